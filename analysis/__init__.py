@@ -1,0 +1,11 @@
+"""What is inferred: a dataset and a spec in; a result out."""
+
+from analysis.caches import point_pytensor_at_cache
+from analysis.fitting import Spec, fit, parse_spec
+from analysis.movement.spec import FlightSpec
+from analysis.results import Result
+from analysis.survival.spec import SurvivalSpec
+
+point_pytensor_at_cache()
+
+__all__ = ["FlightSpec", "Result", "Spec", "SurvivalSpec", "fit", "parse_spec"]

@@ -1,0 +1,1 @@
+"""Activity budgets: the share of time in each state."""

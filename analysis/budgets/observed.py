@@ -1,0 +1,55 @@
+"""Budgets of coded behaviour, with intervals from the variation between replicates."""
+
+import numpy as np
+import pandas as pd
+import scipy.stats
+
+from analysis.arrays import Floats
+from analysis.budgets.groups import budget_groups, each_level
+from analysis.intervals import TAIL
+from tracks import Dataset
+
+_FEWEST_REPLICATES = 3
+_BLOCKS = 10
+
+
+def observed_budget(dataset: Dataset) -> pd.DataFrame:
+    """Each state's share of the coded time."""
+    codes, states = pd.factorize(dataset.table["behaviour"], sort=True)
+    units = [pd.factorize(dataset.table[name])[0] for name in ("animal", "observation")]
+    durations = dataset.table["duration_s"].to_numpy()
+    parts = []
+    for group, level, mask in each_level(budget_groups(dataset, "observation")):
+        rows = np.flatnonzero(mask)
+        if durations[rows].sum() == 0:
+            continue
+        # Replicates are animals, or else observations, or else stretches of consecutive bouts.
+        for unit in [*(unit[rows] for unit in units), np.arange(len(rows)) * _BLOCKS // len(rows)]:
+            levels, replicate = np.unique(unit, return_inverse=True)
+            if len(levels) >= _FEWEST_REPLICATES:
+                break
+        seconds = np.zeros((len(levels), len(states)))
+        np.add.at(seconds, (replicate, codes[rows]), durations[rows])
+        shares = shares_with_intervals(seconds)
+        parts.append(pd.DataFrame({"group": group, "level": level, "state": states, **shares}))
+    return pd.concat(parts, ignore_index=True)
+
+
+def shares_with_intervals(seconds: Floats) -> dict[str, Floats]:
+    """Korn and Graubard's interval for a ratio, from `seconds` of shape (replicates, states).
+
+    It is Clopper and Pearson's, at the binomial sample size that would give the variance seen
+    between replicates, shrunk for having few of them.
+    """
+    replicates, totals = len(seconds), seconds.sum(axis=1, keepdims=True)
+    share = np.minimum(seconds.sum(axis=0) / totals.sum(), 1)
+    freedom = max(replicates - 1, 1)
+    variance = ((seconds - share * totals) ** 2).sum(axis=0) / totals.sum() ** 2
+    variance *= replicates / freedom
+    shrink = (scipy.stats.norm.ppf(TAIL) / scipy.stats.t.ppf(TAIL, freedom)) ** 2
+    varies = variance > 1e-20
+    size = np.where(varies, shrink * share * (1 - share) / np.where(varies, variance, 1), replicates)
+    hits, misses = size * share, size * (1 - share)
+    lower = np.nan_to_num(scipy.stats.beta.ppf(TAIL, hits, misses + 1), nan=0)
+    upper = np.nan_to_num(scipy.stats.beta.ppf(1 - TAIL, hits + 1, misses), nan=1)
+    return {"share": share, "lower": lower, "upper": upper}

@@ -1,0 +1,1 @@
+"""What every model needs to be fitted: compiling, optimising and sampling."""

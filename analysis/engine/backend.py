@@ -1,0 +1,183 @@
+"""The joints with PyMC and PyTensor. Whatever differs between their versions belongs here."""
+
+import warnings
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import SimpleNamespace
+from typing import Any
+
+import numba
+import numpy as np
+import pymc as pm
+import pytensor
+import pytensor.tensor as pt
+from pymc.blocking import RaveledVars
+from pymc.step_methods.hmc.quadpotential import QuadPotentialDiagAdapt
+from pytensor.graph.basic import Apply
+from pytensor.graph.op import Op
+from pytensor.graph.replace import clone_replace
+from pytensor.link.numba.dispatch.basic import numba_njit, register_funcify_and_cache_key
+
+from analysis.arrays import Floats
+
+LogDensity = Callable[[Floats], tuple[float, Floats]]
+
+# The graph refers to a likelihood by number. Data and sizes thus stay out of the compiled code,
+# one cached copy serves every dataset, and each chain can bring its own buffers.
+_LIKELIHOODS: weakref.WeakValueDictionary[int, LogDensity] = weakref.WeakValueDictionary()
+
+
+def _register(likelihood: LogDensity) -> Any:
+    _LIKELIHOODS[id(likelihood)] = likelihood
+    return np.array(id(likelihood), dtype=np.int64)
+
+
+def _call_likelihood(handle: int, parameters: Floats) -> tuple[float, Floats]:
+    return _LIKELIHOODS[handle](parameters)
+
+
+def _no_likelihood(parameters: Floats) -> tuple[float, Floats]:
+    return 0.0, np.zeros_like(parameters)
+
+
+class _Likelihood(Op):  # type: ignore[misc]
+    """A log-likelihood that brings its own gradient."""
+
+    __props__ = ()
+
+    def make_node(self, handle: Any, parameters: Any) -> Any:
+        return Apply(self, [handle, parameters], [pt.dscalar(), pt.dvector()])
+
+    def perform(self, node: Any, inputs: Any, outputs: Any) -> None:
+        value, gradient = _call_likelihood(int(inputs[0]), inputs[1])
+        outputs[0][0], outputs[1][0] = np.asarray(value), gradient
+
+    def connection_pattern(self, node: Any) -> list[list[bool]]:
+        return [[False, False], [True, False]]
+
+    def pullback(self, inputs: Any, outputs: Any, cotangents: Any) -> list[Any]:
+        return [pytensor.gradient.disconnected_type(), cotangents[0] * outputs[1]]
+
+    L_op = pullback  # Its name before PyTensor 3.
+
+
+@register_funcify_and_cache_key(_Likelihood)  # type: ignore[untyped-decorator]
+def _compile_likelihood(op: Any, **context: Any) -> tuple[Any, str]:
+    def likelihood(handle: Any, parameters: Any) -> Any:
+        number = handle.item()
+        with numba.objmode(value="float64", gradient="float64[::1]"):
+            value, gradient = _call_likelihood(number, parameters)
+        return np.array(value), gradient
+
+    return numba_njit(likelihood), "ethostate-likelihood-1"
+
+
+@contextmanager
+def new_model() -> Iterator[pm.Model]:
+    with pytensor.config.change_flags(cxx=""), pm.Model(check_bounds=False) as model:
+        yield model
+
+
+def constant(name: str, value: Any, dtype: type = float) -> Any:
+    """A number or vector that may change between fits without recompiling."""
+    return pm.Data(name, np.array(value, dtype=dtype))
+
+
+def observe(likelihood: LogDensity, parameters: Any) -> None:
+    """Add a compiled likelihood of a vector of parameters to the model being built."""
+    pm.Deterministic("parameters", parameters)
+    pm.Potential("likelihood", _Likelihood()(pm.Data("handle", _register(likelihood)), parameters)[0])
+
+
+class CompiledModel:
+    """A model's log density on PyMC's unconstrained scale, as a function of one flat vector."""
+
+    def __init__(self, model: pm.Model, shapes: dict[str, tuple[int, ...]]) -> None:
+        """`shapes` gives each free variable's unconstrained shape, in the vector's order."""
+        values = [model.rvs_to_values[model[name]] for name in shapes]
+        constants = [data for data in model.data_vars if data.name != "handle"]
+        inputs = {data: data.type() for data in [model["handle"], *constants]}
+        with pytensor.config.change_flags(cxx=""):
+            logp = pm.pytensorf.rewrite_pregrad(model.logp())
+            gradient = pt.concatenate([part.ravel() for part in pt.grad(logp, values)])
+            [parameters] = model.replace_rvs_by_values([model["parameters"]])
+            outputs = clone_replace([logp, gradient, parameters], inputs)
+            with model:
+                function = pm.compile(
+                    [*values, *inputs.values()], outputs, mode="NUMBA", on_unused_input="ignore"
+                )
+        # The bare Numba function keeps no state, so threads can share it.
+        self._function = function.vm.jit_fn
+        self._constants = [data.get_value() for data in constants]
+        ends = np.cumsum([np.prod(shape, dtype=int) for shape in shapes.values()])
+        self._parts = list(zip([0, *ends], ends, shapes.values(), strict=False))
+        self.size = int(ends[-1])
+        self._no_likelihood = _register(_no_likelihood)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", numba.NumbaWarning)
+            self.parameters(np.zeros(self.size))
+
+    def _evaluate(self, point: Floats, handle: Any) -> Any:
+        values = [point[start:end].reshape(shape) for start, end, shape in self._parts]
+        return self._function(*values, handle, *self._constants)
+
+    def parameters(self, point: Floats) -> Floats:
+        """The vector that the likelihood is given at this point."""
+        return np.asarray(self._evaluate(point, self._no_likelihood)[2])
+
+    def log_density(self, likelihood: LogDensity) -> LogDensity:
+        def evaluate(point: Floats) -> tuple[float, Floats]:
+            logp, gradient, _ = self._evaluate(point, _register(likelihood))
+            return float(logp), gradient
+
+        return evaluate
+
+
+class Nuts:
+    """PyMC's No-U-Turn sampler, on coordinates in which the target is about standard normal."""
+
+    def __init__(
+        self, log_density: LogDensity, size: int, target_accept: float, rng: np.random.Generator
+    ) -> None:
+        function = SimpleNamespace(
+            _pytensor_function=log_density,
+            _raveled_inputs=True,
+            _extra_vars_shared={},
+            dtype="float64",
+        )
+        # The scales are nearly right already: lean on them, and never forget them.
+        mass = QuadPotentialDiagAdapt(
+            size,
+            np.zeros(size),
+            np.ones(size),
+            initial_weight=30,
+            adaptation_window=10**6,
+            discard_window=20,
+            early_update=True,
+            rng=rng.spawn(1)[0],
+        )
+        with new_model():
+            self._step = pm.NUTS(
+                [pm.Flat("whitened", shape=size)],
+                logp_dlogp_func=function,
+                initial_point={"whitened": np.zeros(size)},
+                potential=mass,
+                step_scale=1.0,
+                target_accept=target_accept,
+                rng=rng.spawn(1)[0],
+            )
+        self._layout = (("whitened", (size,), size, np.dtype(float)),)
+
+    def stop_tuning(self) -> None:
+        self._step.stop_tuning()
+
+    def step(self, position: Floats) -> tuple[Floats, dict[str, Any]]:
+        with np.errstate(all="ignore"):
+            moved, [statistics] = self._step.astep(RaveledVars(position, self._layout))
+        return moved.data, {
+            "diverging": statistics["diverging"],
+            "energy": statistics["energy"],
+            "n_steps": statistics["tree_size"],
+            "step_size": self._step.step_size,
+        }

@@ -1,0 +1,160 @@
+"""Running four chains until they have converged, or the time is up."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Protocol
+
+import numpy as np
+import pandas as pd
+import psutil
+
+from analysis.arrays import Floats
+from analysis.diagnostics import diagnose
+from analysis.engine.backend import Nuts
+from analysis.posterior import Posterior, label_names
+from analysis.progress import SAMPLING_SPAN, Progress, Report
+
+CHAINS = 4
+WARMUP = 250
+FIRST_DRAWS = 600
+MAX_DRAWS = 12_000
+TARGET_ACCEPTS = (0.8, 0.95, 0.99)
+_BATCH = 10
+_FEWEST_DRAWS = 20
+# Below this cost of a gradient, threads spend longer passing the GIL than they gain.
+_THREADS_FROM_S = 300e-6
+
+
+class Target(Protocol):
+    """One chain's view of a posterior, in coordinates where it is about standard normal."""
+
+    size: int
+
+    def log_density(self, position: Floats) -> tuple[float, Floats]: ...
+
+    def settle(self, position: Floats, rng: np.random.Generator, keep: bool) -> Floats:
+        """After each Hamiltonian step: draw any other unknowns, and return the parameters."""
+
+    def forget(self) -> None:
+        """Drop whatever was kept, because sampling starts again."""
+
+
+class _Chain:
+    def __init__(self, target: Target, rng: np.random.Generator) -> None:
+        self.target, self.rng = target, rng
+        self.position = rng.normal(size=target.size)
+        # Far out in a skewed posterior the density can underflow; the centre is safe.
+        while not np.isfinite(target.log_density(self.position)[0]) and self.position.any():
+            self.position = (self.position / 2).round(3)
+        target.settle(self.position, rng, keep=False)
+
+    def restart(self, target_accept: float) -> None:
+        self.nuts = Nuts(self.target.log_density, self.target.size, target_accept, self.rng)
+        self.draws: list[Floats] = []
+        self.statistics: list[dict[str, Any]] = []
+        self.target.forget()
+
+    def advance(self, keep: bool) -> None:
+        if keep:
+            self.nuts.stop_tuning()
+        for _ in range(_BATCH):
+            self.position, statistics = self.nuts.step(self.position)
+            parameters = self.target.settle(self.position, self.rng, keep)
+            if keep:
+                self.draws.append(parameters)
+                self.statistics.append(statistics)
+
+
+class _Run:
+    """The chains in step with one another, and the clock."""
+
+    def __init__(
+        self, chains: list[_Chain], pool: ThreadPoolExecutor, limit_s: float, report: Report
+    ) -> None:
+        self.chains, self._pool, self._report = chains, pool, report
+        self._limit_s, self._began = limit_s, time.monotonic()
+        self._iterations = 0
+        self._iteration_s: list[float] = []
+
+    def share_of_time_used(self) -> float:
+        return (time.monotonic() - self._began) / self._limit_s
+
+    def warm_up(self, target_accept: float) -> None:
+        for chain in self.chains:
+            chain.restart(target_accept)
+        for done in range(0, WARMUP, _BATCH):
+            self._advance(False, "Warming up", WARMUP - done + FIRST_DRAWS)
+            if self.share_of_time_used() > 0.75:
+                break
+
+    def draw(self, total: int) -> None:
+        stage = "Sampling" if total == FIRST_DRAWS else "Sampling on, to converge"
+        while (done := len(self.chains[0].draws)) < total:
+            if done >= _FEWEST_DRAWS and self.share_of_time_used() >= 1:
+                break
+            self._advance(True, stage, total - done)
+
+    def _advance(self, keep: bool, stage: str, planned: int) -> None:
+        began = time.monotonic()
+        list(self._pool.map(lambda chain: chain.advance(keep), self.chains))
+        self._iteration_s.append((time.monotonic() - began) / _BATCH)
+        self._iterations += _BATCH
+        remaining = max(planned - _BATCH, 0)
+        share = self._iterations / (self._iterations + remaining)
+        left_s = min(
+            remaining * float(np.median(self._iteration_s[-15:])),
+            max(1 - self.share_of_time_used(), 0) * self._limit_s,
+        )
+        self._report(Progress(stage, float(np.interp(share, (0, 1), SAMPLING_SPAN)), left_s))
+
+
+def sample(
+    targets: Sequence[Target],
+    labels: pd.DataFrame,
+    rng: np.random.Generator,
+    limit_s: float,
+    report: Report,
+) -> Posterior:
+    """Sample a chain for each target.
+
+    `labels` has a row for each entry of what `settle` returns: `parameter`, `level`, and
+    whether it is `free`, as opposed to fixed by the model.
+    """
+    chains = [_Chain(*pair) for pair in zip(targets, rng.spawn(len(targets)), strict=True)]
+    with ThreadPoolExecutor(_count_threads(chains[0])) as pool:
+        run = _Run(chains, pool, limit_s, report)
+        for target_accept in TARGET_ACCEPTS:
+            run.warm_up(target_accept)
+            total = FIRST_DRAWS
+            while True:
+                run.draw(total)
+                posterior = _collect(chains, labels)
+                diagnosis = posterior.diagnosis
+                if diagnosis.diverged and run.share_of_time_used() < 0.4:
+                    break
+                if not diagnosis.reasons() or run.share_of_time_used() >= 1 or total == MAX_DRAWS:
+                    return posterior
+                total = min(round(total * 1.5, -1), MAX_DRAWS)  # type: ignore[assignment]
+    return posterior
+
+
+def _count_threads(chain: _Chain) -> int:
+    costs = []
+    for _ in range(5):
+        began = time.perf_counter()
+        chain.target.log_density(chain.position)
+        costs.append(time.perf_counter() - began)
+    return min(CHAINS, psutil.cpu_count() or 1) if min(costs) > _THREADS_FROM_S else 1
+
+
+def _collect(chains: list[_Chain], labels: pd.DataFrame) -> Posterior:
+    draws = np.array([chain.draws for chain in chains])
+    statistics = {
+        name: np.array([[step[name] for step in chain.statistics] for chain in chains])
+        for name in chains[0].statistics[0]
+    }
+    free = labels["free"].to_numpy()
+    divergences = int(statistics["diverging"].sum())
+    diagnosis = diagnose(draws[..., free], label_names(labels[free]), divergences)
+    return Posterior(labels, draws, statistics, diagnosis)

@@ -1,0 +1,101 @@
+"""The flight model in PyMC: the priors, ties and order of Pirotta et al. 2018."""
+
+from typing import Any
+
+import numpy as np
+import pymc as pm
+import pytensor.tensor as pt
+
+from analysis.arrays import Floats
+from analysis.engine.backend import CompiledModel, LogDensity, constant, new_model, observe
+from analysis.movement.likelihood import STATE_COUNT
+from analysis.movement.priors import FlightPriors
+
+_SHAPES: dict[str, tuple[int, ...]] = {
+    "climb": (2,),
+    "climb_sd": (3,),
+    "turn": (2,),
+    "convoluted_turn": (),
+    "fast_scale": (),
+    "slow_scales": (2,),
+    "perched_scale": (),
+    "shape": (4,),
+    "transition": (STATE_COUNT, STATE_COUNT - 1),
+    "initial": (STATE_COUNT - 1,),
+}
+_TERRAIN_SHAPES: dict[str, tuple[int, ...]] = {"terrain": (2,), "ridge": (), "terrain_sd": (3,)}
+
+
+def compile_model(priors: FlightPriors, likelihood: LogDensity, has_terrain: bool) -> CompiledModel:
+    """States run: directed thermal, gliding, convoluted thermal, perching, orographic."""
+    with new_model() as model:
+        terrain = _terrain(priors) if has_terrain else [pt.zeros(STATE_COUNT), pt.ones(STATE_COUNT)]
+        transition = pm.Dirichlet("transition", np.ones((STATE_COUNT, STATE_COUNT)))
+        initial = pm.Dirichlet("initial", np.ones(STATE_COUNT))
+        rows = [*_climbs(priors), _turns(), *_steps(priors), *terrain, transition.ravel(), initial]
+        observe(likelihood, pt.concatenate(rows))
+    return CompiledModel(model, _shapes(has_terrain))
+
+
+def draw_start(rng: np.random.Generator, has_terrain: bool) -> Floats:
+    """A random point on the unconstrained scale: states that persist, and means near the prior's."""
+    start = {name: rng.normal(size=shape) for name, shape in _shapes(has_terrain).items()}
+    persistence = 3 * np.eye(STATE_COUNT)
+    start["transition"] = (persistence - persistence.mean(axis=1))[:, :-1]
+    start["initial"] *= 0
+    start["climb"] -= 1
+    if has_terrain:
+        start["terrain"] *= 0.1
+        start["ridge"] -= 1.5
+    return np.concatenate([values.ravel() for values in start.values()])
+
+
+def _shapes(has_terrain: bool) -> dict[str, tuple[int, ...]]:
+    return _SHAPES | _TERRAIN_SHAPES if has_terrain else _SHAPES
+
+
+def _climbs(priors: FlightPriors) -> list[Any]:
+    # Means are sampled in units of their prior's SD, so that all coordinates are of one size.
+    unit = constant("climb_unit", priors.climb_prior_sd_m)
+    means = constant("climb_means", [priors.directed_climb_m, priors.convoluted_climb_m])
+    floor = constant("climb_floor", priors.min_climb_m)
+    climb = unit * pm.TruncatedNormal("climb", means / unit, 1, lower=floor / unit, shape=2)
+    sd = _uniform("climb_sd", [priors.climb_sd_m] * 3)
+    perched_sd = constant("perched_climb_sd", priors.perched_climb_sd_m)
+    return [
+        pt.stack([climb[0], -climb[0], climb[1], 0.0, 0.0]),
+        pt.stack([sd[0], sd[0], sd[1], perched_sd, sd[2]]),
+    ]
+
+
+def _turns() -> Any:
+    directed, perched = _uniform("turn", [(0.5, 1), (0, 0.5)])
+    convoluted = pm.Uniform("convoluted_turn", 0, directed)
+    return pt.stack([directed, directed, convoluted, perched, directed])
+
+
+def _steps(priors: FlightPriors) -> list[Any]:
+    flight = constant("flight_scale_range", np.log(priors.flight_scale_m))
+    rest = constant("perched_scale_range", np.log(priors.perched_scale_m))
+    fast = pm.Uniform("fast_scale", flight[0], flight[1])
+    slow = pm.Uniform("slow_scales", flight[0], fast, shape=2)
+    perched = pm.Uniform("perched_scale", rest[0], pt.minimum(rest[1], slow[0]))
+    ranges = [priors.flight_shape, priors.flight_shape, priors.perched_shape, priors.flight_shape]
+    shape = pt.exp(_uniform("shape", np.log(ranges)))
+    return [pt.stack([fast, fast, slow[0], perched, slow[1]]), shape[[0, 0, 1, 2, 3]]]
+
+
+def _terrain(priors: FlightPriors) -> list[Any]:
+    unit = constant("terrain_unit", priors.terrain_prior_sd)
+    origin = constant("terrain_origin", priors.terrain_mean)
+    ridge_mean = (constant("ridge_mean", priors.ridge_terrain_mean) - origin) / unit
+    usual = pm.Normal("terrain", shape=2)
+    ridge = pm.TruncatedNormal("ridge", ridge_mean, 1, lower=usual[0])
+    mean = origin + unit * pt.stack([usual[0], usual[0], usual[0], usual[1], ridge])
+    return [mean, _uniform("terrain_sd", [priors.terrain_sd] * 3)[[0, 0, 0, 1, 2]]]
+
+
+def _uniform(name: str, ranges: Any) -> Any:
+    lower, upper = np.array(ranges, dtype=float).T
+    bounds = constant(f"{name}_lower", lower), constant(f"{name}_upper", upper)
+    return pm.Uniform(name, *bounds, shape=len(lower))

@@ -1,0 +1,56 @@
+"""Draws of labelled parameters, as a table of summaries and in ArviZ's layout."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import xarray
+
+from analysis.arrays import Floats
+from analysis.diagnostics import Diagnosis
+from analysis.intervals import median_and_interval
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """`labels` has the `parameter` and `level` of each entry on the last axis of `draws`."""
+
+    labels: pd.DataFrame
+    draws: Floats
+    statistics: dict[str, Floats]
+    diagnosis: Diagnosis
+
+    def of(self, parameter: str) -> Floats:
+        """One parameter's draws from all chains, of shape (draws, levels)."""
+        chosen = self.draws[..., (self.labels["parameter"] == parameter).to_numpy()]
+        return chosen.reshape(-1, chosen.shape[-1])
+
+    def table(self) -> pd.DataFrame:
+        pooled = self.draws.reshape(-1, len(self.labels))
+        checks = self.diagnosis.table.reindex(label_names(self.labels))
+        return self.labels[["parameter", "level"]].assign(
+            **median_and_interval(pooled),
+            sd=pooled.std(axis=0, ddof=1).round(12),
+            ess=checks["ess"].round().to_numpy(),
+            rhat=checks["rhat"].round(4).to_numpy(),
+        )
+
+    def to_arviz(self) -> xarray.DataTree:
+        coordinates = {"chain": np.arange(len(self.draws)), "draw": np.arange(self.draws.shape[1])}
+        parameters = {
+            name: xarray.DataArray(
+                self.draws[..., rows.index],
+                coordinates | {f"{name}_level": rows["level"].to_numpy(dtype=object)},
+            )
+            for name, rows in self.labels.groupby("parameter", sort=False)
+        }
+        statistics = {
+            name: xarray.DataArray(values, coordinates) for name, values in self.statistics.items()
+        }
+        return xarray.DataTree.from_dict(
+            {"posterior": xarray.Dataset(parameters), "sample_stats": xarray.Dataset(statistics)}
+        )
+
+
+def label_names(labels: pd.DataFrame) -> list[str]:
+    return list(labels["parameter"] + " (" + labels["level"] + ")")

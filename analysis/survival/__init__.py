@@ -1,0 +1,1 @@
+"""Multi-state survival models of behaviour sequences."""

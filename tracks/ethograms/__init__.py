@@ -1,0 +1,1 @@
+"""Bouts of behaviour from each layout of ethogram."""

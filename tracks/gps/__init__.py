@@ -1,0 +1,1 @@
+"""GPS fixes, their cleaning, and the regular steps derived from them."""

@@ -1,0 +1,46 @@
+"""Distances, bearings and projections on the WGS 84 ellipsoid."""
+
+import numpy as np
+import pandas as pd
+import pyproj
+
+from tracks.errors import InputError
+
+WGS84 = pyproj.Geod(ellps="WGS84")
+
+
+def to_longitude_latitude(x: pd.Series, y: pd.Series, crs: str) -> tuple[pd.Series, pd.Series]:
+    import geopandas  # Slow to import, and only projected files need it.
+
+    try:
+        points = geopandas.GeoSeries.from_xy(x, y, index=x.index, crs=crs).to_crs("EPSG:4326")
+    except pyproj.exceptions.ProjError as error:
+        raise InputError(
+            f"'{crs}' is not a coordinate system of the Earth. Give a code such as EPSG:32632."
+        ) from error
+    return points.x, points.y
+
+
+def legs(points: pd.DataFrame) -> pd.DataFrame:
+    """From each point to the next: metres, and the bearings on leaving and arriving, in radians."""
+    longitude, latitude = points["longitude"], points["latitude"]
+    leaving, back, length = WGS84.inv(
+        longitude.to_numpy(),
+        latitude.to_numpy(),
+        longitude.shift(-1).to_numpy(),
+        latitude.shift(-1).to_numpy(),
+    )
+    return pd.DataFrame(
+        {"length_m": length, "leaving": np.radians(leaving), "arriving": np.radians(back) + np.pi},
+        index=points.index,
+    )
+
+
+def to_local_metres(points: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """East and north of the points' centre, in an azimuthal equidistant projection."""
+    turn = np.exp(1j * np.radians(points["longitude"])).mean()
+    projection = pyproj.Proj(
+        proj="aeqd", ellps="WGS84", lon_0=np.angle(turn, deg=True), lat_0=points["latitude"].mean()
+    )
+    east, north = projection(points["longitude"].to_numpy(), points["latitude"].to_numpy())
+    return pd.Series(east, points.index), pd.Series(north, points.index)

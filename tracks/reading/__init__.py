@@ -1,0 +1,1 @@
+"""Bytes to a table of text, to columns with roles, to typed values."""

@@ -1,0 +1,76 @@
+"""Text to numbers, with either decimal mark."""
+
+import numpy as np
+import pandas as pd
+
+from tracks.errors import InputError
+from tracks.reading.table import first_of
+
+_MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "\\n", "-", "--", ".", "?")
+_PLAIN = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
+_THOUSANDS_SPACES = " '\u2019\u00a0\u202f"
+_SPACED_THOUSANDS = rf"[-+]?\d{{1,3}}([{_THOUSANDS_SPACES}]\d{{3}})+([.,]\d*)?"
+_SAMPLE_ROWS = 2000
+
+
+def is_missing(text: pd.Series) -> pd.Series:
+    return text.str.lower().isin(_MISSING)
+
+
+def guess_decimal_mark(table: pd.DataFrame) -> str | None:
+    """The mark that the table's unambiguous numbers use: 1,5 is one, and 1,500 is not."""
+    cells = table.iloc[:: len(table) // _SAMPLE_ROWS + 1].stack()
+
+    def count_proofs(mark: str, other: str) -> int:
+        decimal = cells.str.fullmatch(rf"[-+]?(\d+|\d{{1,3}}([{other}]\d{{3}})+)[{mark}]\d+")
+        return int((decimal & ~cells.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}[{mark}]\d{{3}}")).sum())
+
+    points, commas = count_proofs(".", ","), count_proofs(",", ".")
+    return None if points == commas == 0 else "point" if points >= commas else "comma"
+
+
+def with_decimal_points(text: pd.Series, decimal_mark: str | None) -> pd.Series:
+    """Respell the cells that are numbers as Python spells them; leave the others alone."""
+    foreign = f"[,\u2212{_THOUSANDS_SPACES}{'.' if decimal_mark == 'comma' else ''}]"
+    if not text.str.contains(foreign).any():
+        return text
+    text = text.str.replace("^\u2212", "-", regex=True)
+    spaced = text.str.fullmatch(_SPACED_THOUSANDS)
+    text = text.mask(spaced, text.str.replace("[^-0-9.,]", "", regex=True))
+    if decimal_mark is None:
+        return text
+    mark, other = (",", ".") if decimal_mark == "comma" else (".", ",")
+    # A column that has 12.5 among decimal commas does not mean thousands by 12.500.
+    if not _has_decimals(text, other):
+        grouped = text.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}([{other}]\d{{3}})+([{mark}]\d*)?")
+        text = text.mask(grouped, text.str.replace(other, ""))
+    return text.mask(text.str.fullmatch(r"[-+]?\d*,\d+([eE][-+]?\d+)?"), text.str.replace(",", "."))
+
+
+def _has_decimals(text: pd.Series, mark: str) -> bool:
+    return bool(text.str.fullmatch(rf"[-+]?(\d*[{mark}](\d{{1,2}}|\d{{4,}})|(0|\d{{4,}})[{mark}]\d+)").any())
+
+
+def looks_numeric(text: pd.Series) -> bool:
+    """Whether there are values, and all are plainly spelled numbers."""
+    values = text[~is_missing(text)]
+    return len(values) > 0 and bool(values.str.fullmatch(_PLAIN).all())
+
+
+def parse_numbers(text: pd.Series, decimal_mark: str | None = "point") -> pd.Series:
+    """Floats, with NaN for blanks. Anything else that is no number is refused."""
+    plain = with_decimal_points(text, decimal_mark)
+    missing = is_missing(plain)
+    unreadable = ~missing & ~plain.str.fullmatch(_PLAIN)
+    if unreadable.any():
+        if plain[unreadable].str.fullmatch(r"[-+]?\d+,\d{3}").all():
+            raise InputError(
+                f"The comma of {first_of(text, unreadable)} may mark decimals or thousands. "
+                "Choose the decimal mark (--decimal-mark comma or point)."
+            )
+        raise InputError(
+            f"{first_of(text, unreadable)} is not a number. "
+            "Correct or empty that cell, or choose another column."
+        )
+    numbers = plain.mask(missing).astype("float64[pyarrow]").astype(float)
+    return numbers.where(np.isfinite(numbers))
