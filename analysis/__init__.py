@@ -1,5 +1,8 @@
 """What is inferred: a dataset and a spec in; a result out."""
 
+import logging
+import warnings
+
 from analysis.caches import point_pytensor_at_cache
 from analysis.fitting import Spec, fit, parse_spec
 from analysis.movement.spec import FlightSpec
@@ -7,5 +10,8 @@ from analysis.results import Result
 from analysis.survival.spec import SurvivalSpec
 
 point_pytensor_at_cache()
+# Both are printed on import, and neither concerns a fit: no C code is compiled.
+warnings.filterwarnings("ignore", r"\s*ArviZ is undergoing")
+logging.getLogger("pytensor.configdefaults").setLevel(logging.ERROR)
 
 __all__ = ["FlightSpec", "Result", "Spec", "SurvivalSpec", "fit", "parse_spec"]

@@ -140,7 +140,9 @@ def _code(
     if not contrasted:
         return columns, names
     last = scipy.sparse.csr_array(-np.ones((1, len(levels) - 1)))
-    return columns @ scipy.sparse.vstack([scipy.sparse.eye_array(len(levels) - 1), last]), names[:-1]
+    return columns @ scipy.sparse.vstack([scipy.sparse.eye_array(len(levels) - 1), last]), names[
+        :-1
+    ]
 
 
 def _row_products(

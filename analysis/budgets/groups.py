@@ -30,6 +30,8 @@ def budget_groups(dataset: Dataset, unit: str) -> pd.DataFrame:
 
 def each_level(groups: pd.DataFrame) -> Iterator[tuple[str, str, pd.Series]]:
     """Each group and level, from `all` on, with a mask of its rows."""
-    for group, values in pd.concat([pd.Series("all", groups.index, name="all"), groups], axis=1).items():
+    for group, values in pd.concat(
+        [pd.Series("all", groups.index, name="all"), groups], axis=1
+    ).items():
         for level in sorted(values.unique()):
             yield group, level, values == level

@@ -48,7 +48,9 @@ def shares_with_intervals(seconds: Floats) -> dict[str, Floats]:
     variance *= replicates / freedom
     shrink = (scipy.stats.norm.ppf(TAIL) / scipy.stats.t.ppf(TAIL, freedom)) ** 2
     varies = variance > 1e-20
-    size = np.where(varies, shrink * share * (1 - share) / np.where(varies, variance, 1), replicates)
+    size = np.where(
+        varies, shrink * share * (1 - share) / np.where(varies, variance, 1), replicates
+    )
     hits, misses = size * share, size * (1 - share)
     lower = np.nan_to_num(scipy.stats.beta.ppf(TAIL, hits, misses + 1), nan=0)
     upper = np.nan_to_num(scipy.stats.beta.ppf(1 - TAIL, hits + 1, misses), nan=1)

@@ -87,7 +87,9 @@ def constant(name: str, value: Any, dtype: type = float) -> Any:
 def observe(likelihood: LogDensity, parameters: Any) -> None:
     """Add a compiled likelihood of a vector of parameters to the model being built."""
     pm.Deterministic("parameters", parameters)
-    pm.Potential("likelihood", _Likelihood()(pm.Data("handle", _register(likelihood)), parameters)[0])
+    pm.Potential(
+        "likelihood", _Likelihood()(pm.Data("handle", _register(likelihood)), parameters)[0]
+    )
 
 
 class CompiledModel:
@@ -98,7 +100,8 @@ class CompiledModel:
         values = [model.rvs_to_values[model[name]] for name in shapes]
         constants = [data for data in model.data_vars if data.name != "handle"]
         inputs = {data: data.type() for data in [model["handle"], *constants]}
-        with pytensor.config.change_flags(cxx=""):
+        with pytensor.config.change_flags(cxx=""), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Loop fusion failed")
             logp = pm.pytensorf.rewrite_pregrad(model.logp())
             gradient = pt.concatenate([part.ravel() for part in pt.grad(logp, values)])
             [parameters] = model.replace_rvs_by_values([model["parameters"]])
@@ -114,9 +117,7 @@ class CompiledModel:
         self._parts = list(zip([0, *ends], ends, shapes.values(), strict=False))
         self.size = int(ends[-1])
         self._no_likelihood = _register(_no_likelihood)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", numba.NumbaWarning)
-            self.parameters(np.zeros(self.size))
+        self.parameters(np.zeros(self.size))  # Numba compiles on the first call.
 
     def _evaluate(self, point: Floats, handle: Any) -> Any:
         values = [point[start:end].reshape(shape) for start, end, shape in self._parts]

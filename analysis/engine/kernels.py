@@ -25,7 +25,7 @@ _ROOT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
 def _kernel_cache() -> str:
     """Numba notices edits to a kernel's own file only, not to the kernels that it calls."""
     sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
-    digest = hashlib.sha256(b"".join(source for source in sources if b"\n@kernel" in source))
+    digest = hashlib.sha256(b"".join(source for source in sources if b"@kernel" in source))
     return str(cache_folder() / "kernels" / digest.hexdigest()[:16])
 
 
@@ -41,7 +41,9 @@ def kernel(function: Function) -> Function:
 
 def _inlined(function: Function) -> Function:
     # No "reassoc" here: reordering would undo the two-part reduction by ln 2.
-    return cast(Function, numba.njit(forceinline=True, fastmath={"contract"}, error_model="numpy")(function))
+    return cast(
+        Function, numba.njit(forceinline=True, fastmath={"contract"}, error_model="numpy")(function)
+    )
 
 
 def _reinterpreting(source: Any, target: Any) -> Any:
@@ -80,9 +82,3 @@ def vector_log(x: float) -> float:
     for coefficient in _LOG_SERIES:
         series = series * (ratio * ratio) + coefficient
     return float(np.int32(n) * math.log(2) + ratio * series)
-
-
-@kernel
-def exponentiate(values: Any) -> None:
-    for index in range(len(values)):
-        values[index] = vector_exp(values[index])

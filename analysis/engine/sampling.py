@@ -16,10 +16,13 @@ from analysis.posterior import Posterior, label_names
 from analysis.progress import SAMPLING_SPAN, Progress, Report
 
 CHAINS = 4
-WARMUP = 250
-FIRST_DRAWS = 600
+WARMUP = 200
+FIRST_DRAWS = 400
 MAX_DRAWS = 12_000
+# Sampling starts again at the next of these if draws diverge.
 TARGET_ACCEPTS = (0.8, 0.95, 0.99)
+# In many dimensions, slightly longer steps halve the doublings that a trajectory needs.
+_MANY_DIMENSIONS, _FIRST_ACCEPT_IN_MANY = 1000, 0.7
 _BATCH = 10
 _FEWEST_DRAWS = 20
 # Below this cost of a gradient, threads spend longer passing the GIL than they gain.
@@ -124,7 +127,8 @@ def sample(
     chains = [_Chain(*pair) for pair in zip(targets, rng.spawn(len(targets)), strict=True)]
     with ThreadPoolExecutor(_count_threads(chains[0])) as pool:
         run = _Run(chains, pool, limit_s, report)
-        for target_accept in TARGET_ACCEPTS:
+        first = _FIRST_ACCEPT_IN_MANY if targets[0].size > _MANY_DIMENSIONS else TARGET_ACCEPTS[0]
+        for target_accept in (first, *TARGET_ACCEPTS[1:]):
             run.warm_up(target_accept)
             total = FIRST_DRAWS
             while True:
@@ -135,7 +139,7 @@ def sample(
                     break
                 if not diagnosis.reasons() or run.share_of_time_used() >= 1 or total == MAX_DRAWS:
                     return posterior
-                total = min(round(total * 1.5, -1), MAX_DRAWS)  # type: ignore[assignment]
+                total = min(round(total * 3 // 2, -1), MAX_DRAWS)
     return posterior
 
 

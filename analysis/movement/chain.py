@@ -65,7 +65,9 @@ class FlightChain:
         uniforms = rng.random(len(self._cells))
         path = draw_states(likelihood.filtered, table[TRANSITION], bounds, uniforms)
         normals = rng.standard_normal(len(self._measured))
-        altitudes = draw_altitudes(self._measured, self._error_m, path, table[CLIMB], bounds, normals)
+        altitudes = draw_altitudes(
+            self._measured, self._error_m, path, table[CLIMB], bounds, normals
+        )
         likelihood.set_true_climbs(np.diff(altitudes)[self.start_points])
         if keep:
             size = (self._cells.max() + 1) * STATE_COUNT

@@ -86,7 +86,12 @@ def add_weibull(
 
 @kernel
 def score_weibull(
-    out: Floats, weights: Floats, logs: Floats, short: Integers, log_limit: float, parameters: Floats
+    out: Floats,
+    weights: Floats,
+    logs: Floats,
+    short: Integers,
+    log_limit: float,
+    parameters: Floats,
 ) -> None:
     for state in range(len(weights)):
         log_scale, shape = parameters[0, state], parameters[1, state]

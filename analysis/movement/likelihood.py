@@ -54,9 +54,8 @@ class FlightLikelihood:
             np.array(steps["terrain"], dtype=float),
             self.bounds,
         )
-        self.filtered = np.empty((len(steps), STATE_COUNT))
-        self.smoothed = np.empty((STATE_COUNT, len(steps)))
-        self._buffers = (np.empty_like(self.smoothed), np.empty(len(steps)))
+        self.filtered, self.smoothed, emission = np.empty((3, STATE_COUNT, len(steps)))
+        self._buffers = (emission, np.empty(len(steps)))
 
     def set_true_climbs(self, climbs: Floats) -> None:
         self.climbs, self._extra_variance = climbs, 0.0

@@ -59,7 +59,7 @@ def _climbs(priors: FlightPriors) -> list[Any]:
     unit = constant("climb_unit", priors.climb_prior_sd_m)
     means = constant("climb_means", [priors.directed_climb_m, priors.convoluted_climb_m])
     floor = constant("climb_floor", priors.min_climb_m)
-    climb = unit * pm.TruncatedNormal("climb", means / unit, 1, lower=floor / unit, shape=2)
+    climb = unit * _normal_above("climb", means / unit, floor / unit)
     sd = _uniform("climb_sd", [priors.climb_sd_m] * 3)
     perched_sd = constant("perched_climb_sd", priors.perched_climb_sd_m)
     return [
@@ -90,9 +90,17 @@ def _terrain(priors: FlightPriors) -> list[Any]:
     origin = constant("terrain_origin", priors.terrain_mean)
     ridge_mean = (constant("ridge_mean", priors.ridge_terrain_mean) - origin) / unit
     usual = pm.Normal("terrain", shape=2)
-    ridge = pm.TruncatedNormal("ridge", ridge_mean, 1, lower=usual[0])
+    ridge = _normal_above("ridge", ridge_mean, usual[0])
     mean = origin + unit * pt.stack([usual[0], usual[0], usual[0], usual[1], ridge])
     return [mean, _uniform("terrain_sd", [priors.terrain_sd] * 3)[[0, 0, 0, 1, 2]]]
+
+
+def _normal_above(name: str, mean: Any, lower: Any) -> Any:
+    """A truncated normal with SD 1. PyMC's own calls erfcx, which keeps a model out of the cache."""
+    value = lower + pm.HalfFlat(name, shape=(_SHAPES | _TERRAIN_SHAPES)[name])
+    mass = pt.erfc((lower - mean) / np.sqrt(2)) / 2
+    pm.Potential(f"{name}_prior", pm.logp(pm.Normal.dist(mean), value) - pt.log(mass))
+    return value
 
 
 def _uniform(name: str, ranges: Any) -> Any:

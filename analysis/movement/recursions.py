@@ -1,12 +1,14 @@
 """Hidden Markov recursions over independent segments. They know nothing of emissions.
 
-Segment k holds the steps from `bounds[k]` up to `bounds[k + 1]`. `initial` is a tuple, so that
-the number of states is known when compiling and the loops over states unroll.
+Arrays over states and steps have shape (states, steps). Segment k holds the steps from `bounds[k]`
+up to `bounds[k + 1]`. Vectors over states are tuples: their length is then known when compiling,
+so that the loops over states unroll and run in registers.
 """
 
 import math
 
 import numpy as np
+from numba.cpython.unsafe.tuple import tuple_setitem
 
 from analysis.arrays import Floats, Integers
 from analysis.engine.kernels import kernel, vector_exp, vector_log
@@ -14,19 +16,18 @@ from analysis.engine.kernels import kernel, vector_exp, vector_log
 
 @kernel
 def rescale(emission: Floats, peaks: Floats) -> float:
-    """Turn log densities (states, steps) into densities over each step's largest.
+    """Turn log densities into densities over each step's largest.
 
     Returns the sum of the logs divided out. `peaks` is scratch space.
     """
-    for step in range(len(peaks)):
-        peaks[step] = -math.inf
+    peaks.fill(-math.inf)
     for state in range(len(emission)):
         for step in range(len(peaks)):
             value = emission[state, step]
             peaks[step] = value if value > peaks[step] else peaks[step]
     for state in range(len(emission)):
         for step in range(len(peaks)):
-            # Densities stay above 1e-130, since arithmetic on subnormal numbers is very slow.
+            # Densities under 1e-130 become zero: arithmetic on subnormal numbers is very slow.
             gap = emission[state, step] - peaks[step]
             emission[state, step] = vector_exp(gap) * (gap > -300)
     total = 0.0
@@ -46,23 +47,26 @@ def forward(
 ) -> float:
     """a_t = (a_{t-1} transition) * emission_t / c_t, with c_t such that a_t sums to 1.
 
-    Writes a to `filtered` (steps, states) and 1 / c to `scales`, and returns sum(log c).
+    Writes a to `filtered` and 1 / c to `scales`, and returns sum(log c).
     """
     states = len(initial)
     for segment in range(len(bounds) - 1):
+        predicted, joint, scale = initial, initial, 1.0
         for step in range(np.uint64(bounds[segment]), np.uint64(bounds[segment + 1])):
             total = 0.0
             for state in range(states):
-                predicted = initial[state]
-                if step > bounds[segment]:
-                    predicted = 0.0
-                    for before in range(states):
-                        predicted += filtered[step - np.uint64(1), before] * transition[before, state]
-                filtered[step, state] = predicted * emission[state, step]
-                total += filtered[step, state]
-            scales[step] = 1 / total
+                joint = tuple_setitem(
+                    joint, state, predicted[state] * emission[state, step] * scale
+                )
+                total += joint[state]
+            # The prediction is scaled a step late, so that it need not wait for this division.
+            scales[step] = scale = 1 / total
             for state in range(states):
-                filtered[step, state] *= scales[step]
+                onward = 0.0
+                for before in range(states):
+                    onward += joint[before] * transition[before, state]
+                predicted = tuple_setitem(predicted, state, onward)
+                filtered[state, step] = joint[state] * scale
     log_likelihood = 0.0
     for step in range(len(scales)):
         log_likelihood -= vector_log(scales[step]) if scales[step] < math.inf else math.inf
@@ -79,38 +83,49 @@ def backward(
     initial: tuple[float, ...],
     bounds: Integers,
 ) -> tuple[Floats, Floats]:
-    """b_{t-1} = transition (emission_t * b_t / c_t), from b = 1 at a segment's end.
+    """b_{t-1} = transition w_t, with w_t = emission_t * b_t / c_t and b = 1 at a segment's end.
 
-    Writes the state probabilities a * b to `smoothed` (states, steps). They are also the
-    log-likelihood's gradient by the log densities. Returns its gradients by `transition`, which is
-    the sum of outer(a_{t-1}, emission_t * b_t / c_t), and by `initial`.
+    Writes the state probabilities a * b to `smoothed`; they are also the log-likelihood's gradient
+    by the log densities. Returns its gradients by `transition`, the sum of outer(a_{t-1}, w_t), and
+    by `initial`, the sum of w at the segments' starts. `emission` is used up.
     """
     states = len(initial)
-    by_transition, by_initial = np.zeros((states, states)), np.zeros(states)
-    future, evidence = np.empty(states), np.empty(states)
+    by_transition, by_initial = np.empty((states, states)), np.zeros(states)
+    future = evidence = initial
     for segment in range(len(bounds) - 1):
-        future[:] = 1.0
+        for state in range(states):
+            future = tuple_setitem(future, state, 1.0)
         for position in range(bounds[segment + 1] - 1, bounds[segment] - 1, -1):
             step = np.uint64(position)
             for state in range(states):
-                smoothed[state, step] = filtered[step, state] * future[state]
-                evidence[state] = emission[state, step] * scales[step] * future[state]
-            if position == bounds[segment]:
-                break
+                weight = emission[state, step] * scales[step] * future[state]
+                evidence = tuple_setitem(evidence, state, weight)
+                emission[state, step] = weight
+                smoothed[state, step] = filtered[state, step] * future[state]
             for before in range(states):
-                total, past = 0.0, filtered[step - np.uint64(1), before]
+                total = 0.0
                 for state in range(states):
                     total += transition[before, state] * evidence[state]
-                    by_transition[before, state] += past * evidence[state]
-                future[before] = total
-        by_initial += evidence
+                future = tuple_setitem(future, before, total)
+        for state in range(states):
+            by_initial[state] += evidence[state]
+            emission[state, bounds[segment]] = 0.0
+
+    for before in range(states):
+        for state in range(states):
+            past, present, total = filtered[before, :-1], emission[state, 1:], 0.0
+            for position in range(len(past)):
+                total += past[position] * present[position]
+            by_transition[before, state] = total
     return by_transition, by_initial
 
 
 @kernel
-def draw_states(filtered: Floats, transition: Floats, bounds: Integers, uniforms: Floats) -> Integers:
-    """One path from the posterior, backwards: P(s_t | s_{t+1}) is as a_t * transition[:, s_{t+1}]."""
-    steps, states = filtered.shape
+def draw_states(
+    filtered: Floats, transition: Floats, bounds: Integers, uniforms: Floats
+) -> Integers:
+    """One path from the posterior, backwards: s_t is drawn from a_t * transition[:, s_{t+1}]."""
+    states, steps = filtered.shape
     path, cumulative = np.empty(steps, np.int64), np.empty(states)
     for segment in range(len(bounds) - 1):
         last = bounds[segment + 1] - 1
@@ -118,7 +133,7 @@ def draw_states(filtered: Floats, transition: Floats, bounds: Integers, uniforms
             total = 0.0
             for state in range(states):
                 onward = 1.0 if step == last else transition[state, path[step + 1]]
-                total += filtered[step, state] * onward
+                total += filtered[state, step] * onward
                 cumulative[state] = total
             drawn = 0
             for state in range(states - 1):

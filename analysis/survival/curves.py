@@ -44,7 +44,9 @@ def predict(stays: Stays, cells: Cells, inference: SurvivalInference) -> Predict
         shown = slice(len(_BEYOND), len(_BEYOND) + len(times))
         members = np.flatnonzero(np.isin(cells.transition, exits.index)).reshape(-1, len(exits))
         members, weights = _represent(cells, members, inference.effects.mean(axis=0))
-        design = sum(part.rows[part.index[members.ravel()]] for part in (cells.by_exit, cells.by_profile))
+        design = sum(
+            part.rows[part.index[members.ravel()]] for part in (cells.by_exit, cells.by_profile)
+        )
         draws = [
             mixture_curves(
                 (design @ effects).reshape(members.shape),
@@ -63,7 +65,9 @@ def predict(stays: Stays, cells: Cells, inference: SurvivalInference) -> Predict
             keys = pd.MultiIndex.from_product(
                 [[curve], [state], targets, times], names=["curve", "from", "to", "time_s"]
             )
-            curves.append(keys.to_frame(index=False).assign(**median_and_interval(values[..., shown])))
+            curves.append(
+                keys.to_frame(index=False).assign(**median_and_interval(values[..., shown]))
+            )
         probabilities = mean_and_interval(incidence[..., -1], "probability")
         transitions.append(exits[["from", "to"]].assign(**probabilities, count=exits["count"]))
     return Predictions(pd.concat(curves, ignore_index=True), pd.concat(transitions))
@@ -91,7 +95,9 @@ def mixture_curves(
     left at the last time are shared likewise, so that the incidences there add up to one.
     """
     log_scales = log_means - log_mean_over_scale(shapes)[0]
-    cumulative = np.exp(np.minimum(shapes[..., None] * (np.log(times) - log_scales[..., None]), 600))
+    cumulative = np.exp(
+        np.minimum(shapes[..., None] * (np.log(times) - log_scales[..., None]), 600)
+    )
     survival = np.exp(-cumulative.sum(axis=1))
     at_risk = weights[:, None] * survival + 1e-300
     hazard = np.einsum("pt,pe,pet->et", at_risk / at_risk.sum(axis=0), shapes, cumulative) / times

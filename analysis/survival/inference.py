@@ -15,7 +15,7 @@ from analysis.survival.cells import Cells
 from analysis.survival.laplace import Laplace
 from analysis.survival.model import compile_model
 from analysis.survival.priors import ScaledPriors
-from analysis.survival.whitening import Whitening
+from analysis.survival.whitening import Whitening, pull_back, to_model
 
 # Frailties are too many to keep from every draw: each chain keeps between this and twice this.
 _KEPT_DRAWS = 100
@@ -65,7 +65,7 @@ class _Parameters:
 
 class _SurvivalChain:
     def __init__(self, density: LogDensity, whitening: Whitening, parameters: _Parameters) -> None:
-        self.size = whitening.size
+        self.size = len(whitening.mode) + len(whitening.log_sds)
         self._density, self._whitening, self._parameters = density, whitening, parameters
         self.forget()
 
@@ -74,12 +74,12 @@ class _SurvivalChain:
         self._seen, self._stride = 0, 1
 
     def log_density(self, position: Floats) -> tuple[float, Floats]:
-        point, log_jacobian, tape = self._whitening.forward(position)
+        point, log_jacobian, tape = to_model(self._whitening, position)
         value, gradient = self._density(point)
-        return value + log_jacobian, self._whitening.pull_back(gradient, tape)
+        return value + log_jacobian, pull_back(self._whitening, gradient, tape)
 
     def settle(self, position: Floats, rng: np.random.Generator, keep: bool) -> Floats:
-        point = self._whitening.forward(position)[0]
+        point = to_model(self._whitening, position)[0]
         if keep:
             if self._seen % self._stride == 0:
                 self.kept.append(point)
@@ -89,9 +89,7 @@ class _SurvivalChain:
         return self._parameters.pick(point)
 
 
-def infer(
-    cells: Cells, priors: ScaledPriors, spec: BaseSpec, report: Report
-) -> SurvivalInference:
+def infer(cells: Cells, priors: ScaledPriors, spec: BaseSpec, report: Report) -> SurvivalInference:
     report(COMPILING)
     whitening, likelihood = Laplace(cells, priors).fit()
     density = compile_model(cells, priors, likelihood).log_density(likelihood)

@@ -6,9 +6,11 @@ import scipy.special
 
 from analysis.arrays import Floats
 from analysis.survival.cells import Cells
-from analysis.survival.likelihood import Exposures, WeibullLikelihood, log_mean_over_scale
+from analysis.survival.exposures import expand_series, find_exposures
+from analysis.survival.factorisation import Block, Factorisation
+from analysis.survival.likelihood import WeibullLikelihood, log_mean_over_scale
 from analysis.survival.priors import FRAILTY_DEGREES, ScaledPriors
-from analysis.survival.whitening import Block, Factorisation, Whitening
+from analysis.survival.whitening import Whitening, whiten
 
 _MAX_ROUNDS = 60
 _FIRST_SD = 0.3
@@ -19,7 +21,7 @@ class Laplace:
     """Newton steps on the latent vector, alternating with updates of the frailties' SDs."""
 
     def __init__(self, cells: Cells, priors: ScaledPriors) -> None:
-        self._cells, self._priors, self._exposures = cells, priors, Exposures(cells)
+        self._cells, self._priors, self._exposures = cells, priors, find_exposures(cells)
         self._groupings = list(cells.groupings.values())
         frailties = np.zeros(cells.effect_count - len(priors.coefficient_means))
         self._means = np.concatenate([priors.coefficient_means, frailties, 0 * priors.shape_sds])
@@ -50,11 +52,11 @@ class Laplace:
             for block in factors.blocks:
                 if block.grouping is not None:
                     log_sds[block.grouping], scales[block.grouping] = self._log_sd(
-                        block, ordered[block.span], block.prior_precision(factors.log_sds)
+                        block, ordered[block.span]
                     )
             if gain < 0.05 and np.all(np.abs(log_sds - factors.log_sds) < 0.1 * scales):
                 break
-        return Whitening(factors, mode, scales), likelihood
+        return whiten(factors, mode, scales), likelihood
 
     def _shapes(self, latent: Floats) -> Floats:
         cells = self._cells
@@ -87,7 +89,7 @@ class Laplace:
         class_shapes = self._shapes(latent)
         offsets, slopes = (part[cells.shape_class] for part in log_mean_over_scale(class_shapes))
         shapes = class_shapes[cells.shape_class]
-        sums, firsts, half_seconds = exposures.series(class_shapes, 3)[:, exposures.of_cell]
+        sums, firsts, half_seconds = expand_series(exposures, class_shapes, 3)[:, exposures.of_cell]
         mean_u = firsts / sums
         variance_u = np.maximum(2 * half_seconds / sums - mean_u**2, 0)
         centre = exposures.middle[exposures.of_cell] + offsets
@@ -96,13 +98,15 @@ class Laplace:
         lever = centre + mean_u + slopes
         mixed = -weight * lever
         diagonal = np.concatenate([weight, weight * (lever**2 + variance_u) + cells.timed_events])
-        by_cell = scipy.sparse.diags_array([diagonal, mixed, mixed], offsets=[0, len(mixed), -len(mixed)])
+        by_cell = scipy.sparse.diags_array(
+            [diagonal, mixed, mixed], offsets=[0, len(mixed), -len(mixed)]
+        )
         curvature = self._design.T @ by_cell @ self._design
         return (curvature + scipy.sparse.diags_array(self._fixed_precision)).tocsr()
 
-    def _log_sd(self, block: Block, frailties: Floats, precision: float) -> tuple[float, float]:
+    def _log_sd(self, block: Block, frailties: Floats) -> tuple[float, float]:
         """The mean and SD of a grouping's log SD, with its frailties integrated out."""
-        evidence = ((block.values + precision) * block.rotate(frailties)) ** 2
+        evidence = ((block.values + block.prior_precision) * (block.vectors.T @ frailties)) ** 2
         grid = _LOG_SDS
         for _ in range(2):
             log_weights = np.array([self._log_marginal(block, evidence, each) for each in grid])

@@ -8,20 +8,17 @@ A stay of zero ended within the clock's resolution d. It contributes log H(d) fo
 -H(d) / 2 for every exit, which is the log of that event's probability to within H(d)^2 / 24.
 """
 
-import math
+from typing import NamedTuple
 
 import numpy as np
+import scipy.sparse
 import scipy.special
 
 from analysis.arrays import Floats, Integers
-from analysis.engine.kernels import exponentiate, kernel, vector_exp
+from analysis.engine.kernels import kernel, vector_exp
+from analysis.engine.sparse import Rows, add_transposed, multiply, to_rows
 from analysis.survival.cells import Cells
-
-# S(k) is a power series in k about a centre. While |k - centre| times the half-range of the log
-# times is within the radius, its relative error is under radius^terms e^(2 radius) / terms!,
-# or 7.4e-10. Beyond the radius, S(k) is summed stay by stay.
-SERIES_TERMS = 10
-SERIES_RADIUS = 0.5
+from analysis.survival.exposures import SERIES_TERMS, Exposures, expand_series, power_sums
 
 
 def log_mean_over_scale(shape: Floats) -> tuple[Floats, Floats]:
@@ -29,22 +26,16 @@ def log_mean_over_scale(shape: Floats) -> tuple[Floats, Floats]:
     return scipy.special.gammaln(1 + 1 / shape), -scipy.special.digamma(1 + 1 / shape) / shape
 
 
-class Exposures:
-    """The distinct pairs of a profile and a shape class: each has one S(k)."""
+class _Packed(NamedTuple):
+    """The cells in order of shape class. Their log mean is the sum of two of the `rows`."""
 
-    def __init__(self, cells: Cells) -> None:
-        classes = len(cells.shape_classes)
-        pairs, self.of_cell = np.unique(cells.profile * classes + cells.shape_class, return_inverse=True)
-        profile, self.shape_class = np.divmod(pairs, classes)
-        self.first, self.end = cells.stay_bounds[profile], cells.stay_bounds[profile + 1]
-        shortest = np.minimum.reduceat(cells.log_times, cells.stay_bounds[:-1])[profile]
-        longest = np.maximum.reduceat(cells.log_times, cells.stay_bounds[:-1])[profile]
-        self.middle, self.half_range = (longest + shortest) / 2, (longest - shortest) / 2
-        self.stays = (cells.log_times, cells.weights, self.first, self.end, self.middle)
-
-    def series(self, class_shapes: Floats, terms: int) -> Floats:
-        """Row m is sum(weight exp(k u) u^m) / m!, with u the log time less its middle."""
-        return _series(class_shapes[self.shape_class], terms, *self.stays)
+    class_bounds: Integers
+    rows: Rows
+    exit_row: Integers
+    profile_row: Integers
+    exposure: Integers
+    middle: Floats
+    events: Floats
 
 
 class WeibullLikelihood:
@@ -54,138 +45,82 @@ class WeibullLikelihood:
     """
 
     def __init__(self, cells: Cells, exposures: Exposures, centre_shapes: Floats) -> None:
-        self._cells, self._exposures = cells, exposures
-        self._centres = centre_shapes[exposures.shape_class]
-        self._series = exposures.series(centre_shapes, SERIES_TERMS)
-        self._parts = [(part.rows, part.rows.T.tocsr()) for part in (cells.by_exit, cells.by_profile)]
+        self._effects = cells.effect_count
+        self._sums = (
+            exposures,
+            centre_shapes,
+            expand_series(exposures, centre_shapes, SERIES_TERMS),
+        )
         self._shape_matrix = cells.shape_design.matrix.toarray()
         self._timed_events = np.bincount(cells.shape_class, cells.timed_events)
-        # Unsigned indices spare Numba the check for negative ones.
-        indices = (cells.by_exit.index, cells.by_profile.index, cells.shape_class, exposures.of_cell)
-        self._indices = tuple(index.astype(np.uint32) for index in indices)
+        middle = exposures.middle[exposures.of_cell]
+        self._event_u = np.bincount(
+            cells.shape_class, cells.event_log_times - cells.events * middle
+        )
+
+        order = np.argsort(cells.shape_class, kind="stable")
+        classes = np.arange(len(cells.shape_classes) + 1)
+        self._packed = _Packed(
+            np.searchsorted(cells.shape_class[order], classes).astype(np.uint64),
+            to_rows(scipy.sparse.vstack([cells.by_exit.rows, cells.by_profile.rows])),
+            cells.by_exit.index[order].astype(np.uint32),
+            (cells.by_profile.index[order] + cells.by_exit.rows.shape[0]).astype(np.uint32),
+            exposures.of_cell[order].astype(np.uint32),
+            middle[order],
+            cells.events[order],
+        )
 
     def __call__(self, parameters: Floats) -> tuple[float, Floats]:
-        cells, exposures = self._cells, self._exposures
-        effects, shape_coefficients = np.split(parameters, [cells.effect_count])
-        log_shapes = self._shape_matrix @ shape_coefficients
+        log_shapes = self._shape_matrix @ parameters[self._effects :]
         shapes = np.exp(log_shapes)
         offsets, offset_slopes = log_mean_over_scale(shapes)
-        value, by_rows, by_shape, by_offset = _evaluate(
-            tuple(rows @ effects for rows, _ in self._parts),
-            shapes,
-            offsets,
-            self._indices,
-            cells.events,
-            cells.event_log_times,
-            exposures.shape_class,
-            self._centres,
-            exposures.half_range,
-            self._series,
-            exposures.stays,
+        value, gradient, by_shape, by_offset = _evaluate(
+            parameters, shapes, offsets, self._packed, *self._sums
         )
-        by_effects = self._parts[0][1] @ by_rows[0] + self._parts[1][1] @ by_rows[1]
-        by_log_shape = self._timed_events + shapes * by_shape + offset_slopes * by_offset
-        gradient = np.concatenate([by_effects, by_log_shape @ self._shape_matrix])
-        return value + float(self._timed_events @ log_shapes), gradient
-
-
-@kernel
-def _series(
-    shapes: Floats,
-    terms: int,
-    log_times: Floats,
-    weights: Floats,
-    first: Integers,
-    end: Integers,
-    middle: Floats,
-) -> Floats:
-    series = np.zeros((terms, len(shapes)))
-    for exposure in range(len(shapes)):
-        for stay in range(first[exposure], end[exposure]):
-            u = log_times[stay] - middle[exposure]
-            term = weights[stay] * math.exp(shapes[exposure] * u)
-            for power in range(terms):
-                series[power, exposure] += term
-                term *= u / (power + 1)
-    return series
-
-
-@kernel
-def _power_sums(
-    shapes: Floats,
-    shape_class: Integers,
-    centres: Floats,
-    half_range: Floats,
-    series: Floats,
-    stays: tuple[Floats, Floats, Integers, Integers, Floats],
-) -> tuple[Floats, Floats]:
-    """sum(weight exp(k u)) and its derivative by k, for each exposure."""
-    log_times, weights, first, end, middle = stays
-    count = len(centres)
-    strays, sums, slopes = np.empty(count), np.empty(count), np.empty(count)
-    for exposure in range(count):
-        strays[exposure] = shapes[shape_class[exposure]] - centres[exposure]
-    for exposure in range(count):
-        total = slope = 0.0
-        for power in range(SERIES_TERMS - 1, -1, -1):
-            slope = slope * strays[exposure] + total
-            total = total * strays[exposure] + series[power, exposure]
-        sums[exposure], slopes[exposure] = total, slope
-    for exposure in range(count):
-        if abs(strays[exposure]) * half_range[exposure] > SERIES_RADIUS:
-            shape, total, slope = shapes[shape_class[exposure]], 0.0, 0.0
-            for stay in range(np.uint64(first[exposure]), np.uint64(end[exposure])):
-                u = log_times[stay] - middle[exposure]
-                term = weights[stay] * vector_exp(shape * u)
-                total += term
-                slope += term * u
-            sums[exposure], slopes[exposure] = total, slope
-    return sums, slopes
+        by_log_shape = self._timed_events + shapes * (by_shape + self._event_u)
+        gradient[self._effects :] = (by_log_shape + offset_slopes * by_offset) @ self._shape_matrix
+        return value + float(self._timed_events @ log_shapes + self._event_u @ shapes), gradient
 
 
 @kernel
 def _evaluate(
-    log_means: tuple[Floats, ...],
+    effects: Floats,
     shapes: Floats,
     offsets: Floats,
-    indices: tuple[Integers, ...],
-    events: Floats,
-    event_log_times: Floats,
-    exposure_class: Integers,
+    cells: _Packed,
+    exposures: Exposures,
     centres: Floats,
-    half_range: Floats,
     series: Floats,
-    stays: tuple[Floats, Floats, Integers, Integers, Floats],
-) -> tuple[float, tuple[Floats, Floats], Floats, Floats]:
-    """Sum k (events r + event_log_times) - exp(k r) S(k) over cells, where r = -log(scale).
+) -> tuple[float, Floats, Floats, Floats]:
+    """Sum k events r - exp(k r) S(k) over the cells, where r = middle log time - log scale.
 
-    Returns that, and its gradients by both parts of the log mean, by k, and by the offsets.
+    Returns that, and its gradients by the effects, by k, and by the offsets log(mean / scale).
     """
-    exit_row, profile_row, shape_class, of_cell = indices
-    by_exit, by_profile = log_means
-    middle = stays[4]
-    sums, slopes = _power_sums(shapes, exposure_class, centres, half_range, series, stays)
-
-    rates, hazards = np.empty(len(events)), np.empty(len(events))
-    for cell in range(len(events)):
-        kind = shape_class[cell]
-        rates[cell] = offsets[kind] - by_exit[exit_row[cell]] - by_profile[profile_row[cell]]
-        hazards[cell] = shapes[kind] * (rates[cell] + middle[of_cell[cell]])
-    exponentiate(hazards)
-
-    value = 0.0
-    by_rows = (np.zeros(len(by_exit)), np.zeros(len(by_profile)))
+    sums, slopes = power_sums(exposures, centres, series, shapes)
+    row_values = multiply(cells.rows, effects, 0, len(cells.rows[0]) - 1)
+    value, by_rows = 0.0, np.zeros(len(row_values))
     by_shape, by_offset = np.zeros(len(shapes)), np.zeros(len(shapes))
-    for cell in range(len(events)):
-        kind, exposure = shape_class[cell], of_cell[cell]
-        expected = hazards[cell] * sums[exposure]
-        observed = events[cell] * rates[cell] + event_log_times[cell]
-        value += shapes[kind] * observed - expected
-        surplus = shapes[kind] * (events[cell] - expected)
-        by_rows[0][exit_row[cell]] -= surplus
-        by_rows[1][profile_row[cell]] -= surplus
-        by_offset[kind] += surplus
-        by_shape[kind] += (
-            observed - expected * (rates[cell] + middle[exposure]) - hazards[cell] * slopes[exposure]
-        )
-    return value, by_rows, by_shape, by_offset
+    rates, hazards = np.empty(len(cells.events)), np.empty(len(cells.events))
+    for kind, shape in enumerate(shapes):
+        first, end = cells.class_bounds[kind], cells.class_bounds[kind + 1]
+        for cell in range(first, end):
+            log_mean = row_values[cells.exit_row[cell]] + row_values[cells.profile_row[cell]]
+            rates[cell] = cells.middle[cell] + offsets[kind] - log_mean
+        for cell in range(first, end):
+            hazards[cell] = vector_exp(shape * rates[cell])
+
+        surpluses = slope = 0.0
+        for cell in range(first, end):
+            exposure = cells.exposure[cell]
+            expected = hazards[cell] * sums[exposure]
+            surplus = cells.events[cell] - expected
+            value += shape * cells.events[cell] * rates[cell] - expected
+            surpluses += surplus
+            slope += surplus * rates[cell] - hazards[cell] * slopes[exposure]
+            by_rows[cells.exit_row[cell]] -= shape * surplus
+            by_rows[cells.profile_row[cell]] -= shape * surplus
+        by_shape[kind], by_offset[kind] = slope, shape * surpluses
+
+    gradient = np.zeros(len(effects))
+    add_transposed(gradient, cells.rows, by_rows, 0)
+    return value, gradient, by_shape, by_offset

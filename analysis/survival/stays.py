@@ -62,7 +62,9 @@ def select_stays(dataset: Dataset, spec: SurvivalSpec) -> Stays:
         notes.append(f"No exit from {quoted(never_left)} was seen, so its stays are not modelled.")
     usable &= has_exit
     if not {"transition"} <= set(formula.columns) and transitions["from"].duplicated().any():
-        notes.append("The formula lacks 'transition', so it takes a state's exits as equally likely.")
+        notes.append(
+            "The formula lacks 'transition', so it takes a state's exits as equally likely."
+        )
 
     table = bouts.loc[usable, ["behaviour", "next", "duration_s", "animal"]]
     variables = _variables(columns[usable], formula, shape_formula)
@@ -78,7 +80,9 @@ def select_stays(dataset: Dataset, spec: SurvivalSpec) -> Stays:
 
 def _columns(dataset: Dataset) -> pd.DataFrame:
     bouts = dataset.table
-    before = bouts.groupby("observation")[["behaviour", "next", "duration_s", "start_known"]].shift()
+    before = bouts.groupby("observation")[
+        ["behaviour", "next", "duration_s", "start_known"]
+    ].shift()
     linked = before["next"] == bouts["behaviour"]
     return dataset.covariates.assign(
         state=bouts["behaviour"],

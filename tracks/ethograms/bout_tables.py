@@ -36,7 +36,9 @@ def read_bout_table(rows: Rows, start_role: str | None) -> tuple[pd.DataFrame, b
 
     if "next" in rows.roles:
         stated = rows.text("next")
-        pieces["next"] = stated.mask(is_missing(stated) & ~stated.isin(pieces["behaviour"]))
+        pieces["next"] = stated.mask(
+            is_missing(stated) & ~stated.isin(pieces["behaviour"].unique())
+        )
     else:
         pieces["next"] = following["behaviour"].where(gap_s <= tolerance_s)
         if gaps := int((gap_s > tolerance_s).sum()):

@@ -48,7 +48,9 @@ def with_decimal_points(text: pd.Series, decimal_mark: str | None) -> pd.Series:
 
 
 def _has_decimals(text: pd.Series, mark: str) -> bool:
-    return bool(text.str.fullmatch(rf"[-+]?(\d*[{mark}](\d{{1,2}}|\d{{4,}})|(0|\d{{4,}})[{mark}]\d+)").any())
+    return bool(
+        text.str.fullmatch(rf"[-+]?(\d*[{mark}](\d{{1,2}}|\d{{4,}})|(0|\d{{4,}})[{mark}]\d+)").any()
+    )
 
 
 def looks_numeric(text: pd.Series) -> bool:

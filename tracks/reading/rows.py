@@ -69,8 +69,12 @@ class Rows:
     def merge_spellings(self, columns: Sequence[str]) -> None:
         """Give names that differ only in case or spaces their commonest spelling."""
         counts = pd.concat([self.table[column] for column in columns]).value_counts()
-        spellings = counts.sort_index().sort_values(ascending=False, kind="stable").index.to_series()
-        usual = spellings.groupby(spellings.str.casefold().str.split().str.join(" ")).transform("first")
+        spellings = (
+            counts.sort_index().sort_values(ascending=False, kind="stable").index.to_series()
+        )
+        usual = spellings.groupby(spellings.str.casefold().str.split().str.join(" ")).transform(
+            "first"
+        )
         changes = usual[usual != spellings]
         if len(changes):
             self.table = self.table.replace({column: changes.to_dict() for column in columns})
