@@ -70,7 +70,8 @@ def scale_priors(steps: pd.DataFrame, step_s: float) -> FlightPriors:
         directed_climb_m=typical_climb_m,
         convoluted_climb_m=0.4 * typical_climb_m,
         climb_prior_sd_m=typical_climb_m,
-        climb_sd_m=(0.4 * error_m, 3 * typical_climb_m),
+        # A flight state that could hold its height exactly would take over a standing bird's hops.
+        climb_sd_m=(max(min_climb_m, 0.4 * error_m), 3 * typical_climb_m),
         flight_scale_m=(floor_m, 2 * steps["step_m"][flying].quantile(0.99)),
         perched_scale_m=(0.01, floor_m),
         flight_shape=(MIN_FLIGHT_SHAPE, 20),
