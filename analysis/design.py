@@ -56,7 +56,7 @@ def evaluate(variable: Variable, values: pd.Series, factors: Collection[str]) ->
         numbers = _FUNCTIONS[variable.function](values)
     if not np.isfinite(numbers).all():
         raise InputError(
-            f"{variable} is undefined for values such as {values[~np.isfinite(numbers)].iloc[0]:g}. "
+            f"{variable} is undefined for the value {values[~np.isfinite(numbers)].iloc[0]:g}. "
             "Use another function (log1p allows zero), or none."
         )
     return numbers
@@ -81,7 +81,8 @@ def build_design(terms: Sequence[Term], table: pd.DataFrame) -> Design:
     A factor gets sum contrasts where the rest of its term is in the model already, as in R, and
     a column for each level otherwise.
     """
-    blocks, names, spreads = [], [], []
+    blocks, spreads = [], []
+    names: list[str] = []
     spanned: list[set[Variable]] = []
     distance = 1.0
     for term in terms:
@@ -98,7 +99,7 @@ def build_design(terms: Sequence[Term], table: pd.DataFrame) -> Design:
             columns, column_names = _code(variable, values, contrasted)
             if len(names) + block.shape[1] * columns.shape[1] > MAX_COEFFICIENTS:
                 raise InputError(
-                    f"With {term_name(term)}, the formula has over {MAX_COEFFICIENTS} coefficients. "
+                    f"With {term_name(term)}, there are over {MAX_COEFFICIENTS} coefficients. "
                     "Drop an interaction, or make a factor with many levels a group: (1|name)."
                 )
             block = _row_products(block, columns)

@@ -46,7 +46,7 @@ class Formula:
         if missing := [column for column in self.columns if column not in available]:
             raise InputError(
                 f"The formula '{self.text}' names {quoted(missing)}, but the data have no such "
-                f"column. Use one of {quoted(available, 40)}; write a name with spaces in `backticks`."
+                f"column. Use one of {quoted(available, 40)}; put `backticks` round spaces."
             )
 
 
@@ -104,7 +104,7 @@ def _grouping(term: Any) -> Term:
     grouping = _term(term.factor)
     if slope := _term(term.expr):
         raise InputError(
-            f"Only random intercepts can be fitted, not ({term_name(slope)}|{term_name(grouping)}). "
+            f"Only random intercepts work, not ({term_name(slope)}|{term_name(grouping)}). "
             f"For a factor, write (1|{term_name(grouping + slope)})."
         )
     return grouping

@@ -1,6 +1,7 @@
 """What the specs of all analyses share."""
 
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic.fields import FieldInfo
 
 
 class Frozen(BaseModel):
@@ -18,3 +19,9 @@ class BaseSpec(Frozen):
         title="Sampling limit (s)",
         description="Sampling goes on until the fit has converged or this time is up.",
     )
+
+    @classmethod
+    def settings(cls) -> dict[str, FieldInfo]:
+        """The fields that forms and the command line offer: the model's own, then the shared."""
+        fields = sorted(cls.model_fields.items(), key=lambda item: item[0] in BaseSpec.model_fields)
+        return {name: field for name, field in fields if field.description}

@@ -3,9 +3,9 @@
 import zoneinfo
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
-from tracks.errors import quoted
+from tracks.errors import InputError, describe_invalid, quoted
 from tracks.reading.roles import ALL_ROLES, Kind
 
 TimeUnit = Literal["ms", "s", "min", "h", "d"]
@@ -40,3 +40,11 @@ class ReadOptions(BaseModel):
         if name is not None and name not in zoneinfo.available_timezones():
             raise ValueError(f"'{name}' is not a time zone. Use a name such as Europe/Zurich.")
         return name
+
+
+def parse_options(choices: object) -> ReadOptions:
+    """Validate the options' JSON form."""
+    try:
+        return ReadOptions.model_validate(choices)
+    except ValidationError as error:
+        raise InputError(describe_invalid(error)) from error

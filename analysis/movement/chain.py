@@ -19,6 +19,9 @@ from analysis.movement.likelihood import (
 )
 from analysis.movement.recursions import draw_states
 
+# States and altitudes hold each other in place, and drawing them costs little beside NUTS.
+_SWEEPS = 3
+
 
 class FlightChain:
     """A sampling `Target` that also gathers what the draws say about each step.
@@ -58,17 +61,11 @@ class FlightChain:
         return value, gradient @ self._root
 
     def settle(self, position: Floats, rng: np.random.Generator, keep: bool) -> Floats:
-        likelihood, bounds = self._likelihood, self._likelihood.bounds
+        likelihood = self._likelihood
         parameters = self._model.parameters(self._centre + self._root @ position)
         table = as_table(parameters)
-        likelihood(parameters)
-        uniforms = rng.random(len(self._cells))
-        path = draw_states(likelihood.filtered, table[TRANSITION], bounds, uniforms)
-        normals = rng.standard_normal(len(self._measured))
-        altitudes = draw_altitudes(
-            self._measured, self._error_m, path, table[CLIMB], bounds, normals
-        )
-        likelihood.set_true_climbs(np.diff(altitudes)[self.start_points])
+        for _ in range(_SWEEPS):
+            path, altitudes = self._sweep(table, rng)
         if keep:
             size = (self._cells.max() + 1) * STATE_COUNT
             counts = np.bincount(self._cells * STATE_COUNT + path, minlength=size)
@@ -78,3 +75,15 @@ class FlightChain:
         reported = table.copy()
         reported[3] = np.exp(table[3])
         return reported.ravel()
+
+    def _sweep(self, table: Floats, rng: np.random.Generator) -> tuple[Integers, Floats]:
+        likelihood, bounds = self._likelihood, self._likelihood.bounds
+        likelihood(table.ravel())
+        uniforms = rng.random(len(self._cells))
+        path = draw_states(likelihood.filtered, table[TRANSITION], bounds, uniforms)
+        normals = rng.standard_normal(len(self._measured))
+        altitudes = draw_altitudes(
+            self._measured, self._error_m, path, table[CLIMB], bounds, normals
+        )
+        likelihood.set_true_climbs(np.diff(altitudes)[self.start_points])
+        return path, altitudes

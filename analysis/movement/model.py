@@ -38,7 +38,7 @@ def compile_model(priors: FlightPriors, likelihood: LogDensity, has_terrain: boo
 
 
 def draw_start(rng: np.random.Generator, has_terrain: bool) -> Floats:
-    """A random point on the unconstrained scale: states that persist, and means near the prior's."""
+    """A random unconstrained point, with states that persist and means near the prior's."""
     start = {name: rng.normal(size=shape) for name, shape in _shapes(has_terrain).items()}
     persistence = 3 * np.eye(STATE_COUNT)
     start["transition"] = (persistence - persistence.mean(axis=1))[:, :-1]
@@ -96,7 +96,7 @@ def _terrain(priors: FlightPriors) -> list[Any]:
 
 
 def _normal_above(name: str, mean: Any, lower: Any) -> Any:
-    """A truncated normal with SD 1. PyMC's own calls erfcx, which keeps a model out of the cache."""
+    """A truncated normal with SD 1. PyMC's own calls erfcx, which cannot be cached."""
     value = lower + pm.HalfFlat(name, shape=(_SHAPES | _TERRAIN_SHAPES)[name])
     mass = pt.erfc((lower - mean) / np.sqrt(2)) / 2
     pm.Potential(f"{name}_prior", pm.logp(pm.Normal.dist(mean), value) - pt.log(mass))

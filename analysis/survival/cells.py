@@ -136,7 +136,8 @@ def _predictors(
     design = build_design(stays.formula.terms, fixed_values)
     end = len(design.names)
     groupings: dict[str, slice] = {}
-    with_exit, without_exit = {}, {}
+    with_exit: dict[str, Integers] = {}
+    without_exit: dict[str, Integers] = {}
     for grouping in stays.formula.groupings:
         name, columns = term_name(grouping), [f"|{variable.column}" for variable in grouping]
         level, levels = distinct_rows(table[columns])

@@ -42,8 +42,8 @@ def predict(stays: Stays, cells: Cells, inference: SurvivalInference) -> Predict
         times = time_grid(stays.table["duration_s"][stays.table["state"] == state])
         padded = np.concatenate([times[0] / _BEYOND[::-1], times, times[-1] * _BEYOND])
         shown = slice(len(_BEYOND), len(_BEYOND) + len(times))
-        members = np.flatnonzero(np.isin(cells.transition, exits.index)).reshape(-1, len(exits))
-        members, weights = _represent(cells, members, inference.effects.mean(axis=0))
+        own = np.flatnonzero(np.isin(cells.transition, exits.index)).reshape(-1, len(exits))
+        members, weights = _represent(cells, own, inference.effects.mean(axis=0))
         design = sum(
             part.rows[part.index[members.ravel()]] for part in (cells.by_exit, cells.by_profile)
         )

@@ -43,8 +43,12 @@ class SurvivalSpec(BaseSpec):
         title="First stays are whole",
         description="Each observation of an entry log began just as its first stay did.",
     )
-    family: Literal["weibull"] = "weibull"
-    scheme: Literal["competing"] = "competing"
+    family: Literal["weibull"] = Field(
+        default="weibull", title="Family", description="The distribution of the time to each exit."
+    )
+    scheme: Literal["competing"] = Field(
+        default="competing", title="Scheme", description="A state's exits compete as risks."
+    )
     priors: SurvivalPriors = SurvivalPriors()
 
     @field_validator("formula")

@@ -4,6 +4,8 @@ import csv
 import gzip
 import io
 import zlib
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import charset_normalizer
@@ -11,7 +13,7 @@ import clevercsv
 import pandas as pd
 import python_calamine
 
-from tracks.errors import InputError
+from tracks.errors import InputError, quoted
 
 MAX_BYTES = 1_000_000_000
 _SAMPLE_LINES = 60
@@ -21,6 +23,20 @@ _SAMPLE_LINES = 60
 class SourceFile:
     name: str
     data: bytes
+
+
+def check_sizes(files: Sequence[tuple[str, int]]) -> None:
+    """Refuse what can be refused from the files' names and sizes alone."""
+    if not files:
+        raise InputError("No file was given. Choose at least one.")
+    if repeated := [
+        name for name, count in Counter(name for name, _ in files).items() if count > 1
+    ]:
+        raise InputError(f"Two files are called {quoted(repeated)}. Rename one or leave it out.")
+    if empty := [name for name, size in files if size == 0]:
+        raise InputError(f"{empty[0]} is empty. Export the data again and check the file's size.")
+    if sum(size for _, size in files) > MAX_BYTES:
+        raise InputError("The data are larger than 1 GB. Split them by animal or by year.")
 
 
 def read_grid(file: SourceFile) -> pd.DataFrame:

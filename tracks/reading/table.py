@@ -1,12 +1,11 @@
 """Grids of cells to one table with a header."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 
 import pandas as pd
 
 from tracks.errors import InputError, quoted
-from tracks.reading.files import SourceFile, read_grid
+from tracks.reading.files import SourceFile, check_sizes, read_grid
 from tracks.reading.roles import ROLES, guess_roles
 
 _HEADER_WITHIN_ROWS = 60
@@ -15,10 +14,7 @@ _HEADER_WITHIN_ROWS = 60
 def read_table(files: Sequence[SourceFile], chosen_names: Collection[str] = ()) -> pd.DataFrame:
     """The files' data rows as text, indexed by file name and row number."""
     names = [file.name for file in files]
-    if not files:
-        raise InputError("No file was given. Choose at least one.")
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise InputError(f"Two files are called {quoted(repeated)}. Rename one or leave it out.")
+    check_sizes([(file.name, len(file.data)) for file in files])
     tables = [_under_header(file.name, read_grid(file), chosen_names) for file in files]
     for name, table in zip(names, tables, strict=True):
         if differing := set(table.columns) ^ set(tables[0].columns):

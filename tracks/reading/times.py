@@ -12,7 +12,7 @@ from tracks.reading.rows import Rows
 from tracks.reading.table import first_of
 
 SECONDS_IN = {"ms": 0.001, "s": 1.0, "min": 60.0, "h": 3600.0, "d": 86400.0}
-_UNIT_NAMES = {"ms": "milliseconds", "s": "seconds", "min": "minutes", "h": "hours", "d": "days"}
+UNIT_NAMES = {"ms": "milliseconds", "s": "seconds", "min": "minutes", "h": "hours", "d": "days"}
 _COLONS = r"\d+:[0-5]\d(:[0-5]\d)?([.,]\d+)?"
 _NUMBER = "[-+\u2212]?[0-9][0-9.,' \u2019\u00a0\u202f]*([eE][-+]?[0-9]+)?|[.,][0-9]+"
 _EPOCH = pd.Timestamp(0, tz="UTC")
@@ -79,7 +79,7 @@ def _from_numbers(rows: Rows, text: pd.Series, expect_clock: bool) -> Times:
     name, unit = str(text.name), _stated_unit(rows, str(text.name))
     for epoch_unit in [unit] if unit else ["s", "ms"]:
         if (numbers * SECONDS_IN[epoch_unit]).between(*_EPOCH_SECONDS).all():
-            rows.assume(f"'{name}' is read as {_UNIT_NAMES[epoch_unit]} since 1970, in UTC.")
+            rows.assume(f"'{name}' is read as {UNIT_NAMES[epoch_unit]} since 1970, in UTC.")
             return Times(numbers * SECONDS_IN[epoch_unit], on_clock=True)
     if numbers.between(*_SPREADSHEET_DAYS).all():
         if unit == "d" or (unit is None and expect_clock):
@@ -101,7 +101,7 @@ def _seconds_per_unit(rows: Rows, numbers: pd.Series, intervals: pd.Series) -> f
     unit = _stated_unit(rows, str(numbers.name))
     if unit is None and (numbers % 1 == 0).all() and intervals.median() >= _DOUBTFUL_INTERVAL:
         raise _ask_unit(numbers.astype("int64"), "milliseconds (ms) or seconds (s)")
-    rows.assume(f"'{numbers.name}' is read in {_UNIT_NAMES[unit or 's']}.")
+    rows.assume(f"'{numbers.name}' is read in {UNIT_NAMES[unit or 's']}.")
     return SECONDS_IN[unit or "s"]
 
 

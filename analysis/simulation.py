@@ -1,0 +1,37 @@
+"""Simulated studies with a known truth: of the papers' size, and small ones to try things on."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from analysis.movement.simulation import EAGLES, simulate_tracks
+from analysis.survival.simulation import FERRETS, HENS, simulate_ferrets, simulate_hens
+
+
+class Study(NamedTuple):
+    table: pd.DataFrame
+    truth: dict[str, Any]
+
+
+def eagles(seed: int, birds: int = 28, segments: int = 599, steps: int = 45_914) -> Study:
+    table = simulate_tracks(EAGLES, birds, segments, steps, np.random.default_rng(seed))
+    return Study(table, EAGLES.model_dump(mode="json"))
+
+
+def hens(seed: int, pens: int = 6, hens_in_a_pen: int = 20, days: int = 48) -> Study:
+    table = simulate_hens(HENS, pens, hens_in_a_pen, days, np.random.default_rng(seed))
+    return Study(table, HENS.model_dump(mode="json"))
+
+
+def ferrets(seed: int) -> Study:
+    table = simulate_ferrets(FERRETS, np.random.default_rng(seed))
+    return Study(table, FERRETS.model_dump(mode="json"))
+
+
+STUDIES: dict[str, Callable[[int], Study]] = {"eagles": eagles, "hens": hens, "ferrets": ferrets}
+EXAMPLES: dict[str, Callable[[], Study]] = {
+    "eagles": lambda: eagles(1, birds=6, segments=30, steps=3600),
+    "hens": lambda: hens(1, pens=2, hens_in_a_pen=6, days=6),
+}

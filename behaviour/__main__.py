@@ -1,0 +1,3 @@
+from behaviour.command_line import main
+
+main()

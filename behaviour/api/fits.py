@@ -1,0 +1,92 @@
+from typing import Any
+
+import pandas as pd
+from django.db.models import QuerySet
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.http import content_disposition_header
+from rest_framework import exceptions, serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.reverse import reverse
+
+from analysis.results import to_csv, to_records
+from behaviour.api.pagination import Pagination
+from behaviour.datasets.models import Dataset
+from behaviour.fits.actions import cancel_fit, submit_fit
+from behaviour.fits.models import Fit
+from behaviour.jobs.models import Status
+from behaviour.projects.access import signed_in
+from tracks.errors import quoted
+
+
+class FitSerializer(serializers.ModelSerializer[Fit]):
+    url = serializers.HyperlinkedIdentityField("api:fit-detail")
+    dataset = serializers.UUIDField(source="reading.dataset_id")
+    tables = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Fit
+        fields = ["id", "url", "dataset", "spec", "status", "verdict", "message", "stage"]
+        fields += ["fraction", "seconds_left", "created", "finished", "summary", "tables"]
+
+    def get_tables(self, fit: Fit) -> dict[str, str]:
+        request = self.context["request"]
+        return {
+            name: reverse("api:fit-table", [fit.pk, name], request=request) for name in fit.tables
+        }
+
+
+class SubmissionSerializer(serializers.Serializer[None]):
+    dataset = serializers.UUIDField()
+    spec = serializers.DictField(default=dict)
+
+
+class Fits(viewsets.ReadOnlyModelViewSet[Fit]):
+    serializer_class = FitSerializer
+
+    def get_queryset(self) -> QuerySet[Fit]:
+        return Fit.objects.visible_to(signed_in(self.request))
+
+    def create(self, request: Request) -> Response:
+        form, user = SubmissionSerializer(data=request.data), signed_in(request)
+        form.is_valid(raise_exception=True)
+        sent = form.validated_data
+        dataset = get_object_or_404(Dataset.objects.visible_to(user), pk=sent["dataset"])
+        fit = submit_fit(user, dataset.reading, sent["spec"])
+        return Response(self.get_serializer(fit).data, status=201)
+
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, pk: str) -> Response:
+        fit = self.get_object()
+        cancel_fit(signed_in(request), fit)
+        return Response(self.get_serializer(fit).data)
+
+    @action(detail=True, url_path=r"tables/(?P<name>\w+)")
+    def table(self, request: Request, pk: str, name: str) -> Response:
+        table, pages = self._table(name), Pagination()
+        positions: Any = range(len(table))
+        page = pages.paginate_queryset(positions, request)
+        return pages.get_paginated_response(to_records(table.iloc[page]))
+
+    def table_csv(self, request: Request, pk: str, name: str) -> HttpResponse:
+        text = to_csv(self._table(name))
+        headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
+        return HttpResponse(text, content_type="text/csv; charset=utf-8", headers=headers)
+
+    def posterior(self, request: Request, pk: str) -> FileResponse:
+        stream = self._finished().open("posterior.nc")
+        return FileResponse(stream, as_attachment=True, filename="posterior.nc")
+
+    def _finished(self) -> Fit:
+        fit = self.get_object()
+        if fit.status != Status.DONE:
+            raise exceptions.NotFound(f"The fit has no results: its status is {fit.status}.")
+        return fit
+
+    def _table(self, name: str) -> pd.DataFrame:
+        fit = self._finished()
+        if name not in fit.tables:
+            raise exceptions.NotFound(f"The fit's tables are {quoted(fit.tables, 40)}.")
+        return fit.table(name)

@@ -1,0 +1,6 @@
+from rest_framework.pagination import LimitOffsetPagination
+
+
+class Pagination(LimitOffsetPagination):
+    default_limit = 1000
+    max_limit = 10_000

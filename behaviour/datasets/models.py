@@ -1,0 +1,70 @@
+import uuid
+from typing import ClassVar
+
+from django.db import models
+
+from behaviour.jobs.models import Job
+from behaviour.projects.models import Project, User
+
+
+class DatasetManager(models.Manager["Dataset"]):
+    def visible_to(self, user: User) -> models.QuerySet["Dataset"]:
+        return self.filter(project__in=Project.objects.visible_to(user))
+
+
+class Dataset(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="datasets")
+    name = models.CharField(max_length=255)
+    created = models.DateTimeField(auto_now_add=True)
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+
+    objects: ClassVar[DatasetManager] = DatasetManager()
+
+    class Meta:
+        ordering = ["-created"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def reading(self) -> "Reading":
+        """The latest. A dataset is created together with its first."""
+        return self.readings.all()[0]
+
+
+def _upload_path(upload: "Upload", filename: str) -> str:
+    """The user's own name for a file never becomes part of a path."""
+    return f"uploads/{upload.dataset_id}/{upload.id}"
+
+
+class Upload(models.Model):
+    """A file exactly as it was sent."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="uploads")
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to=_upload_path)
+    size = models.PositiveBigIntegerField()
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Reading(Job):
+    """Some uploads read with one set of options. It never changes once it is done."""
+
+    queue = "readings"
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="readings")
+    uploads = models.ManyToManyField(Upload, related_name="+")
+    options = models.JSONField()
+    preview = models.JSONField(null=True)
+    summary = models.JSONField(null=True)
+    files = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"Reading {self.id}"

@@ -1,0 +1,1 @@
+"""Fits and their stored results."""

@@ -1,0 +1,33 @@
+"""What people do to fits, whether by page or by API."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from analysis import parse_spec
+from analysis.fitting import DEFAULT_MODELS
+from behaviour.datasets.models import Reading
+from behaviour.fits.models import Fit
+from behaviour.jobs.models import Status
+from behaviour.jobs.publishing import publish
+from behaviour.projects.models import User
+from tracks import InputError
+
+
+def submit_fit(user: User, reading: Reading, settings: Mapping[str, Any]) -> Fit:
+    """`settings` is a spec's JSON form. Without `model`, it is the usual one for the data."""
+    reading.dataset.project.require_editor(user)
+    if reading.unfinished:
+        raise InputError("The dataset is still being read. Wait until its status is done.")
+    if reading.status != Status.DONE or reading.summary is None:
+        raise InputError(f"The dataset could not be read. {reading.message}")
+    kind = reading.summary["kind"]
+    spec = parse_spec({"model": DEFAULT_MODELS[kind], **settings})
+    spec.check(kind, reading.summary["covariates"])
+    fit = Fit.objects.create(reading=reading, created_by=user, spec=spec.model_dump(mode="json"))
+    publish(fit)
+    return fit
+
+
+def cancel_fit(user: User, fit: Fit) -> None:
+    fit.reading.dataset.project.require_editor(user)
+    fit.cancel()

@@ -1,0 +1,17 @@
+"""Fits a model, in a process of its own."""
+
+from typing import Any
+
+import analysis
+from behaviour.jobs.child import INPUTS, OUTPUTS, Tell, serve
+from tracks import Dataset
+
+
+def fit(request: dict[str, Any], tell: Tell) -> None:
+    spec = analysis.parse_spec(request["spec"])
+    result = analysis.fit(Dataset.load(INPUTS), spec, lambda progress: tell(progress._asdict()))
+    result.save(OUTPUTS)
+
+
+if __name__ == "__main__":
+    serve(fit)

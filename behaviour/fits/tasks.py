@@ -1,0 +1,51 @@
+"""Fits as jobs."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+
+from analysis.results import to_records
+from behaviour.celery import app
+from behaviour.fits.models import Fit, ResultRow
+from behaviour.jobs.running import Outcome, Request, Work
+
+# Beside sampling, which has a limit of its own: preparing, compiling and summarising.
+_ALLOWANCE_S = 30 * 60
+# These have a row for each step, and are read whole or not at all.
+_KEPT_IN_FILES = {"states", "track"}
+
+
+@app.task(name=Fit.queue)
+def run_fit(job_id: str) -> None:
+    Work(Fit, _describe, _collect).run(job_id)
+
+
+def _describe(fit: Fit) -> Request:
+    return Request(
+        "behaviour.fits.child",
+        {"spec": fit.spec},
+        {name: fit.reading.stored_name(name) for name in fit.reading.files},
+        fit.spec["sampling_limit_s"] + _ALLOWANCE_S,
+    )
+
+
+def _collect(fit: Fit, folder: Path) -> Outcome:
+    tables, files, rows = {}, [folder / "posterior.nc"], []
+    for path in sorted(folder.glob("*.parquet")):
+        table, in_file = pd.read_parquet(path), path.stem in _KEPT_IN_FILES
+        tables[path.stem] = {
+            "columns": list(table.columns),
+            "types": [str(dtype) for dtype in table.dtypes],
+            "rows": len(table),
+            "in_file": in_file,
+        }
+        if in_file:
+            files.append(path)
+        else:
+            rows += [
+                ResultRow(fit=fit, table=path.stem, position=position, values=values)
+                for position, values in enumerate(to_records(table))
+            ]
+    summary = json.loads((folder / "summary.json").read_text())
+    return Outcome({"summary": summary, "tables": tables}, files, rows)

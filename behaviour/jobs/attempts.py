@@ -1,0 +1,67 @@
+"""One worker's hold on a job, for as long as the row says so."""
+
+import logging
+import threading
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.db.models import F
+from django.db.models.functions import Now
+
+from behaviour.jobs.models import Job, Status
+
+HEARTBEAT_S = 0.5
+logger = logging.getLogger(__name__)
+
+
+class Attempt:
+    """`told` holds what the work has reported so far, as values for the row's fields."""
+
+    def __init__(self, model: type[Job], job_id: str) -> None:
+        self._claim = uuid.uuid4()
+        self._row = model.objects.filter(pk=job_id)
+        self._held = self._row.filter(status=Status.RUNNING, claim=self._claim)
+        self.told: dict[str, Any] = {}
+        self.lost = False
+
+    def claim(self) -> Job | None:
+        """The job, unless it is finished, cancelled, deleted or another worker's."""
+        self._row.filter(status=Status.QUEUED).update(
+            status=Status.RUNNING,
+            claim=self._claim,
+            attempts=F("attempts") + 1,
+            started=Now(),
+            heartbeat=Now(),
+        )
+        return self._held.first()
+
+    def finish(self, status: Status, **fields: Any) -> bool:
+        """Whether the job was still ours to finish."""
+        fields = self.told | fields | {"stage": "", "seconds_left": None}
+        return bool(self._held.update(**fields, status=status, finished=Now()))
+
+    @contextmanager
+    def beating(self, after_each_beat: Callable[[], None]) -> Iterator[None]:
+        stop = threading.Event()
+
+        def beat() -> None:
+            while not stop.wait(HEARTBEAT_S):
+                try:
+                    self.lost = not self._held.update(**self.told, heartbeat=Now())
+                except DatabaseError as error:
+                    logger.warning("A heartbeat could not be stored (%s)", error)
+                    connection.close()
+                after_each_beat()
+            connection.close()
+
+        thread = threading.Thread(target=beat, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            thread.join()

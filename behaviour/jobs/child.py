@@ -1,0 +1,33 @@
+"""The side of a job that runs in a process of its own, with no database connection."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from behaviour.processes import exit_with_parent
+from tracks import InputError
+
+Tell = Callable[[dict[str, Any]], None]
+
+REQUEST, INPUTS, OUTPUTS = Path("request.json"), Path("inputs"), Path("outputs")
+REFUSED = 3
+
+
+def serve(work: Callable[[dict[str, Any], Tell], None]) -> None:
+    """Do the work that the current folder asks for. What it tells is copied to the job's row."""
+    exit_with_parent()
+    # Whatever a library prints goes to the log, and cannot garble what we tell the parent.
+    channel = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+
+    def tell(fields: dict[str, Any]) -> None:
+        print(json.dumps(fields), file=channel, flush=True)
+
+    try:
+        work(json.loads(REQUEST.read_text()), tell)
+    except InputError as error:
+        tell({"message": str(error)})
+        sys.exit(REFUSED)

@@ -1,0 +1,23 @@
+"""Telling the workers that a job waits."""
+
+import logging
+
+from django.db import transaction
+from kombu.exceptions import OperationalError
+
+from behaviour.celery import app
+from behaviour.jobs.models import Job
+
+logger = logging.getLogger(__name__)
+
+
+def publish(job: Job) -> None:
+    """Send the job's id once its row is committed. Each queue has one task, of the same name."""
+
+    def send() -> None:
+        try:
+            app.send_task(job.queue, [str(job.id)], queue=job.queue, ignore_result=True)
+        except OperationalError as error:
+            logger.warning("%s stays queued: the broker cannot be reached (%s)", job, error)
+
+    transaction.on_commit(send, robust=True)

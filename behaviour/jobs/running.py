@@ -1,0 +1,130 @@
+"""Running a job: claim it, do it in a child process, and store what comes out."""
+
+import json
+import logging
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import connection, models, transaction
+
+from behaviour.jobs.attempts import Attempt
+from behaviour.jobs.child import INPUTS, OUTPUTS, REFUSED, REQUEST
+from behaviour.jobs.models import Job, Status
+from behaviour.processes import end_tree, spawn
+
+SomeJob = TypeVar("SomeJob", bound=Job)
+logger = logging.getLogger(__name__)
+
+_OUR_FAULT = (
+    "Ethostate stopped through no fault of your data; it may have run out of memory or disk "
+    "space. Try again. The details are in the worker's log."
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """`inputs` maps the names under which the child finds files to their names in storage."""
+
+    module: str
+    settings: dict[str, Any]
+    inputs: dict[str, str]
+    limit_s: float
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What to keep: values for the job's fields, files, and new rows of one other model."""
+
+    fields: dict[str, Any]
+    files: Sequence[Path]
+    rows: Sequence[models.Model] = ()
+
+
+@dataclass(frozen=True)
+class Work(Generic[SomeJob]):
+    model: type[SomeJob]
+    describe: Callable[[SomeJob], Request]
+    collect: Callable[[SomeJob, Path], Outcome]
+
+    def run(self, job_id: str) -> None:
+        attempt = Attempt(self.model, job_id)
+        try:
+            if isinstance(job := attempt.claim(), self.model):
+                logger.info("%s started", job)
+                settings.SCRATCH_FOLDER.mkdir(mode=0o700, exist_ok=True)
+                with tempfile.TemporaryDirectory(dir=settings.SCRATCH_FOLDER) as folder:
+                    logger.info("%s %s", job, self._attempt(job, attempt, Path(folder)))
+        except Exception:
+            logger.exception("%s %s errored", self.model.__name__, job_id)
+            attempt.finish(Status.ERRORED, message=_OUR_FAULT)
+        finally:
+            connection.close()
+
+    def _attempt(self, job: SomeJob, attempt: Attempt, folder: Path) -> str:
+        request = self.describe(job)
+        deadline = time.monotonic() + request.limit_s
+        children: list[subprocess.Popen[bytes]] = []
+
+        def end_if_over() -> None:
+            if children and (attempt.lost or time.monotonic() > deadline):
+                end_tree(children[0])
+
+        with attempt.beating(end_if_over):
+            _lay_out(request, folder)
+            with spawn(request.module, folder=folder, capture=True) as child:
+                children.append(child)
+                for line in child.stdout or ():
+                    attempt.told = attempt.told | json.loads(line)
+                child.wait()
+            if child.returncode == 0:
+                kept = _keep(job, attempt, self.collect(job, folder / OUTPUTS))
+                return "done" if kept else "withdrawn"
+            if attempt.lost:
+                return "withdrawn"
+            if child.returncode == REFUSED:
+                attempt.finish(Status.FAILED)
+            elif time.monotonic() > deadline:
+                limit = f"It was stopped at its limit of {request.limit_s / 60:.0f} minutes."
+                attempt.finish(Status.FAILED, message=f"{limit} Use less data or a simpler model.")
+            else:
+                raise ChildProcessError(f"{request.module} exited with {child.returncode}")
+            return "failed"
+
+
+def _lay_out(request: Request, folder: Path) -> None:
+    (folder / REQUEST).write_text(json.dumps(request.settings))
+    (folder / INPUTS).mkdir()
+    for name, stored_name in request.inputs.items():
+        with (
+            default_storage.open(stored_name) as source,
+            (folder / INPUTS / name).open("wb") as copy,
+        ):
+            copy.writelines(source.chunks())
+
+
+def _keep(job: Job, attempt: Attempt, outcome: Outcome) -> bool:
+    """Files go in place first, so that a finished row never points at a missing one."""
+    kept = False
+    try:
+        for path in outcome.files:
+            with path.open("rb") as stream:
+                default_storage.save(job.stored_name(path.name), File(stream))
+        with transaction.atomic():
+            ours = attempt.finish(Status.DONE, fraction=1, **outcome.fields)
+            if ours and outcome.rows:
+                type(outcome.rows[0])._default_manager.bulk_create(outcome.rows, batch_size=2000)
+            # From here the commit may succeed even if its answer is lost, so the files must stay.
+            kept = ours
+    finally:
+        if not kept:
+            for path in outcome.files:
+                default_storage.delete(job.stored_name(path.name))
+    return kept

@@ -1,0 +1,51 @@
+"""Rescuing jobs whose worker has died or whose message was lost."""
+
+import logging
+import time
+from datetime import timedelta
+from typing import NoReturn
+
+from django.apps import apps
+from django.conf import settings
+from django.db import connection
+from django.db.models.functions import Now
+
+from behaviour.jobs.models import Job, Status
+from behaviour.jobs.publishing import publish
+
+MAX_ATTEMPTS = 3
+logger = logging.getLogger(__name__)
+
+
+def job_models() -> list[type[Job]]:
+    return [model for model in apps.get_models() if issubclass(model, Job)]
+
+
+def sweep(lease_s: float) -> None:
+    """Requeue jobs that were silent for longer than the lease, and ring for those that wait."""
+    long_ago = Now() - timedelta(seconds=lease_s)
+    for model in job_models():
+        stale = model.objects.filter(status=Status.RUNNING, heartbeat__lte=long_ago)
+        stale.filter(attempts__gte=MAX_ATTEMPTS).update(
+            status=Status.ERRORED,
+            finished=Now(),
+            message=f"Its worker stopped {MAX_ATTEMPTS} times before the end. Try again, and "
+            "check that the machine stays on and has enough memory.",
+        )
+        stale.update(status=Status.QUEUED, stage="", fraction=0, seconds_left=None)
+        waiting = model.objects.filter(status=Status.QUEUED, published__lte=long_ago)
+        for job in waiting.order_by("created"):
+            # Every worker sweeps, and only the one that moves the time rings.
+            if waiting.filter(pk=job.pk).update(published=Now()):
+                publish(job)
+
+
+def sweep_forever() -> NoReturn:
+    while True:
+        time.sleep(settings.JOB_LEASE_S / 4)
+        try:
+            sweep(settings.JOB_LEASE_S)
+        except Exception:
+            logger.exception("The sweep failed, and will be tried again")
+        finally:
+            connection.close()

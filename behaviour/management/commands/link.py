@@ -1,0 +1,20 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandParser
+
+from behaviour.management.base import add_data_argument, add_user_argument, chosen_user
+from behaviour.projects.credentials import sign_in_path
+
+
+class Command(BaseCommand):
+    help = "Print a link that signs a user in once."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_user_argument(parser)
+        parser.add_argument("--port", type=int, default=8000, metavar="N")
+        add_data_argument(parser)
+
+    def handle(self, *, user: str | None, port: int, **options: Any) -> None:
+        address = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
+        self.stdout.write(address + sign_in_path(chosen_user(user)))

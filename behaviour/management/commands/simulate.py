@@ -1,0 +1,26 @@
+import json
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+
+from analysis.simulation import STUDIES
+from behaviour.management.base import FileCommand
+
+
+class Command(FileCommand):
+    help = "Write a simulated study of the size and design of a paper's, with its true parameters."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("study", choices=list(STUDIES))
+        parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+        parser.add_argument("--seed", type=int, default=1, metavar="N")
+
+    def handle(self, *, study: str, out: Path, seed: int, **options: Any) -> None:
+        if seed < 0:
+            raise CommandError("The seed cannot be negative.")
+        out.mkdir(parents=True, exist_ok=True)
+        simulated = STUDIES[study](seed)
+        simulated.table.to_csv(out / f"{study}.csv", index=False)
+        (out / f"{study}_truth.json").write_text(json.dumps(simulated.truth, indent=2))
+        self.stdout.write(f"Wrote {len(simulated.table):,} rows to {out / study}.csv")

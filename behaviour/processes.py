@@ -1,0 +1,60 @@
+"""Child processes that import our packages and not the user's, and never outlive their parent."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import psutil
+
+
+def spawn(module: str, *arguments: str, folder: Path, capture: bool) -> subprocess.Popen[bytes]:
+    """Run a module in `folder`. Its standard input stays open for as long as we live."""
+    paths = [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")]
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", module, *arguments],
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE if capture else None,
+        # Ctrl-C reaches only the parent, which then ends its children in order.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
+def end_tree(child: subprocess.Popen[bytes]) -> None:
+    if child.poll() is None:
+        descendants = _descendants(child.pid)
+        child.kill()
+        _kill(descendants)
+    child.wait()
+
+
+def exit_with_parent() -> None:
+    """Call in a spawned child: it exits when its parent does, even if that was killed."""
+    # On Windows, a read that waits on standard input itself blocks the import of some libraries.
+    pipe = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+
+    def watch() -> None:
+        os.read(pipe, 1)
+        _kill(_descendants(os.getpid()))
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _descendants(pid: int) -> list[psutil.Process]:
+    try:
+        return psutil.Process(pid).children(recursive=True)
+    except psutil.NoSuchProcess:
+        return []
+
+
+def _kill(processes: list[psutil.Process]) -> None:
+    for process in processes:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.kill()

@@ -1,0 +1,1 @@
+"""What a person sees: pages, forms, figures and the report."""

@@ -1,0 +1,18 @@
+"""What the dashboard and the report show of a result."""
+
+from typing import Any
+
+from analysis.diagnostics import MAX_RHAT, MIN_ESS
+from frontend.charts import CHARTS, Findings
+from frontend.tables import result_tables
+
+
+def describe(findings: Findings) -> dict[str, Any]:
+    """The context of the template `results.html`."""
+    charts = CHARTS[findings.summary["model"]]
+    return {
+        "summary": findings.summary,
+        "limits": {"rhat": MAX_RHAT, "ess": MIN_ESS},
+        "charts": [(chart, chart.choices(findings)) for chart in charts],
+        "tables": result_tables(findings),
+    }

@@ -1,0 +1,1 @@
+"""One chart in each file, from result tables to a Plotly figure."""

@@ -1,0 +1,67 @@
+"""What all figures share: colours, labels and layout."""
+
+import html
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.colors
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+INK, FAINT = "#1f2933", "#b8c1cc"
+# Okabe and Ito's colours, then Tol's: both sets stay distinct for colour-blind readers.
+_PALETTE = (
+    *("#D55E00", "#0072B2", "#E69F00", "#4D4D4D", "#009E73", "#CC79A7", "#56B4E9"),
+    *("#882255", "#999933", "#332288", "#44AA99", "#AA4499", "#117733", "#DDCC77"),
+)
+_AXIS = {"gridcolor": "#e9edf1", "linecolor": FAINT, "zeroline": False, "automargin": True}
+_TEMPLATE = {
+    "layout": {
+        "font": {"family": "system-ui, sans-serif", "size": 13, "color": INK},
+        "paper_bgcolor": "white",
+        "plot_bgcolor": "white",
+        "margin": {"l": 10, "r": 10, "t": 34, "b": 10},
+        "legend": {"orientation": "h", "yref": "container", "y": 0, "itemsizing": "constant"},
+        "title": {"font": {"size": 12}, "x": 0.01},
+        "hoverlabel": {"namelength": -1},
+        "xaxis": _AXIS,
+        "yaxis": _AXIS,
+    }
+}
+_PANEL_COLUMNS = 3
+
+
+def colours_of(states: Sequence[str]) -> dict[str, str]:
+    return dict(zip(states, itertools.cycle(_PALETTE), strict=False))
+
+
+def translucent(colour: str, opacity: float) -> str:
+    red, green, blue = plotly.colors.hex_to_rgb(colour)
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def label(text: object) -> str:
+    """Plotly reads labels as markup, so whatever a user wrote goes through here."""
+    return html.escape(str(text), quote=False)
+
+
+def new_figure(height: int, **layout: Any) -> go.Figure:
+    return go.Figure(layout={"template": _TEMPLATE, "height": height, **layout})
+
+
+def new_panels(titles: Sequence[str]) -> tuple[go.Figure, list[dict[str, int]]]:
+    """A small plot for each title, and the `row` and `col` of each."""
+    columns = min(len(titles), _PANEL_COLUMNS)
+    rows = -(-len(titles) // columns)
+    height = 270 * rows + 70
+    figure = make_subplots(
+        rows,
+        columns,
+        subplot_titles=[label(title) for title in titles],
+        horizontal_spacing=0.08,
+        vertical_spacing=90 / height,
+        figure=new_figure(height),
+    )
+    figure.update_annotations(font_size=14)
+    return figure, [{"row": n // columns + 1, "col": n % columns + 1} for n in range(len(titles))]

@@ -1,0 +1,30 @@
+"""The dashboard as one HTML file that needs no network."""
+
+import json
+from pathlib import Path
+
+import plotly.offline
+from django.template.loader import render_to_string
+
+from frontend.charts import Findings
+from frontend.dashboard import describe
+
+_STATIC = Path(__file__).parent / "static" / "frontend"
+
+
+def render_report(name: str, findings: Findings) -> str:
+    context = describe(findings)
+    figures = {
+        chart.name: [
+            json.loads(chart.draw(findings, choice).to_json())
+            for choice in range(len(choices) or 1)
+        ]
+        for chart, choices in context["charts"]
+    }
+    context |= {
+        "name": name,
+        "figures": figures,
+        "style": (_STATIC / "style.css").read_text("utf-8"),
+        "scripts": [plotly.offline.get_plotlyjs(), (_STATIC / "charts.js").read_text("utf-8")],
+    }
+    return render_to_string("frontend/report.html", context)

@@ -1,0 +1,15 @@
+"""Numbers as a person would say them."""
+
+import math
+
+from django import template
+
+register = template.Library()
+
+
+@register.filter
+def time_left(seconds: float) -> str:
+    if seconds < 55:
+        return f"about {max(math.ceil(seconds / 5), 1) * 5} seconds left"
+    minutes = max(round(seconds / 60), 1)
+    return "about a minute left" if minutes == 1 else f"about {minutes} minutes left"

@@ -1,0 +1,55 @@
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from analysis.simulation import EXAMPLES
+from behaviour.datasets.actions import create_dataset
+from behaviour.datasets.examples import create_example
+from behaviour.projects.access import signed_in
+from behaviour.projects.models import Project
+from frontend.forms.names import NameForm
+from frontend.forms.uploads import UploadForm
+from tracks import InputError, ReadOptions
+
+
+def go_home(request: HttpRequest) -> HttpResponse:
+    projects = Project.objects.visible_to(signed_in(request))[:2]
+    return redirect("project", projects[0].pk) if len(projects) == 1 else redirect("projects")
+
+
+def list_projects(request: HttpRequest) -> HttpResponse:
+    user, form = signed_in(request), NameForm(request.POST or None)
+    if form.is_valid():
+        return redirect("project", Project.objects.found(form.cleaned_data["name"], user).pk)
+    context = {"form": form, "projects": Project.objects.visible_to(user)}
+    return render(request, "frontend/projects.html", context)
+
+
+def show_project(request: HttpRequest, project_id: UUID) -> HttpResponse:
+    user = signed_in(request)
+    project = get_object_or_404(Project.objects.visible_to(user), pk=project_id)
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    if form.is_valid():
+        try:
+            dataset = create_dataset(user, project, form.cleaned_data["file"], ReadOptions())
+            return redirect("dataset", dataset.pk)
+        except InputError as error:
+            form.add_error("file", str(error))
+    context = {
+        "project": project,
+        "datasets": project.datasets.prefetch_related("readings__fits"),
+        "editable": project.editable_by(user),
+        "form": form,
+    }
+    return render(request, "frontend/project.html", context, status=400 if form.errors else 200)
+
+
+@require_POST
+def add_example(request: HttpRequest, project_id: UUID, name: str) -> HttpResponse:
+    user = signed_in(request)
+    project = get_object_or_404(Project.objects.visible_to(user), pk=project_id)
+    if name not in EXAMPLES:
+        raise Http404
+    return redirect("dataset", create_example(user, project, name).pk)

@@ -1,0 +1,24 @@
+import pytest
+from hypothesis import settings
+
+from analysis.simulation import EXAMPLES
+from tests.product import ROOT
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("../shared/data, which holds other people's files, is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def example_files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("examples")
+    for name, simulate in EXAMPLES.items():
+        simulate().table.to_csv(folder / f"{name}.csv", index=False)
+    return folder
