@@ -42,7 +42,7 @@ def result_tables(findings: Findings) -> list[Table]:
             [
                 row["parameter"],
                 row["level"],
-                _estimate(row, "median"),
+                _estimate(row, " "),
                 *(
                     ["", ""]
                     if pd.isna(row["rhat"])
@@ -64,7 +64,7 @@ def result_tables(findings: Findings) -> list[Table]:
 def _parameters_by_state(findings: Findings) -> Table:
     parameters = findings.table("parameters")
     rows = [
-        [title, *(_estimate(row, "median") for _, row in own.iterrows())]
+        [title, *(_estimate(row, "\n") for _, row in own.iterrows())]
         for name, title in _FLIGHT_PARAMETERS.items()
         if len(own := parameters[parameters["parameter"] == name])
     ]
@@ -74,7 +74,7 @@ def _parameters_by_state(findings: Findings) -> Table:
 def _transitions(findings: Findings, caption: str) -> Table:
     states, transitions = findings.summary["states"], findings.table("transitions")
     cells = {
-        (row["from"], row["to"]): f"{row['probability']:.3f} "
+        (row["from"], row["to"]): f"{row['probability']:.3f}\n"
         f"({row['lower']:.3f} to {row['upper']:.3f})"
         for row in transitions.to_dict("records")
     }
@@ -86,10 +86,10 @@ def _transitions(findings: Findings, caption: str) -> Table:
     return Table("Transitions", f"{caption} Posterior means with 95% intervals.", header, rows)
 
 
-def _estimate(row: "pd.Series | dict[str, float]", centre: str) -> str:
+def _estimate(row: "pd.Series | dict[str, float]", before_interval: str) -> str:
     """Rounded to two digits of the interval's width."""
     if not (width := row["upper"] - row["lower"]) > 0:
-        return f"{row[centre]:.3g}"
+        return f"{row['median']:.3g}"
     places = max(0, 1 - math.floor(math.log10(width)))
-    middle, lower, upper = (f"{row[name]:z,.{places}f}" for name in (centre, "lower", "upper"))
-    return f"{middle} ({lower} to {upper})"
+    middle, lower, upper = (f"{row[name]:z,.{places}f}" for name in ("median", "lower", "upper"))
+    return f"{middle}{before_interval}({lower} to {upper})"

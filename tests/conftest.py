@@ -4,6 +4,8 @@ from hypothesis import settings
 from analysis.simulation import EXAMPLES
 from tests.product import ROOT
 
+pytest_plugins = ["tests.service"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

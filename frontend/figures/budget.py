@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
+from plotly.subplots import make_subplots
 
 from frontend.figures.style import INK, label, new_figure
 
@@ -21,34 +22,44 @@ def draw_budget(budget: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
         orientation="h",
         name="",
         marker_color=rows["state"].map(colours),
-        **_intervals(rows, "error_x", INK),
+        **_intervals(rows, "error_x"),
     )
 
 
 def draw_budget_by(budget: pd.DataFrame, group: str, colours: dict[str, str]) -> go.Figure:
+    """Bars side by side or, where those would be too many, a strip of them for each state."""
     rows = budget[budget["group"] == group]
-    figure = new_figure(
-        440,
-        xaxis={"type": "category", "title": label(group)},
-        yaxis=_SHARE_AXIS,
-        scattermode="group",
-        scattergap=0.5,
+    strips = len(colours) if len(rows) > _MOST_BARS else 1
+    figure = make_subplots(
+        strips,
+        shared_xaxes=True,
+        vertical_spacing=0.2 / strips,
+        figure=new_figure(340 + 90 * strips),
     )
-    for state, colour in colours.items():
+    for position, (state, colour) in enumerate(colours.items()):
         own = rows[rows["state"] == state]
-        trace = {"x": own["level"].map(label), "y": own["share"], "name": label(state)}
-        if len(rows) <= _MOST_BARS:
-            figure.add_bar(**trace, marker_color=colour, **_intervals(own, "error_y", INK))
-        else:
-            marks = {"mode": "markers", "marker_color": colour}
-            figure.add_scatter(**trace, **marks, **_intervals(own, "error_y", colour))
-    return figure
+        figure.add_bar(
+            x=own["level"].map(label),
+            y=own["share"],
+            name=label(state),
+            marker_color=colour,
+            row=position % strips + 1,
+            col=1,
+            **_intervals(own, "error_y"),
+        )
+        if strips > 1:
+            figure.update_yaxes(title={"text": label(state), "font_size": 12}, row=position + 1)
+    figure.update_yaxes(tickformat=".1~%", rangemode="tozero").update_xaxes(type="category")
+    figure.update_xaxes(title=label(group), row=strips)
+    if strips > 1:
+        return figure.update_layout(showlegend=False, title="Share of time")
+    return figure.update_yaxes(title="Share of time")
 
 
-def _intervals(rows: pd.DataFrame, direction: str, colour: str) -> dict[str, Any]:
+def _intervals(rows: pd.DataFrame, direction: str) -> dict[str, Any]:
     lengths = {"array": rows["upper"] - rows["share"], "arrayminus": rows["share"] - rows["lower"]}
     return {
-        direction: {**lengths, "color": colour, "thickness": 1.2, "width": 3 * (colour == INK)},
+        direction: {**lengths, "color": INK, "thickness": 1, "width": 2},
         "customdata": rows[["share", "lower", "upper"]].to_numpy(),
         "hovertemplate": _HOVER,
     }

@@ -18,7 +18,7 @@ def draw_transition_diagram(
         560,
         showlegend=False,
         xaxis=hidden | {"range": [-1.6, 1.6]},
-        yaxis=hidden | {"range": [-1.5, 1.5], "scaleanchor": "x"},
+        yaxis=hidden | {"range": [-1.3, 1.3], "scaleanchor": "x"},
     )
     # Points of the plane are complex numbers here.
     circle = 1j * np.exp(-2j * np.pi * np.arange(len(colours)) / len(colours))

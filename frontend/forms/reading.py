@@ -37,7 +37,7 @@ class ReadingForm(forms.Form):
         label="Time zone", required=False, widget=forms.TextInput({"placeholder": "UTC"})
     )
     crs = forms.CharField(
-        label="Coordinate system of X and Y",
+        label="Coordinate system",
         required=False,
         widget=forms.TextInput({"placeholder": "such as EPSG:32632"}),
     )

@@ -1,0 +1,78 @@
+import json
+import os
+import subprocess
+import sys
+
+import arviz
+import pandas as pd
+import pytest
+
+from tests.product import ROOT, ethostate
+
+
+def test_inspect_needs_no_data_folder(example_files, tmp_path):
+    environment = os.environ | {"ETHOSTATE_DATA": str(tmp_path / "data")}
+    summary = json.loads(
+        ethostate("inspect", example_files / "hens.csv", "--json", env=environment).stdout
+    )
+    table = pd.read_csv(example_files / "hens.csv")
+    assert (summary["kind"], summary["rows"], summary["kept"]) == (
+        "ethogram",
+        len(table),
+        len(table),
+    )
+    assert sum(row["seconds"] for row in summary["budget"]) == pytest.approx(
+        table["duration_s"].sum()
+    )
+    assert not (tmp_path / "data").exists()
+
+
+def test_fit_writes_the_promised_files(example_files, tmp_path):
+    run = ethostate("fit", "survival", example_files / "hens.csv", "--out", tmp_path, "--seed", 7)
+    assert (run.returncode, run.stderr) == (0, "")
+    summary = json.loads((tmp_path / "summary.json").read_text())
+    assert summary.keys() >= {"verdict", "reasons", "max_rhat", "min_ess", "divergences", "seconds"}
+    assert (summary["verdict"], summary["spec"]["seed"]) == ("converged", 7)
+    for name, columns in {
+        "parameters": "parameter level median lower upper sd ess rhat",
+        "budget": "group level state share lower upper",
+        "transitions": "from to probability lower upper",
+        "curves": "curve from to time_s median lower upper",
+    }.items():
+        assert set(columns.split()) <= set(pd.read_csv(tmp_path / f"{name}.csv"))
+    assert arviz.from_netcdf(tmp_path / "posterior.nc").posterior["sd"].shape[::2] == (4, 2)
+    assert "Verdict: converged" in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["survival", "missing.csv"], "cannot be opened"),
+        (["survival", "hens.csv", "--formula", "system(pen)"], "'system' is not allowed"),
+        (["survival", "hens.csv", "--step", "60s"], "has no --step"),
+        (["flight", "hens.csv"], "needs GPS tracks"),
+        (["flight", "eagles.csv", "--column", "terrain=slope"], "no column 'slope'"),
+    ],
+)
+def test_refused_input_exits_with_its_cause(example_files, tmp_path, arguments, cause):
+    run = ethostate("fit", *arguments, "--out", tmp_path / "out", cwd=example_files)
+    assert run.returncode != 0
+    assert cause in run.stderr
+    assert "Traceback" not in run.stderr
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(("study", "animals"), [("eagles", 28), ("ferrets", 7)])
+def test_simulated_studies_read_back_whole(tmp_path, study, animals):
+    assert ethostate("simulate", study, "--out", tmp_path, "--seed", 2).returncode == 0
+    summary = json.loads(ethostate("inspect", tmp_path / f"{study}.csv", "--json").stdout)
+    assert (len(summary["animals"]), summary["dropped"]) == (animals, {})
+
+
+def test_the_web_process_never_imports_pymc():
+    script = (
+        "import sys, behaviour.wsgi, behaviour.urls, analysis;"
+        "analysis.parse_spec({'model': 'survival', 'formula': 'transition'});"
+        "print(sorted({'pymc', 'pytensor', 'numba'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "[]\n"

@@ -1,0 +1,100 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from pytest_django.asserts import assertContains, assertNotContains, assertRedirects
+
+from behaviour.datasets.models import Dataset
+from behaviour.fits.actions import submit_fit
+from behaviour.fits.models import Fit
+from behaviour.fits.tasks import run_fit
+from behaviour.projects.credentials import sign_in_path
+from frontend.charts import CHARTS
+from tests.service import stored
+
+MARKUP = "<a href=x>nest</a>"
+
+
+@pytest.fixture
+def owner(lab, client):
+    client.force_login(lab.owner)
+    return client
+
+
+def as_shown(client, url):
+    """The form's values as a browser would send them back untouched."""
+    return {field.html_name: field.value() or "" for field in client.get(url).context["columns"]}
+
+
+def test_a_sign_in_link_works_once(lab, client):
+    link = sign_in_path(lab.owner)
+    assertRedirects(client.get(link), "/", fetch_redirect_response=False)
+    assertContains(client.get("/", follow=True), "Example GPS tracks")
+    client.logout()
+    assertContains(client.get(link, follow=True), "has been used")
+
+
+def test_pages_are_closed_to_strangers(lab, dataset, client):
+    fit = submit_fit(lab.owner, dataset.reading, {})
+    urls = [f"/projects/{lab.project.id}/", f"/datasets/{dataset.id}/", f"/fits/{fit.id}/"]
+    urls += [f"{url}progress/" for url in urls[1:]]
+    assert all(client.get(url).url.startswith("/sign-in/") for url in urls)
+    client.force_login(lab.outsider)
+    assert {client.get(url).status_code for url in urls} == {404}
+    client.force_login(lab.viewer)
+    assert {client.get(url).status_code for url in urls} == {200}
+    assert client.post(f"/fits/{fit.id}/cancel/").status_code == 403
+    assert client.post(urls[1], as_shown(client, urls[1]) | {"fit": "fit"}).status_code == 403
+
+
+def test_an_empty_upload_says_so(lab, owner):
+    response = owner.post(
+        f"/projects/{lab.project.id}/", {"file": SimpleUploadedFile("a.csv", b"")}
+    )
+    assertContains(response, "a.csv is empty", status_code=400)
+    assert not Dataset.objects.exists()
+
+
+def test_fit_with_changed_columns_reads_again_and_keeps_the_settings(dataset, owner):
+    url = f"/datasets/{dataset.id}/"
+    changes = {"read-role_animal": "pen", "seed": "5", "fit": "fit"}
+    assert owner.post(url, as_shown(owner, url) | changes).url == f"{url}?seed=5"
+    assert dataset.reading.options["columns"]["animal"] == "pen"
+    assert not Fit.objects.exists()
+
+
+def test_a_bad_formula_is_explained_beside_what_was_typed(dataset, owner):
+    url = f"/datasets/{dataset.id}/"
+    response = owner.post(url, as_shown(owner, url) | {"formula": "breed", "fit": "fit"})
+    assertContains(response, "no such column", status_code=400)
+    assertContains(response, 'value="breed"', status_code=400)
+
+
+def test_a_cancelled_fit_shows_no_results(lab, dataset, owner):
+    fit = submit_fit(lab.owner, dataset.reading, {})
+    page = owner.post(f"/fits/{fit.id}/cancel/", follow=True)
+    assertContains(page, "was cancelled")
+    assertNotContains(page, "Verdict")
+    assert owner.get(f"/fits/{fit.id}/report.html").status_code == 404
+
+
+def test_a_doubtful_fit_says_so_everywhere_and_names_stay_text(lab, owner, example_files):
+    text = (
+        (example_files / "hens.csv").read_text().replace("nest", MARKUP).replace("hen-001", MARKUP)
+    )
+    fit = submit_fit(lab.owner, stored(lab, text).reading, {"sampling_limit_s": 0.001})
+    run_fit(str(fit.id))
+    for url in (f"/fits/{fit.id}/", f"/fits/{fit.id}/report.html"):
+        page = owner.get(url)
+        assertContains(page, "Verdict: doubtful")
+        assertNotContains(page, "Verdict: converged")
+        assertNotContains(page, MARKUP)
+    assertContains(owner.get(f"/projects/{lab.project.id}/"), "badge doubtful")
+    for chart in CHARTS["survival"]:
+        figure = str(owner.get(f"/fits/{fit.id}/figures/{chart.name}/0.json").json())
+        assert "&lt;a href" in figure
+        assert "<a href" not in figure
+
+
+def test_a_new_token_is_shown_once_and_not_stored(lab, owner):
+    token = owner.post("/tokens/", {"name": "R"}).context["new_token"]
+    assertNotContains(owner.get("/tokens/"), token)
+    assert token not in str(lab.owner.api_tokens.values())

@@ -1,0 +1,42 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from analysis import FlightSpec
+from analysis.movement.inference import infer
+from analysis.movement.priors import FlightPriors
+from analysis.movement.simulation import EAGLES
+from analysis.progress import ignore
+from tests.analysis.recovery import assert_recovers_flight, share_classified_rightly
+from tests.product import ethostate
+
+pytestmark = pytest.mark.reference
+
+
+def test_the_full_eagle_study_is_recovered(shared, tmp_path):
+    eagles = shared / "simulated/eagles.csv"
+    run = ethostate("fit", "flight", eagles, "--column", "terrain=hsp", "--out", tmp_path)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert json.loads((tmp_path / "summary.json").read_text())["verdict"] == "converged"
+    assert (
+        share_classified_rightly(pd.read_csv(tmp_path / "states.csv"), pd.read_csv(eagles)) >= 0.95
+    )
+    assert_recovers_flight(pd.read_csv(tmp_path / "parameters.csv"), EAGLES)
+
+
+def test_the_posterior_agrees_with_stan(shared, monkeypatch):
+    # Enough draws that Monte Carlo error is small beside the tolerances.
+    monkeypatch.setattr("analysis.engine.sampling.FIRST_DRAWS", 2000)
+    steps = pd.read_csv(shared / "simulated/eagle_steps.csv")
+    stan = pd.read_csv(shared / "simulated/eagle_steps_stan.csv", index_col=[0, 1])
+    ours = infer(steps, np.zeros(len(steps), int), FlightPriors(), FlightSpec(), ignore)
+
+    labels = pd.MultiIndex.from_frame(ours.posterior.labels[["parameter", "level"]])
+    draws = pd.DataFrame(ours.posterior.draws.reshape(-1, len(labels)), columns=labels)[stan.index]
+    assert ((draws.mean() - stan["mean"]).abs() / stan["sd"]).max() < 0.2
+    assert (draws.std() / stan["sd"] - 1).abs().max() < 0.2
+    probabilities = steps[[f"stan_p_{state}" for state in ours.states]].to_numpy()
+    assert np.abs(ours.probabilities - probabilities).mean(axis=0).max() < 0.01
+    assert np.abs(ours.altitudes_m[:, 0] - steps["stan_altitude_start_m"]).mean() < 1

@@ -1,0 +1,64 @@
+"""Installed copies, run from a folder whose own modules have our packages' names."""
+
+import json
+import os
+import site
+import subprocess
+import sys
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.product import ROOT, Server, ethostate
+
+pytestmark = pytest.mark.packaging
+
+
+def build_wheel(folder):
+    subprocess.run([sys.executable, "-m", "build", "--wheel", "-o", folder, ROOT], check=True)
+    [wheel] = folder.glob("*.whl")
+    tops = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
+    assert {top for top in tops if "dist-info" not in top} == {
+        "analysis",
+        "behaviour",
+        "frontend",
+        "tracks",
+    }
+    return wheel
+
+
+def install(source, folder):
+    """The dependencies are borrowed from this environment, but not its copy of Ethostate."""
+    venv.create(folder, with_pip=True)
+    [packages] = folder.glob("lib/*/site-packages")
+    subprocess.run([folder / "bin/pip", "install", "-q", "--no-deps", source], check=True)
+    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    return [str(folder / "bin/ethostate")]
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_an_installed_copy_serves_and_fits(tmp_path, example_files, route):
+    source = build_wheel(tmp_path) if route == "wheel" else f"git+{ROOT.as_uri()}"
+    command = install(source, tmp_path / "venv")
+    study = tmp_path / "study"
+    study.mkdir()
+    for name in ("analysis", "tracks", "behaviour", "frontend"):
+        (study / f"{name}.py").write_text("raise SystemExit('The wrong module was imported.')")
+    # With only the environment's own programs at hand, no C compiler can be used.
+    bare = {"PATH": str(Path(command[0]).parent)}
+
+    arguments = ["fit", "survival", example_files / "hens.csv", "--out", "out"]
+    run = ethostate(*arguments, command=command, cwd=study, env=os.environ | bare)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert json.loads((study / "out" / "summary.json").read_text())["verdict"] == "converged"
+
+    with Server(study, command, bare) as server:
+        fit = server.await_status(server.submit(server.upload(example_files / "hens.csv")), "done")
+        server.session.get(server.link)
+        assert (
+            "Verdict: converged" in server.session.get(f"{server.address}/fits/{fit['id']}/").text
+        )
+        for path in ("frontend/style.css", "plotly/plotly.min.js", "django_htmx/htmx.min.js"):
+            assert server.session.get(f"{server.address}/static/{path}").status_code == 200
