@@ -56,6 +56,8 @@ class Diagnosis:
             "min_ess": round(float(self.table["ess"].min())),
             "divergences": self.divergences,
             "draws": self.draws,
+            "rhat_limit": MAX_RHAT,
+            "ess_limit": MIN_ESS,
         }
 
 

@@ -3,7 +3,9 @@
 from celery import Celery
 from django.conf import settings
 
-app = Celery("ethostate", include=["behaviour.datasets.tasks", "behaviour.fits.tasks"])
+# Celery's Django fix-up would put the current folder first on the path, and with it any
+# analysis.py of the user's.
+app = Celery("ethostate", fixups=[], include=["behaviour.datasets.tasks", "behaviour.fits.tasks"])
 app.conf.update(
     task_ignore_result=True,
     # A message that cannot be sent now is sent later, by the sweeper.

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from analysis.diagnostics import MAX_RHAT, MIN_ESS
 from frontend.charts import CHARTS, Findings
 from frontend.tables import result_tables
 
@@ -12,7 +11,6 @@ def describe(findings: Findings) -> dict[str, Any]:
     charts = CHARTS[findings.summary["model"]]
     return {
         "summary": findings.summary,
-        "limits": {"rhat": MAX_RHAT, "ess": MIN_ESS},
         "charts": [(chart, chart.choices(findings)) for chart in charts],
         "tables": result_tables(findings),
     }

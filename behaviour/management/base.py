@@ -5,7 +5,9 @@ import sys
 from pathlib import Path
 from typing import Any, get_args
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connection
 
 import tracks
 from behaviour.projects.credentials import first_user
@@ -41,6 +43,11 @@ def add_user_argument(parser: CommandParser) -> None:
 
 
 def chosen_user(name: str | None) -> User:
+    if User._meta.db_table not in connection.introspection.table_names():
+        raise CommandError(
+            f"Ethostate has not yet run with its data in {settings.DATA_FOLDER}. Start it first, "
+            "or name the right folder with --data."
+        )
     if name is None:
         return first_user()
     if user := User.objects.filter(username=name, is_active=True).first():

@@ -34,7 +34,7 @@ def test_the_budget_is_near_the_true_shares(result, fixes):
     np.testing.assert_allclose(budget.groupby(["group", "level"])["share"].sum(), 1)
     assert {"all", "animal", "sex"} <= set(budget["group"])
     overall = budget[budget["group"] == "all"].set_index("state")
-    error = overall["share"] - fixes["true_state"].value_counts(normalize=True)
+    error = overall["share"] - fixes["true_state"].value_counts(normalize=True)[overall.index]
     assert (error.abs() < overall["upper"] - overall["lower"]).all()
 
 

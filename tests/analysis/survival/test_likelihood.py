@@ -52,7 +52,9 @@ def expanded_log_likelihood(dataset, cells, point, resolution_s=None):
         hazard = pd.Series(-weibull.logsf(resolution_s))
         total = hazard.groupby(rows["stay"]).transform("sum")
         terms = np.where(times == 0, taken * np.log(hazard / total * -np.expm1(-total)), terms)
-    return terms.sum()
+        promised_error = (total[taken & (times == 0)] ** 2 / 24).sum()
+        return pytest.approx(terms.sum(), abs=promised_error)
+    return pytest.approx(terms.sum(), rel=1e-9)
 
 
 @pytest.mark.parametrize("stray", [1, 1.04, 3], ids=["at the centre", "by series", "stay by stay"])
@@ -61,7 +63,7 @@ def test_value_and_gradient_match_the_expanded_rows(few_hens, seed, stray):
     cells, point = build(few_hens, seed)
     likelihood = WeibullLikelihood(cells, find_exposures(cells), np.exp(point[-5:]) * stray)
     expected = expanded_log_likelihood(few_hens, cells, point)
-    assert likelihood(point)[0] == pytest.approx(expected, rel=1e-9)
+    assert likelihood(point)[0] == expected
     assert_gradient(likelihood, point)
 
 
@@ -72,7 +74,7 @@ def test_a_stay_of_zero_is_one_shorter_than_the_clocks_tick(few_hens):
     cells, point = build(dataset, 0)
     likelihood = WeibullLikelihood(cells, find_exposures(cells), np.exp(point[-5:]))
     expected = expanded_log_likelihood(dataset, cells, point, resolution_s=10)
-    assert likelihood(point)[0] == pytest.approx(expected, abs=1e-3)
+    assert likelihood(point)[0] == expected
 
 
 def test_far_tails_stay_finite(few_hens):
