@@ -60,5 +60,5 @@ def test_an_installed_copy_serves_and_fits(tmp_path, example_files, route):
         assert (
             "Verdict: converged" in server.session.get(f"{server.address}/fits/{fit['id']}/").text
         )
-        for path in ("frontend/style.css", "plotly/plotly.min.js", "django_htmx/htmx.min.js"):
+        for path in ("frontend/style.css", "plotly/plotly.min.js", "django_htmx/htmx-2.min.js"):
             assert server.session.get(f"{server.address}/static/{path}").status_code == 200

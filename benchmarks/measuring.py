@@ -1,0 +1,27 @@
+"""Timing whole commands, as a user would see them."""
+
+import os
+import platform
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared"
+ETHOSTATE = [sys.executable, ROOT / "manage.py"]
+
+
+def measure(command, **environment):
+    """Seconds on the clock, and the peak resident memory in GB."""
+    began = time.perf_counter()
+    child = subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise SystemExit(f"{command} failed")
+    unit = 1 if sys.platform == "darwin" else 1024
+    return time.perf_counter() - began, usage.ru_maxrss * unit / 1e9
+
+
+def describe_machine():
+    return f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
