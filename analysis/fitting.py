@@ -33,7 +33,7 @@ def parse_spec(settings: Mapping[str, Any]) -> Spec:
 def fit(dataset: Dataset, spec: Spec, report: Report = ignore) -> Result:
     """Fit a model. Raises `InputError` where the data or the spec cannot support it."""
     began = time.monotonic()
-    spec.check(dataset.kind, list(dataset.covariates.columns))
+    spec.check(dataset.outline())
     report(PREPARING)
     import scipy.linalg  # noqa: F401  Its BLAS must be loaded to be limited.
 

@@ -71,7 +71,7 @@ def _budgets(intervals: str) -> list[Chart]:
         Chart(
             "budget",
             "Activity budget",
-            f"Each state's share of the observed time. Whiskers are 95% intervals, {intervals}.",
+            f"Each state's share of the time. Whiskers are 95% intervals, {intervals}.",
             lambda findings, _: draw_budget(findings.table("budget"), findings.colours),
         ),
         Chart(

@@ -1,17 +1,19 @@
 """A tidy table with an account of every row, and its form on disk."""
 
 import json
-from dataclasses import dataclass, fields
+from collections.abc import Collection
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from tracks.reading.roles import Kind
-from tracks.reading.times import to_instants
+from tracks.reading.names import Kind
+from tracks.reading.rows import Rows
 
 FORMAT_VERSION = 1
-_FRAMES = ("table", "covariates")
+_BY_ROW = ("table", "covariates", "origin")
+STORED_FILES = ("dataset.json", *(f"{name}.parquet" for name in _BY_ROW))
 
 
 @dataclass(frozen=True)
@@ -22,59 +24,58 @@ class Dataset:
     ----------
     table
         For GPS, a row for each fix, in order of animal, track and time: `animal`, `track`,
-        `time` (UTC), `longitude`, `latitude`, `altitude_m`, `terrain` (NaN where unknown).
-        For ethograms, a row for each bout, in order of observation and time: `animal`,
-        `observation`, `behaviour`, `start_s`, `duration_s`, `next` (missing where the bout
-        was cut off) and `start_known`.
-    covariates
-        The files' other columns as text, row for row with `table`.
+        `time` (UTC), `longitude`, `latitude`, `altitude_m`, `vertical_error_m` and `terrain`
+        (NaN where unknown).
+        For ethograms, a row for each bout, in order of observation, channel and time: `animal`,
+        `observation`, `channel`, `kind` (`state`, `out_of_sight`, `uncoded`, `point` or `scan`),
+        `behaviour`, `start_s`, `duration_s`, `next` (missing where no transition was seen) and
+        `start_known`.
+    covariates, origin
+        Row for row with `table`: the files' other columns as text, and the `file` and `row`.
     on_clock
         Whether times are real dates. If so, an ethogram's `start_s` counts from 1970 in UTC.
-    dropped
-        How many of the files' `rows` were left out, by reason.
+    dropped, dropped_rows
+        How many of the files' `rows` were left out by each reason, and those rows.
+    options
+        The choices that it was read with.
     checksums
         Each file's SHA-256, by name.
     """
 
     kind: Kind
+    layout: str
     table: pd.DataFrame
     covariates: pd.DataFrame
+    origin: pd.DataFrame
     on_clock: bool
     roles: dict[str, str]
     rows: int
     dropped: dict[str, int]
     assumptions: list[str]
-    checksums: dict[str, str]
+    options: dict[str, Any]
+    dropped_rows: pd.DataFrame = field(default_factory=pd.DataFrame)
+    checksums: dict[str, str] = field(default_factory=dict)
+    height_datum: str | None = None
 
-    def summary(self) -> dict[str, Any]:
-        summary = {
-            "kind": self.kind,
-            "rows": self.rows,
-            "kept": self.rows - sum(self.dropped.values()),
-            "dropped": self.dropped,
-            "animals": sorted(self.table["animal"].unique()),
-            "columns": self.roles,
-            "covariates": list(self.covariates.columns),
-            "assumptions": self.assumptions,
-        }
-        if self.on_clock:
-            summary["first"], summary["last"] = (time.isoformat() for time in self._span())
-        if self.kind == "ethogram":
-            bouts = self.table.groupby(["animal", "behaviour"])["duration_s"]
-            budget = bouts.agg(bouts="size", seconds="sum").round(6)
-            summary["budget"] = budget.reset_index().to_dict("records")
-        return summary
+    @property
+    def timezone(self) -> str:
+        return str(self.options.get("timezone", "UTC"))
 
-    def _span(self) -> list[pd.Timestamp]:
-        if self.kind == "gps":
-            return [self.table["time"].min(), self.table["time"].max()]
-        ends = self.table["start_s"] + self.table["duration_s"]
-        return list(to_instants(pd.Series([self.table["start_s"].min(), ends.max()])))
+    def outline(self) -> dict[str, Any]:
+        """Enough to tell whether an analysis applies."""
+        names = {"columns": self.roles, "covariates": list(self.covariates.columns)}
+        return {"kind": self.kind, "layout": self.layout, **names}
+
+    def where(self, wanted: pd.Series) -> "Dataset":
+        frames = {name: getattr(self, name)[wanted].reset_index(drop=True) for name in _BY_ROW}
+        return replace(self, **frames)
 
     def save(self, folder: Path) -> None:
+        """Everything but the dropped rows, which no analysis needs."""
         folder.mkdir(parents=True, exist_ok=True)
-        facts = {field.name: getattr(self, field.name) for field in fields(self)}
-        for name in _FRAMES:
+        facts = {each.name: getattr(self, each.name) for each in fields(self)}
+        del facts["dropped_rows"]
+        for name in _BY_ROW:
             facts.pop(name).to_parquet(folder / f"{name}.parquet")
         (folder / "dataset.json").write_text(json.dumps({"format": FORMAT_VERSION, **facts}))
 
@@ -83,6 +84,23 @@ class Dataset:
         facts = json.loads((folder / "dataset.json").read_text())
         if (version := facts.pop("format")) != FORMAT_VERSION:
             raise ValueError(f"Dataset format {version} needs a newer Ethostate.")
-        frames = {name: pd.read_parquet(folder / f"{name}.parquet") for name in _FRAMES}
+        frames = {name: pd.read_parquet(folder / f"{name}.parquet") for name in _BY_ROW}
         frames["covariates"] = frames["covariates"].reindex(frames["table"].index)
         return cls(**facts, **frames)
+
+
+def assemble(rows: Rows, table: pd.DataFrame, measured: Collection[str], **facts: Any) -> Dataset:
+    """Close the account. `table` is indexed by the rows that its covariates come from."""
+    dropped_rows = rows.dropped_rows()
+    return Dataset(
+        table=table.reset_index(drop=True),
+        origin=rows.origin[["file", "row"]].take(table.index).reset_index(drop=True),
+        covariates=rows.covariates(measured, table.index),
+        roles=rows.roles,
+        rows=len(rows.origin),
+        dropped=rows.dropped(),
+        dropped_rows=dropped_rows,
+        assumptions=rows.assumptions,
+        options=rows.options.model_dump(mode="json", exclude_defaults=True),
+        **facts,
+    )

@@ -1,76 +1,96 @@
 """The chain from files to a dataset."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from tracks.dataset import Dataset
-from tracks.errors import InputError
+from tracks.errors import CellError
 from tracks.ethograms.bouts import read_bouts
 from tracks.gps.fixes import read_fixes
-from tracks.options import ReadOptions
-from tracks.reading.files import MAX_BYTES, SourceFile
-from tracks.reading.roles import Kind, assign_roles, guess_kind
+from tracks.options import NOT_REMEMBERED, ReadOptions
+from tracks.reading.headers import Sheet
+from tracks.reading.names import Kind, plain
+from tracks.reading.roles import assign_roles, guess_kind
 from tracks.reading.rows import Rows
-from tracks.reading.table import read_table
+from tracks.reading.sources import SourceFile
+from tracks.reading.table import check_shared_roles, read_table
 
 _PREVIEW_ROWS = 6
+Preview = Callable[[dict[str, Any]], None]
 
 
-@dataclass(frozen=True)
-class Layout:
-    """The files as text, with each column's role: what a person checks before going on."""
+def read(
+    *paths: str | Path, options: ReadOptions | None = None, animals: str | Path | None = None
+) -> Dataset:
+    """Read GPS tracks or an ethogram, with a sheet of `animals` if there is one.
 
-    table: pd.DataFrame
-    kind: Kind
-    roles: dict[str, str]
-    options: ReadOptions
-    checksums: dict[str, str]
-
-    def preview(self) -> dict[str, Any]:
-        return {
-            "kind": self.kind,
-            "roles": self.roles,
-            "columns": list(self.table.columns),
-            "rows": self.table.head(_PREVIEW_ROWS).to_numpy().tolist(),
-        }
-
-    def to_dataset(self) -> Dataset:
-        rows = Rows(self.table, self.roles, self.options)
-        table, covariates, on_clock = (read_fixes if self.kind == "gps" else read_bouts)(rows)
-        return Dataset(
-            kind=self.kind,
-            table=table.reset_index(drop=True),
-            covariates=covariates.reindex(table.index).reset_index(drop=True),
-            on_clock=on_clock,
-            roles=rows.roles,
-            rows=len(self.table),
-            dropped=rows.dropped,
-            assumptions=rows.assumptions,
-            checksums=self.checksums,
-        )
+    Raises `InputError` with the cause and the remedy.
+    """
+    names = [Path(path).name for path in paths]
+    if len(set(names)) < len(names):
+        names = [f"{Path(path).absolute().parent.name}/{Path(path).name}" for path in paths]
+    files = [SourceFile(name, Path(path)) for name, path in zip(names, paths, strict=True)]
+    if animals is not None:
+        files.append(SourceFile(Path(animals).name, Path(animals), about_animals=True))
+    return read_files(files, options or ReadOptions())
 
 
-def find_layout(files: Sequence[SourceFile], options: ReadOptions) -> Layout:
-    table = read_table(files, options.columns.values())
-    columns = list(table.columns)
-    kind = options.kind or guess_kind(columns, options.columns)
-    checksums = {file.name: hashlib.sha256(file.data).hexdigest() for file in files}
-    return Layout(table, kind, assign_roles(columns, kind, options.columns), options, checksums)
+def read_files(
+    files: Sequence[SourceFile],
+    options: ReadOptions,
+    remembered: Mapping[str, Mapping[str, Any]] | None = None,
+    show: Preview = lambda preview: None,
+) -> Dataset:
+    """`show` gets the columns as soon as they are known, so that they can be corrected.
 
-
-def read(*paths: str | Path, options: ReadOptions | None = None) -> Dataset:
-    """Read GPS tracks or an ethogram. Raises `InputError` with the cause and the remedy."""
-    return find_layout([_open(Path(path)) for path in paths], options or ReadOptions()).to_dataset()
-
-
-def _open(path: Path) -> SourceFile:
+    `remembered` has options that served before, by the `header_key` of the files that they served.
+    """
+    rows, kind, animals = _open(files, options, remembered or {}, show)
     try:
-        with path.open("rb") as stream:
-            return SourceFile(path.name, stream.read(MAX_BYTES + 1))
-    except OSError as error:
-        raise InputError(f"{path} cannot be opened ({error.strerror}). Check the path.") from error
+        dataset = (read_fixes if kind == "gps" else read_bouts)(rows, animals)
+    except CellError as error:
+        raise error.placed(*rows.origin.loc[error.row, ["file", "row"]]) from error
+    checksums = {}
+    for file in files:
+        with file.path.open("rb") as stream:
+            name = file.name + f" (added {file.batch})" * (file.name in checksums)
+            checksums[name] = hashlib.file_digest(stream, "sha256").hexdigest()
+    return replace(dataset, checksums=checksums)
+
+
+def header_key(columns: Sequence[str]) -> str:
+    return " ".join(sorted(map(plain, columns)))
+
+
+def _open(
+    files: Sequence[SourceFile],
+    options: ReadOptions,
+    remembered: Mapping[str, Mapping[str, Any]],
+    show: Preview,
+) -> tuple[Rows, Kind, Sheet | None]:
+    table = read_table(files, options)
+    cells = table.cells
+    if earlier := remembered.get(header_key(cells.columns)):
+        options = ReadOptions(**{k: v for k, v in earlier.items() if k not in NOT_REMEMBERED})
+        table.notes.append(
+            "The choices made for an earlier file with these columns are used again."
+        )
+    kind = options.kind or guess_kind(cells, options.columns)
+    preview = {
+        "kind": kind,
+        "roles": {},
+        "columns": list(cells.columns),
+        "rows": cells.head(_PREVIEW_ROWS).map(lambda cell: cell[:200]).to_numpy().tolist(),
+    }
+    try:
+        preview["roles"] = roles = assign_roles(cells, kind, options.columns)
+    finally:
+        show(
+            {"preview": preview, "options": options.model_dump(mode="json", exclude_defaults=True)}
+        )
+    options.check_kind(kind)
+    check_shared_roles(table, roles)
+    return Rows(table, roles, options), kind, table.animals

@@ -1,31 +1,114 @@
-"""The choices that decide how a file is read."""
+"""The choices that decide how files are read."""
 
+import itertools
+import re
 import zoneinfo
-from typing import Literal
+from datetime import datetime
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic import BeforeValidator, ValidationError, field_validator
 
 from tracks.errors import InputError, describe_invalid, quoted
-from tracks.reading.roles import ALL_ROLES, Kind
+from tracks.reading.names import ALL_ROLES, Kind, offset_in
+from tracks.settings import (
+    DAY_S,
+    Frozen,
+    Seconds,
+    Window,
+    applies_to,
+    parse_window,
+    setting,
+    split_pair,
+    to_seconds,
+)
 
-TimeUnit = Literal["ms", "s", "min", "h", "d"]
+Texts = Annotated[tuple[str, ...], BeforeValidator(lambda it: [it] if isinstance(it, str) else it)]
+EthogramLayout = Literal["bouts", "events", "entries", "frames", "scans"]
+GPS, ETHOGRAM = "gps", "ethogram"
+
+# These say which part of one file is wanted, and so do not carry over to the next file.
+NOT_REMEMBERED = {"only_animal", "since", "until", "rater"}
 
 
-class ReadOptions(BaseModel):
+class ReadOptions(Frozen):
     """Corrections to what would be guessed. Anything left unset is guessed, or asked for.
 
     `columns` maps a role to a column's name, or to "" where no column has that role.
     """
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    kind: Kind | None = None
     columns: dict[str, str] = {}
-    time_unit: TimeUnit | None = None
-    date_order: Literal["dmy", "mdy"] | None = None
-    decimal_mark: Literal["point", "comma"] | None = None
-    timezone: str | None = None
-    crs: str | None = None
+    kind: Kind | None = setting("Kind of data", "GPS tracks or an ethogram.")
+    time_unit: Literal["ms", "s", "min", "h", "d", "frame"] | None = setting(
+        "Time unit", "Of times that are plain numbers, or of the first part of 12:30."
+    )
+    date_order: Literal["dmy", "mdy", "ymd"] | None = setting(
+        "Date order", "Day, month or year first."
+    )
+    decimal_mark: Literal["point", "comma"] | None = setting("Decimal mark", "1.5 or 1,5.")
+    timezone: str | None = setting(
+        "Time zone", "Such as Europe/Zurich or UTC+2, for times that name none. By default UTC."
+    )
+    crs: str | None = setting("Coordinate system", "Of x and y, such as EPSG:32632.", only=GPS)
+    height_datum: Literal["sea_level", "ellipsoid", "ground"] | None = setting(
+        "Heights are above", "By default, what the column's name says.", only=GPS
+    )
+    layout: EthogramLayout | None = setting(
+        "Each row is", "A bout, a start or stop, an entry, a video frame or a scan.", only=ETHOGRAM
+    )
+    frame_rate: float | None = setting(
+        "Frame rate", "Frames a second.", only=ETHOGRAM, gt=1e-6, le=1e6
+    )
+
+    only_animal: Texts = setting("Only these animals", "Their ids.", ())
+    since: str | None = setting("From", "Such as 2024-05-01 or 2024-05-01 14:00.")
+    until: str | None = setting("Until", "The last day, or a day and time.")
+    leave_out: Texts = setting("Leave out rows", "COLUMN=VALUE, such as valid=0.", ())
+    max_speed: float | None = setting(
+        "Highest speed (m/s)", "A jump that is faster is dropped. By default 120.", only=GPS, gt=0
+    )
+
+    rename: Texts = setting(
+        "Rename or merge behaviours", "OLD=NEW, where * stands for any text.", (), only=ETHOGRAM
+    )
+    min_bout: Texts = setting(
+        "Minimum bout", "Such as 2s for all behaviours, or groom=5s for one.", (), only=ETHOGRAM
+    )
+    window: Texts = setting(
+        "Windows", "Daily, as dark=18:00-06:00, or elapsed, as 0-10min.", (), only=ETHOGRAM
+    )
+    out_of_sight: Texts = setting(
+        "Out of sight", "Behaviours that mean so, if their names do not say it.", (), only=ETHOGRAM
+    )
+    behaviour_column: Texts = setting(
+        "A column for each behaviour", "Their names, where cells hold 0 or 1.", (), only=ETHOGRAM
+    )
+    rater: str | None = setting(
+        "Rater", "Whose scoring to use where several scored, or all for each.", only=ETHOGRAM
+    )
+    denominator: Literal["in_sight", "coded", "observation"] | None = setting(
+        "Shares are of", "Time in sight (the default), coded, or observed.", only=ETHOGRAM
+    )
+    uncoded_as: str | None = setting(
+        "Name for uncoded time", "Makes it a behaviour, such as other.", only=ETHOGRAM
+    )
+    join_within: Seconds | None = setting(
+        "Join bouts within", "A longer gap is uncoded. By default 0.1s.", only=ETHOGRAM, ge=0
+    )
+    max_stay: Seconds | None = setting(
+        "Longest stay",
+        "In an entry log, a longer wait is a pause, such as 1h.",
+        only=ETHOGRAM,
+        gt=0,
+    )
+    keep_reentries: bool = setting(
+        "Keep re-entries", "Entering the same state again is a transition.", False, only=ETHOGRAM
+    )
+    split_modifiers: bool = setting(
+        "Split by modifier", "Each modifier makes a behaviour of its own.", False, only=ETHOGRAM
+    )
+    first_stays_whole: bool = setting(
+        "First stays are whole", "Each began just as its observation did.", False, only=ETHOGRAM
+    )
 
     @field_validator("columns")
     @classmethod
@@ -37,9 +120,76 @@ class ReadOptions(BaseModel):
     @field_validator("timezone")
     @classmethod
     def _check_timezone(cls, name: str | None) -> str | None:
-        if name is not None and name not in zoneinfo.available_timezones():
+        zones = {zone.casefold(): zone for zone in zoneinfo.available_timezones()} if name else {}
+        # Offsets come first: the zone called GMT+0 is harmless, but people mean east by plus.
+        if name and re.fullmatch(r"(?i)(UTC|GMT)? ?[-+][\d:]+", name):
+            zone = offset_in("UTC" + name.upper().removeprefix("UTC").removeprefix("GMT"))
+        else:
+            zone = zones.get((name or "").casefold())
+        if name is not None and zone is None:
             raise ValueError(f"'{name}' is not a time zone. Use a name such as Europe/Zurich.")
-        return name
+        return zone
+
+    @field_validator("since", "until")
+    @classmethod
+    def _check_moment(cls, text: str | None) -> str | None:
+        try:
+            if text is None or 1700 < datetime.fromisoformat(text).year < 2200:
+                return text
+        except ValueError:
+            pass
+        raise ValueError(f"'{text}' is not a date. Write one such as 2024-05-01.")
+
+    @field_validator("leave_out", "rename")
+    @classmethod
+    def _check_pairs(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
+        for text in texts:
+            split_pair(text, "a name, =, and a value")
+        return texts
+
+    @field_validator("min_bout")
+    @classmethod
+    def _check_minimums(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
+        for text in texts:
+            to_seconds(text.rpartition("=")[2])
+        return texts
+
+    @field_validator("window")
+    @classmethod
+    def _check_windows(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
+        windows = sorted(map(parse_window, texts), key=lambda window: window.start_s)
+        if len({window.daily for window in windows}) > 1:
+            raise ValueError("Windows are either all daily or all in elapsed time.")
+        overlap = any(a.end_s > b.start_s for a, b in itertools.pairwise(windows))
+        if overlap or (
+            texts and windows[0].daily and windows[-1].end_s > windows[0].start_s + DAY_S
+        ):
+            raise ValueError("The windows overlap, so some time would count twice.")
+        return texts
+
+    @property
+    def zone(self) -> str:
+        return self.timezone or "UTC"
+
+    def pairs(self, name: Literal["leave_out", "rename"]) -> list[tuple[str, str]]:
+        return [split_pair(text, "") for text in getattr(self, name)]
+
+    def minimum_bouts_s(self) -> dict[str, float]:
+        """By behaviour, where "" stands for all."""
+        parts = (text.rpartition("=") for text in self.min_bout)
+        return {name.strip(): to_seconds(length) for name, _, length in parts}
+
+    def windows(self) -> list[Window]:
+        return [parse_window(text) for text in self.window]
+
+    def check_kind(self, kind: Kind) -> None:
+        given = self.model_dump(exclude_defaults=True)
+        for name, field in self.settings().items():
+            if name in given and not applies_to(field, kind):
+                raise InputError(
+                    f"The option '{name}' does not apply to {kind} data. Leave it out, or correct "
+                    "the kind of data (--kind)."
+                )
 
 
 def parse_options(choices: object) -> ReadOptions:

@@ -15,11 +15,15 @@ def budget_groups(dataset: Dataset, unit: str) -> pd.DataFrame:
     table = dataset.table
     groups = table[["animal"]]
     units = table.groupby(["animal", unit]).ngroup()
+    if "window" in dataset.options:
+        groups = groups.assign(window=dataset.covariates["window"])
     for name, values in dataset.covariates.items():
         levels = values.nunique()
         if name in ("all", "animal") or not 2 <= levels <= min(_MOST_LEVELS, units.max() + 1):
             continue
-        if name == dataset.roles.get("behaviour") or values.groupby(units).nunique().max() > 1:
+        if name in (dataset.roles.get("behaviour"), dataset.roles.get("channel")):
+            continue
+        if values.groupby(units).nunique().max() > 1:
             continue
         pairs = pd.DataFrame({"animal": table["animal"], "value": values}).drop_duplicates()
         names_the_animal = len(pairs) == levels == table["animal"].nunique()

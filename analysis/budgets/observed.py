@@ -8,16 +8,18 @@ from analysis.arrays import Floats
 from analysis.budgets.groups import budget_groups, each_level
 from analysis.intervals import TAIL
 from tracks import Dataset
+from tracks.ethograms.budgets import counted
 
 _FEWEST_REPLICATES = 3
 _BLOCKS = 10
 
 
 def observed_budget(dataset: Dataset) -> pd.DataFrame:
-    """Each state's share of the coded time."""
+    """Each state's share of one channel's time, or of its scans, by the dataset's denominator."""
+    amounts = counted(dataset)
+    dataset, durations = dataset.where(amounts.notna()), amounts.dropna().to_numpy()
     codes, states = pd.factorize(dataset.table["behaviour"], sort=True)
     units = [pd.factorize(dataset.table[name])[0] for name in ("animal", "observation")]
-    durations = dataset.table["duration_s"].to_numpy()
     parts = []
     for group, level, mask in each_level(budget_groups(dataset, "observation")):
         rows = np.flatnonzero(mask)

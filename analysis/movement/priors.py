@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pandas as pd
 
-from analysis.spec import Frozen
 from tracks import InputError
+from tracks.settings import Frozen
 
 Range = tuple[float, float]
 

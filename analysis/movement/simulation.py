@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.movement.spec import STATES
-from analysis.spec import Frozen
 from tracks.gps.geodesy import WGS84
+from tracks.settings import Frozen
 
 ByState = tuple[float, float, float, float, float]
 _LOWEST_ALTITUDE_M = 400

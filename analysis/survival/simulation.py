@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats
-from analysis.spec import Frozen
+from tracks.settings import Frozen
 
 
 class SurvivalTruth(Frozen):

@@ -1,13 +1,14 @@
 """The description of a multi-state survival analysis."""
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
-from pydantic import Field, PositiveFloat, field_validator
+from pydantic import PositiveFloat, field_validator
 
 from analysis.formulas import parse_formula
-from analysis.spec import BaseSpec, Frozen
+from analysis.spec import BaseSpec
 from tracks import InputError
+from tracks.settings import Frozen, setting
 
 FACTORS = ("transition", "state", "behaviour", "previous", "animal", "observation")
 VARIABLES = (*FACTORS, "previous_duration")
@@ -29,25 +30,18 @@ class SurvivalSpec(BaseSpec):
     """The multi-state model with frailties of Gygax et al. 2022, as competing risks."""
 
     model: Literal["survival"] = "survival"
-    formula: str | None = Field(
-        default=None,
-        title="Formula",
-        description="For the log of the mean time to each exit, in lme4's syntax. By default "
+    channel: str | None = setting(
+        "Channel", "Its name, or one of its behaviours. By default, that with the most coded time."
+    )
+    formula: str | None = setting(
+        "Formula",
+        "For the log of the mean time to each exit, in lme4's syntax. By default "
         "0 + transition + (1|animal) + (1|observation), less any grouping that the data lack.",
     )
-    shape_formula: str = Field(
-        default="0 + state", title="Shape formula", description="For the log of the Weibull shape."
-    )
-    first_stays_whole: bool = Field(
-        default=False,
-        title="First stays are whole",
-        description="Each observation of an entry log began just as its first stay did.",
-    )
-    family: Literal["weibull"] = Field(
-        default="weibull", title="Family", description="The distribution of the time to each exit."
-    )
-    scheme: Literal["competing"] = Field(
-        default="competing", title="Scheme", description="A state's exits compete as risks."
+    shape_formula: str = setting("Shape formula", "For the log of the Weibull shape.", "0 + state")
+    family: Literal["weibull"] = setting("Family", "Of the time to each exit.", "weibull")
+    scheme: Literal["competing"] = setting(
+        "Scheme", "A state's exits compete as risks.", "competing"
     )
     priors: SurvivalPriors = SurvivalPriors()
 
@@ -64,9 +58,15 @@ class SurvivalSpec(BaseSpec):
             raise ValueError("The shape's formula cannot have groups such as (1|animal).")
         return formula.text
 
-    def check(self, kind: str, covariates: Sequence[str]) -> None:
-        """Refuse what can be refused without the data themselves."""
-        if kind != "ethogram":
+    def check(self, outline: Mapping[str, Any]) -> None:
+        """Refuse what can be refused from a dataset's outline alone."""
+        if outline["kind"] != "ethogram":
             raise InputError("The survival model needs an ethogram. For GPS tracks, fit flight.")
+        if outline["layout"] == "scans":
+            raise InputError(
+                "Scans have no durations, so they give budgets only. If each row is in fact an "
+                "entry that lasts until the next, say so (--layout entries)."
+            )
+        roles = [role for role, name in outline["columns"].items() if name in outline["covariates"]]
         for text in filter(None, (self.formula, self.shape_formula)):
-            parse_formula(text).check_columns([*VARIABLES, *covariates])
+            parse_formula(text).check_columns([*VARIABLES, *outline["covariates"], *roles])

@@ -42,12 +42,12 @@ class Stays:
 def select_stays(dataset: Dataset, spec: SurvivalSpec) -> Stays:
     bouts, columns = dataset.table, _columns(dataset)
     notes = []
-    usable = (bouts["duration_s"] > 0) | bouts["next"].notna()
-    if not spec.first_stays_whole and (unknown := usable & ~bouts["start_known"]).any():
+    usable = (bouts["kind"] == "state") & ((bouts["duration_s"] > 0) | bouts["next"].notna())
+    if (unknown := usable & ~bouts["start_known"]).any():
         usable &= ~unknown
         notes.append(
-            f"{unknown.sum():,} first stays may have begun before their observation. They count "
-            "in the budget, but not in the durations."
+            f"{unknown.sum():,} stays may have begun before they were first seen. They count in "
+            "the budget, but not in the durations."
         )
     formula = parse_formula(spec.formula or _default_formula(bouts[usable]))
     shape_formula = parse_formula(spec.shape_formula)
@@ -84,7 +84,10 @@ def _columns(dataset: Dataset) -> pd.DataFrame:
         ["behaviour", "next", "duration_s", "start_known"]
     ].shift()
     linked = before["next"] == bouts["behaviour"]
-    return dataset.covariates.assign(
+    covariates = dataset.covariates
+    roles = {role: covariates[name] for role, name in dataset.roles.items() if name in covariates}
+    unshadowed = {role: values for role, values in roles.items() if role not in covariates}
+    return covariates.assign(**unshadowed).assign(
         state=bouts["behaviour"],
         behaviour=bouts["behaviour"],
         animal=bouts["animal"],
@@ -118,7 +121,7 @@ def _count_transitions(bouts: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         raise InputError(
             f"Too few stays: {counts.sum()} are seen from their start to a change of behaviour, "
             f"and the model needs {_FEWEST_EVENTS} that last some time. Upload longer "
-            "observations, and check that each bout starts where the last one ends. "
+            "observations or, if gaps follow the bouts, name the time in them (--uncoded-as). "
             + " ".join(notes)
         )
     if len(counts) > MAX_TRANSITIONS:

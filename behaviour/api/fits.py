@@ -4,14 +4,14 @@ import pandas as pd
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.http import content_disposition_header
 from rest_framework import exceptions, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
-from analysis.results import to_csv, to_records
+from analysis.results import to_records
+from behaviour.api.downloads import csv_response
 from behaviour.api.pagination import Pagination
 from behaviour.datasets.models import Dataset
 from behaviour.fits.actions import cancel_fit, submit_fit
@@ -71,9 +71,7 @@ class Fits(viewsets.ReadOnlyModelViewSet[Fit]):
         return pages.get_paginated_response(to_records(table.iloc[page]))
 
     def table_csv(self, request: Request, pk: str, name: str) -> HttpResponse:
-        text = to_csv(self._table(name))
-        headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
-        return HttpResponse(text, content_type="text/csv; charset=utf-8", headers=headers)
+        return csv_response(name, self._table(name))
 
     def posterior(self, request: Request, pk: str) -> FileResponse:
         stream = self._finished().open("posterior.nc")

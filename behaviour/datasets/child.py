@@ -5,18 +5,19 @@ from typing import Any
 
 from behaviour.jobs.child import INPUTS, OUTPUTS, Tell, serve
 from tracks import ReadOptions
-from tracks.importing import find_layout
-from tracks.reading.files import SourceFile
+from tracks.account import sketch, summarise
+from tracks.importing import read_files
+from tracks.reading.sources import SourceFile
 
 
 def read(request: dict[str, Any], tell: Tell) -> None:
-    files = [SourceFile(name, (INPUTS / key).read_bytes()) for key, name in request["files"]]
-    layout = find_layout(files, ReadOptions(**request["options"]))
-    # Told early, so that the columns can be corrected if reading them fails.
-    tell({"preview": layout.preview()})
-    dataset = layout.to_dataset()
-    dataset.save(OUTPUTS / "dataset")
-    (OUTPUTS / "summary.json").write_text(json.dumps(dataset.summary()))
+    files = [SourceFile(path=INPUTS / key, **facts) for key, facts in request["files"].items()]
+    dataset = read_files(files, ReadOptions(**request["options"]), request["remembered"], tell)
+    stored = OUTPUTS / "stored"
+    dataset.save(stored)
+    dataset.dropped_rows.to_parquet(stored / "dropped.parquet")
+    sketch(dataset).to_parquet(stored / "sketch.parquet", index=False)
+    (OUTPUTS / "summary.json").write_text(json.dumps(summarise(dataset)))
 
 
 if __name__ == "__main__":

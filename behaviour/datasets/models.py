@@ -3,7 +3,7 @@ from typing import ClassVar
 
 from django.db import models
 
-from behaviour.jobs.models import Job
+from behaviour.jobs.models import Job, Status
 from behaviour.projects.models import Project, User
 
 
@@ -32,6 +32,10 @@ class Dataset(models.Model):
         """The latest. A dataset is created together with its first."""
         return self.readings.all()[0]
 
+    @property
+    def saved_reading(self) -> "Reading | None":
+        return next((reading for reading in self.readings.all() if reading.saved), None)
+
 
 def _upload_path(upload: "Upload", filename: str) -> str:
     """The user's own name for a file never becomes part of a path."""
@@ -46,16 +50,22 @@ class Upload(models.Model):
     name = models.CharField(max_length=255)
     file = models.FileField(upload_to=_upload_path)
     size = models.PositiveBigIntegerField()
+    # Files that were sent together share a number, which later ones exceed.
+    batch = models.PositiveIntegerField(default=0)
+    about_animals = models.BooleanField(default=False)
 
     class Meta:
-        ordering = ["name"]
+        ordering = ["batch", "name"]
 
     def __str__(self) -> str:
         return self.name
 
 
 class Reading(Job):
-    """Some uploads read with one set of options. It never changes once it is done."""
+    """Some uploads read with one set of options. It never changes once it is done.
+
+    A `draft` is only a preview, until someone saves it.
+    """
 
     queue = "readings"
 
@@ -64,7 +74,11 @@ class Reading(Job):
     options = models.JSONField()
     preview = models.JSONField(null=True)
     summary = models.JSONField(null=True)
-    files = models.JSONField(default=list)
+    draft = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"Reading {self.id}"
+
+    @property
+    def saved(self) -> bool:
+        return self.status == Status.DONE and not self.draft

@@ -2,10 +2,13 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from behaviour.celery import app
 from behaviour.datasets.models import Reading
+from behaviour.jobs.models import Status
 from behaviour.jobs.running import Outcome, Request, Work
+from tracks.importing import header_key
 
 _LIMIT_S = 30 * 60
 
@@ -17,15 +20,29 @@ def run_reading(job_id: str) -> None:
 
 def _describe(reading: Reading) -> Request:
     uploads = {str(upload.id): upload for upload in reading.uploads.all()}
+    files = {
+        key: {"name": upload.name, "batch": upload.batch, "about_animals": upload.about_animals}
+        for key, upload in uploads.items()
+    }
     return Request(
         "behaviour.datasets.child",
-        {"files": [[key, each.name] for key, each in uploads.items()], "options": reading.options},
+        {"files": files, "options": reading.options, "remembered": _remembered(reading)},
         {key: upload.file.name for key, upload in uploads.items()},
         _LIMIT_S,
     )
 
 
+def _remembered(reading: Reading) -> dict[str, Any]:
+    """For a new upload with no choices of its own: the project's last ones, for each header."""
+    if reading.options or reading.dataset.readings.count() > 1:
+        return {}
+    saved = Reading.objects.filter(
+        dataset__project=reading.dataset.project, status=Status.DONE, draft=False
+    )
+    earlier = saved.order_by("created").values_list("preview__columns", "options")
+    return {header_key(columns): options for columns, options in earlier}
+
+
 def _collect(reading: Reading, folder: Path) -> Outcome:
-    files = sorted((folder / "dataset").iterdir())
     summary = json.loads((folder / "summary.json").read_text())
-    return Outcome({"summary": summary, "files": [path.name for path in files]}, files)
+    return Outcome({"summary": summary}, sorted((folder / "stored").iterdir()))

@@ -5,24 +5,20 @@ from typing import Any
 
 from analysis import parse_spec
 from analysis.fitting import DEFAULT_MODELS
+from behaviour.datasets.actions import require_read, save_reading
 from behaviour.datasets.models import Reading
 from behaviour.fits.models import Fit
-from behaviour.jobs.models import Status
 from behaviour.jobs.publishing import publish
 from behaviour.projects.models import User
-from tracks import InputError
 
 
 def submit_fit(user: User, reading: Reading, settings: Mapping[str, Any]) -> Fit:
     """`settings` is a spec's JSON form. Without `model`, it is the usual one for the data."""
     reading.dataset.project.require_editor(user)
-    if reading.unfinished:
-        raise InputError("The dataset is still being read. Wait until its status is done.")
-    if reading.status != Status.DONE or reading.summary is None:
-        raise InputError(f"The dataset could not be read. {reading.message}")
-    kind = reading.summary["kind"]
-    spec = parse_spec({"model": DEFAULT_MODELS[kind], **settings})
-    spec.check(kind, reading.summary["covariates"])
+    summary = require_read(reading)
+    spec = parse_spec({"model": DEFAULT_MODELS[summary["kind"]], **settings})
+    spec.check(summary)
+    save_reading(user, reading)
     fit = Fit.objects.create(reading=reading, created_by=user, spec=spec.model_dump(mode="json"))
     publish(fit)
     return fit

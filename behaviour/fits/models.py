@@ -1,7 +1,6 @@
-from typing import IO, ClassVar
+from typing import ClassVar
 
 import pandas as pd
-from django.core.files.storage import default_storage
 from django.db import models
 
 from behaviour.datasets.models import Reading
@@ -35,9 +34,6 @@ class Fit(Job):
     def verdict(self) -> str | None:
         """`converged` or `doubtful`, once there are results."""
         return str(self.summary["verdict"]) if self.summary else None
-
-    def open(self, name: str) -> IO[bytes]:
-        return default_storage.open(self.stored_name(name))
 
     def table(self, name: str) -> pd.DataFrame:
         layout = self.tables[name]

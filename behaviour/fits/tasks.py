@@ -9,6 +9,7 @@ from analysis.results import to_records
 from behaviour.celery import app
 from behaviour.fits.models import Fit, ResultRow
 from behaviour.jobs.running import Outcome, Request, Work
+from tracks.dataset import STORED_FILES
 
 # Beside sampling, which has a limit of its own: preparing, compiling and summarising.
 _ALLOWANCE_S = 30 * 60
@@ -25,7 +26,7 @@ def _describe(fit: Fit) -> Request:
     return Request(
         "behaviour.fits.child",
         {"spec": fit.spec},
-        {name: fit.reading.stored_name(name) for name in fit.reading.files},
+        {name: fit.reading.stored_name(name) for name in STORED_FILES},
         fit.spec["sampling_limit_s"] + _ALLOWANCE_S,
     )
 

@@ -1,8 +1,9 @@
 """What readings and fits have in common."""
 
 import uuid
-from typing import ClassVar
+from typing import IO, ClassVar, Self
 
+from django.core.files.storage import default_storage
 from django.db import models
 from django.db.models.functions import Now
 
@@ -32,6 +33,7 @@ class Job(models.Model):
     seconds_left = models.FloatField(null=True)
     # Each attempt has its own claim, and may change the row only while that claim stands.
     claim = models.UUIDField(null=True)
+    files = models.JSONField(default=list)
     attempts = models.PositiveSmallIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
     published = models.DateTimeField(db_default=Now())
@@ -39,7 +41,7 @@ class Job(models.Model):
     heartbeat = models.DateTimeField(null=True)
     finished = models.DateTimeField(null=True)
 
-    objects: ClassVar[models.Manager["Job"]]
+    objects: ClassVar[models.Manager[Self]]
 
     class Meta:
         abstract = True
@@ -52,6 +54,9 @@ class Job(models.Model):
     def stored_name(self, name: str) -> str:
         """Where a file of this attempt's lies in storage."""
         return f"{self.queue}/{self.id}/{self.claim}/{name}"
+
+    def open(self, name: str) -> IO[bytes]:
+        return default_storage.open(self.stored_name(name))
 
     def cancel(self) -> None:
         """A worker that is on the job notices at its next heartbeat."""

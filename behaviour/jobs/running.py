@@ -118,7 +118,12 @@ def _keep(job: Job, attempt: Attempt, outcome: Outcome) -> bool:
             with path.open("rb") as stream:
                 default_storage.save(job.stored_name(path.name), File(stream))
         with transaction.atomic():
-            ours = attempt.finish(Status.DONE, fraction=1, **outcome.fields)
+            ours = attempt.finish(
+                Status.DONE,
+                fraction=1,
+                files=[path.name for path in outcome.files],
+                **outcome.fields,
+            )
             if ours and outcome.rows:
                 type(outcome.rows[0])._default_manager.bulk_create(outcome.rows, batch_size=2000)
             # From here the commit may succeed even if its answer is lost, so the files must stay.

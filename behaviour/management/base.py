@@ -2,17 +2,20 @@
 
 import argparse
 import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
+from pydantic.fields import FieldInfo
 
 import tracks
 from behaviour.projects.credentials import first_user
 from behaviour.projects.models import User
-from tracks.options import TimeUnit, parse_options
+from tracks.options import parse_options
+from tracks.settings import choices_of
 
 
 class FileCommand(BaseCommand):
@@ -55,23 +58,47 @@ def chosen_user(name: str | None) -> User:
     raise CommandError(f"There is no user '{name}'. Check the spelling.")
 
 
+def add_settings(group: Any, settings: dict[str, FieldInfo]) -> None:
+    """An option for each field. Values stay text: their model is what checks them."""
+    for name, field in settings.items():
+        kind: dict[str, Any] = {"choices": choices_of(field) or None}
+        if field.annotation is bool:
+            kind = {"action": "store_true"}
+        elif field.default == ():
+            kind["action"] = "append"
+        if not kind.get("choices") and field.annotation is not bool:
+            kind["metavar"] = "X"
+        group.add_argument(flag(name), dest=name, default=None, help=field.description, **kind)
+
+
+def flag(setting: str) -> str:
+    return "--" + setting.removesuffix("_s").replace("_", "-")
+
+
+def given(options: dict[str, Any], settings: Iterable[str]) -> dict[str, Any]:
+    return {name: options[name] for name in settings if options[name] is not None}
+
+
 def add_read_arguments(parser: CommandParser) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
-    read = parser.add_argument_group("reading, only where the guess is wrong or missing")
-    read.add_argument("--column", action="append", type=_role, default=[], metavar="ROLE=NAME")
-    read.add_argument("--kind", choices=["gps", "ethogram"])
-    read.add_argument("--time-unit", choices=get_args(TimeUnit))
-    read.add_argument("--date-order", choices=["dmy", "mdy"])
-    read.add_argument("--decimal-mark", choices=["point", "comma"])
-    read.add_argument("--timezone", metavar="ZONE", help="of times that name none; by default UTC")
-    read.add_argument("--crs", help="of projected coordinates, such as EPSG:32632")
+    group = parser.add_argument_group("reading; repeat an option to give several")
+    group.add_argument("--column", action="append", type=_role, default=[], metavar="ROLE=NAME")
+    group.add_argument("--animals", type=Path, metavar="FILE", help="A sheet of covariates.")
+    add_settings(group, tracks.ReadOptions.settings())
 
 
 def read_files(options: dict[str, Any]) -> tracks.Dataset:
-    chosen = {name: options.get(name) for name in tracks.ReadOptions.model_fields}
-    chosen["columns"] = dict(options["column"])
-    given = {name: value for name, value in chosen.items() if value is not None}
-    return tracks.read(*options["files"], options=parse_options(given))
+    choices = given(options, tracks.ReadOptions.settings()) | {"columns": dict(options["column"])}
+    return tracks.read(
+        *options["files"], options=parse_options(choices), animals=options["animals"]
+    )
+
+
+def refuse_to_overwrite(options: dict[str, Any], targets: Iterable[Path]) -> None:
+    inputs = [path for path in (*options["files"], options["animals"]) if path]
+    for target in targets:
+        if target.exists() and any(map(target.samefile, inputs)):
+            raise CommandError(f"That would overwrite the input {target}. Choose another place.")
 
 
 def _role(text: str) -> tuple[str, str]:

@@ -20,6 +20,8 @@ def draw_transition_diagram(
         xaxis=hidden | {"range": [-1.6, 1.6]},
         yaxis=hidden | {"range": [-1.3, 1.3], "scaleanchor": "x"},
     )
+    modelled = {*transitions["from"], *transitions["to"]}
+    colours = {state: colour for state, colour in colours.items() if state in modelled}
     # Points of the plane are complex numbers here.
     circle = 1j * np.exp(-2j * np.pi * np.arange(len(colours)) / len(colours))
     places = dict(zip(colours, circle, strict=True))

@@ -1,32 +1,26 @@
 """A model's settings, with a field for each one that its spec describes."""
 
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 from django import forms
-from pydantic.fields import FieldInfo
 
 from analysis.fitting import SPECS
+from frontend.forms.fields import field_for
 
 
 class ModelSettingsForm(forms.Form):
-    """Values stay text here: the spec is what checks them."""
-
-    def __init__(self, data: Any, model: str, initial: dict[str, Any]) -> None:
+    def __init__(self, data: Any, model: str, summary: dict[str, Any], initial: Any) -> None:
         super().__init__(data, initial=initial)
-        settings = SPECS[model].settings()
-        self.fields.update({name: _field_for(setting) for name, setting in settings.items()})
+        self._settings = SPECS[model].settings()
+        self.fields.update({name: field_for(each) for name, each in self._settings.items()})
+        if len(channels := summary.get("channels", {})) > 1:
+            choices = [(name, f"{name}: {', '.join(own[:6])}") for name, own in channels.items()]
+            self.fields["channel"] = forms.ChoiceField(
+                required=False, choices=[("", "the one with the most time"), *choices]
+            )
+        else:
+            self.fields.pop("channel", None)
 
     def given(self) -> dict[str, Any]:
-        return {name: value for name, value in self.cleaned_data.items() if value}
-
-
-def _field_for(setting: FieldInfo) -> forms.Field:
-    words: dict[str, Any] = {"label": setting.title, "help_text": setting.description}
-    if setting.annotation is bool:
-        return forms.BooleanField(required=False, **words)
-    if get_origin(setting.annotation) is Literal:
-        choices = [(choice, choice) for choice in get_args(setting.annotation)]
-        return forms.ChoiceField(required=False, choices=choices, **words)
-    default = "automatic" if setting.default is None else setting.default
-    widget = forms.TextInput({"placeholder": default, "spellcheck": "false"})
-    return forms.CharField(required=False, widget=widget, **words)
+        values = self.cleaned_data.items()
+        return {name: it for name, it in values if it and it != self._settings[name].default}

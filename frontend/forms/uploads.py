@@ -2,14 +2,14 @@ from typing import Any
 
 from django import forms
 
+from tracks.reading.sources import MAX_BYTES, TOO_LARGE
+
 
 class _ManyFiles(forms.FileInput):
     allow_multiple_selected = True
 
 
 class _ManyFilesField(forms.Field):
-    widget = _ManyFiles
-
     def to_python(self, value: Any) -> list[Any]:
         return list(value or [])
 
@@ -17,6 +17,14 @@ class _ManyFilesField(forms.Field):
 class UploadForm(forms.Form):
     file = _ManyFilesField(
         label="GPS tracks or an ethogram",
-        help_text="CSV, TSV, xlsx or gzip, up to 1 GB. Several files become one dataset.",
-        error_messages={"required": "Choose a file first."},
+        help_text=f"CSV, TSV, xlsx, GPX or BORIS, also in zip or gzip, up to {MAX_BYTES / 1e9:g} "
+        "GB. Several files become one dataset.",
+        required=False,
+        widget=_ManyFiles({"data-limit": MAX_BYTES, "data-complaint": TOO_LARGE}),
+    )
+    animals = forms.FileField(
+        label="A sheet of animals (optional)",
+        help_text="Their sex, age or treatment, or Movebank's reference data.",
+        required=False,
+        allow_empty_file=True,
     )

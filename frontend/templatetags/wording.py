@@ -1,10 +1,22 @@
-"""Numbers as a person would say them."""
+"""Numbers and choices as a person would say them."""
 
 import math
 
 from django import template
 
+from tracks.ethograms.budgets import DENOMINATORS
+
 register = template.Library()
+
+
+@register.filter
+def denominator(choice: str) -> str:
+    return DENOMINATORS[choice]
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "" if share is None else f"{share:.1%}"
 
 
 @register.filter

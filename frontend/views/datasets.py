@@ -1,32 +1,37 @@
 from typing import Any
 from uuid import UUID
 
+import pandas as pd
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from analysis.fitting import DEFAULT_MODELS
-from behaviour.datasets.actions import read_again
+from behaviour.datasets import actions
 from behaviour.datasets.models import Dataset
 from behaviour.fits.actions import submit_fit
 from behaviour.fits.models import Fit
 from behaviour.projects.access import signed_in
+from frontend.figures.sketch import draw_fixes, draw_timeline
 from frontend.forms.model_settings import ModelSettingsForm
 from frontend.forms.reading import ReadingForm
+from frontend.forms.uploads import UploadForm
 from frontend.views.progress import show_progress
 from tracks import InputError
 
 
 def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
-    user = signed_in(request)
-    dataset = get_object_or_404(Dataset.objects.visible_to(user), pk=dataset_id)
+    dataset = _dataset(request, dataset_id)
     reading = dataset.reading
     context: dict[str, Any] = {
         "dataset": dataset,
         "job": reading,
+        "summary": reading.summary,
         "fits": Fit.objects.filter(reading__dataset=dataset),
-        "editable": dataset.project.editable_by(user),
+        "editable": dataset.project.editable_by(signed_in(request)),
+        "form": UploadForm(),
     }
     # A reading that failed early has no preview, and is corrected from the last that had one.
     previewed = dataset.readings.filter(preview__isnull=False).first()
@@ -35,15 +40,11 @@ def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
 
     preview, sent = previewed.preview, request.POST or None
     columns = ReadingForm(sent, preview, reading.options)
-    settings = ModelSettingsForm(sent, DEFAULT_MODELS[preview["kind"]], request.GET.dict())
+    model = DEFAULT_MODELS[preview["kind"]]
+    settings = ModelSettingsForm(sent, model, reading.summary or {}, request.GET.dict())
     if columns.is_valid() and settings.is_valid():
-        if columns.has_changed() or "fit" not in request.POST:
-            read_again(user, dataset, columns.options)
-            if "fit" in request.POST:
-                messages.info(request, "The file is read again with your changes. Check, then fit.")
-            return redirect(reverse("dataset", args=[dataset.pk], query=settings.given()))
         try:
-            return redirect("fit", submit_fit(user, reading, settings.given()).pk)
+            return _act(request, dataset, columns, settings)
         except InputError as error:
             settings.add_error(None, str(error))
     roles = {name: role for role, name in preview["roles"].items()}
@@ -57,6 +58,56 @@ def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     return render(request, "frontend/dataset.html", context, status=status)
 
 
+def _act(
+    request: HttpRequest, dataset: Dataset, columns: ReadingForm, settings: ModelSettingsForm
+) -> HttpResponse:
+    """Nothing is saved or fitted that the person has not yet seen."""
+    user, wish = signed_in(request), request.POST.get("wish", "read")
+    if wish == "read" or columns.has_changed():
+        actions.read_again(user, dataset, columns.options, draft=True)
+        if wish != "read":
+            messages.info(request, f"Your changes are being applied. Check them, then {wish}.")
+    elif wish == "fit":
+        return redirect("fit", submit_fit(user, dataset.reading, settings.given()).pk)
+    else:
+        actions.save_reading(user, dataset.reading)
+        messages.success(request, "The dataset is saved.", extra_tags="good")
+    return redirect(reverse("dataset", args=[dataset.pk], query=settings.given()))
+
+
+@require_POST
+def add_files(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
+    dataset, files = _dataset(request, dataset_id), request.FILES
+    try:
+        user, animals = signed_in(request), next(iter(files.getlist("animals")), None)
+        actions.add_files(user, dataset, files.getlist("file"), animals=animals, draft=True)
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect("dataset", dataset_id)
+
+
+@require_POST
+def discard(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
+    dataset = _dataset(request, dataset_id)
+    if actions.discard_unsaved(signed_in(request), dataset):
+        return redirect("dataset", dataset_id)
+    return redirect("project", dataset.project_id)
+
+
 def show_reading_progress(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
-    dataset = get_object_or_404(Dataset.objects.visible_to(signed_in(request)), pk=dataset_id)
-    return show_progress(request, dataset.reading)
+    return show_progress(request, _dataset(request, dataset_id).reading)
+
+
+def send_sketch(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
+    reading = _dataset(request, dataset_id).reading
+    if reading.summary is None:
+        raise Http404
+    draw = draw_fixes if reading.summary["kind"] == "gps" else draw_timeline
+    with reading.open("sketch.parquet") as stream:
+        return HttpResponse(
+            draw(pd.read_parquet(stream)).to_json(), content_type="application/json"
+        )
+
+
+def _dataset(request: HttpRequest, dataset_id: UUID) -> Dataset:
+    return get_object_or_404(Dataset.objects.visible_to(signed_in(request)), pk=dataset_id)

@@ -33,13 +33,18 @@ def show_project(request: HttpRequest, project_id: UUID) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         try:
-            dataset = create_dataset(user, project, form.cleaned_data["file"], ReadOptions())
+            files, animals = form.cleaned_data["file"], form.cleaned_data["animals"]
+            dataset = create_dataset(
+                user, project, files, ReadOptions(), animals=animals, draft=True
+            )
             return redirect("dataset", dataset.pk)
         except InputError as error:
             form.add_error("file", str(error))
+    datasets = project.datasets.prefetch_related("readings__fits")
     context = {
         "project": project,
-        "datasets": project.datasets.prefetch_related("readings__fits"),
+        "datasets": [dataset for dataset in datasets if dataset.saved_reading],
+        "unsaved": [dataset for dataset in datasets if not dataset.saved_reading],
         "editable": project.editable_by(user),
         "form": form,
     }

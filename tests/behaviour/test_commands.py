@@ -27,6 +27,22 @@ def test_inspect_needs_no_data_folder(example_files, tmp_path):
     assert not (tmp_path / "data").exists()
 
 
+def test_inspect_takes_every_kind_of_choice_and_writes_the_dropped_rows(tmp_path):
+    (tmp_path / "a.csv").write_text("wer,t,zone,ok\nx,0,a,1\nx,2,=b,0\nx,4,c,1\nx,9,d,1\n")
+    (tmp_path / "sheet.csv").write_text("wer,sex\nx,f\n")
+    choices = "--column animal=wer --column time=t --time-unit min --leave-out ok=0 --rename c=a "
+    choices += "--rename d=e --first-stays-whole --animals sheet.csv --dropped gone.csv --json"
+    summary = json.loads(ethostate("inspect", "a.csv", *choices.split(), cwd=tmp_path).stdout)
+    assert [(row["behaviour"], row["seconds"]) for row in summary["budget"]] == [
+        ("a", 540),
+        ("e", 0),
+    ]
+    assert "sex" in summary["covariates"]
+    assert (tmp_path / "gone.csv").read_text().splitlines()[1] == "a.csv,3,left out by ok,x,2,'=b,0"
+    run = ethostate("inspect", "a.csv", *choices.replace("gone", "a").split(), cwd=tmp_path)
+    assert "would overwrite" in run.stderr
+
+
 def test_fit_writes_the_promised_files(example_files, tmp_path):
     run = ethostate("fit", "survival", example_files / "hens.csv", "--out", tmp_path, "--seed", 7)
     assert (run.returncode, run.stderr) == (0, "")

@@ -42,7 +42,7 @@ def test_pages_are_closed_to_strangers(lab, dataset, client):
     client.force_login(lab.viewer)
     assert {client.get(url).status_code for url in urls} == {200}
     assert client.post(f"/fits/{fit.id}/cancel/").status_code == 403
-    assert client.post(urls[1], as_shown(client, urls[1]) | {"fit": "fit"}).status_code == 403
+    assert client.post(urls[1], as_shown(client, urls[1]) | {"wish": "fit"}).status_code == 403
 
 
 def test_an_empty_upload_says_so(lab, owner):
@@ -55,7 +55,7 @@ def test_an_empty_upload_says_so(lab, owner):
 
 def test_fit_with_changed_columns_reads_again_and_keeps_the_settings(dataset, owner):
     url = f"/datasets/{dataset.id}/"
-    changes = {"read-role_animal": "pen", "seed": "5", "fit": "fit"}
+    changes = {"read-role_animal": "pen", "seed": "5", "wish": "fit"}
     assert owner.post(url, as_shown(owner, url) | changes).url == f"{url}?seed=5"
     assert dataset.reading.options["columns"]["animal"] == "pen"
     assert not Fit.objects.exists()
@@ -63,7 +63,7 @@ def test_fit_with_changed_columns_reads_again_and_keeps_the_settings(dataset, ow
 
 def test_a_bad_formula_is_explained_beside_what_was_typed(dataset, owner):
     url = f"/datasets/{dataset.id}/"
-    response = owner.post(url, as_shown(owner, url) | {"formula": "breed", "fit": "fit"})
+    response = owner.post(url, as_shown(owner, url) | {"formula": "breed", "wish": "fit"})
     assertContains(response, "no such column", status_code=400)
     assertContains(response, 'value="breed"', status_code=400)
 

@@ -3,6 +3,8 @@ import textwrap
 import pytest
 
 import tracks
+from tracks.importing import read_files
+from tracks.reading.sources import SourceFile
 
 
 @pytest.fixture
@@ -19,3 +21,17 @@ def read(tmp_path):
         return tracks.read(tmp_path / name, options=tracks.ReadOptions(**options))
 
     return read
+
+
+@pytest.fixture
+def read_many(tmp_path):
+    """Read files by name. With `weekly`, each counts as added after the one before."""
+
+    def read_many(contents, weekly=False, animals=None, **options):
+        files = []
+        for position, (name, text) in enumerate(contents.items()):
+            (tmp_path / name).write_text(textwrap.dedent(text).lstrip("\n"))
+            files.append(SourceFile(name, tmp_path / name, position * weekly, name == animals))
+        return read_files(files, tracks.ReadOptions(**options))
+
+    return read_many

@@ -1,59 +1,63 @@
-"""Rows of text to bouts of behaviour, whatever the layout."""
+"""Rows of text to bouts of behaviour, whatever the layout.
+
+Rows become *entries* (who did what from when), each layout turns those into *pieces* with an end,
+and pieces are linked, tidied and merged into bouts.
+"""
+
+from dataclasses import replace
 
 import pandas as pd
 
-from tracks.errors import InputError
-from tracks.ethograms.bout_tables import read_bout_table
-from tracks.ethograms.entry_logs import read_entry_log
+from tracks.dataset import Dataset, assemble
+from tracks.ethograms import linking, windows
+from tracks.ethograms.channels import assign_channels
+from tracks.ethograms.entries import read_entries
+from tracks.ethograms.flicker import absorb_flicker
+from tracks.ethograms.layouts import choose_layout, to_pieces
+from tracks.ethograms.uncoded import fill_gaps
+from tracks.reading.derived import with_calendar
+from tracks.reading.headers import Sheet
 from tracks.reading.rows import Rows
+from tracks.reading.times import to_instants
 
-_MEASURED = ("time", "start", "end", "duration", "next", "censored")
-_COLUMNS = ["animal", "observation", "behaviour", "start_s", "duration_s", "next", "start_known"]
-_EVENT_MARKS = {"start", "stop", "point", "state start", "state stop", "state point"}
-
-
-def read_bouts(rows: Rows) -> tuple[pd.DataFrame, pd.DataFrame, bool]:
-    """The table, covariates and `on_clock` of an ethogram's `Dataset`."""
-    start_role = next((role for role in ("start", "time") if role in rows.roles), None)
-    if start_role is None and "duration" not in rows.roles:
-        rows.require("time", "the time (or as the start, or the duration) of each bout")
-    rows.require("behaviour", "the behaviour")
-    _refuse_paired_events(rows)
-    for role in ("animal", "observation", "behaviour"):
-        rows.drop_blank(role)
-    rows.merge_spellings([rows.roles[role] for role in ("behaviour", "next") if role in rows.roles])
-
-    if start_role and not rows.roles.keys() & {"end", "duration"}:
-        pieces, on_clock = read_entry_log(rows, start_role)
-        pieces = _merge_repeats(rows, pieces)
-    else:
-        pieces, on_clock = read_bout_table(rows, start_role)
-        if "next" not in rows.roles:
-            pieces = _merge_repeats(rows, pieces)
-    # Times since 1970 carry rounding errors of under a microsecond.
-    bouts = pieces[_COLUMNS].round({"start_s": 6, "duration_s": 6})
-    return bouts, rows.covariates(_MEASURED), on_clock
+_MEASURED = ("time", "start", "end", "duration", "next", "censored", "status", "frame")
+_COLUMNS = ["animal", "observation", "channel", "kind", "behaviour", "start_s", "duration_s"]
+_COLUMNS += ["next", "start_known"]
 
 
-def _refuse_paired_events(rows: Rows) -> None:
-    """Read as entries, a behaviour's STOP row would start it again."""
-    for name in rows.table.columns.drop(rows.roles["behaviour"]):
-        marks = set(rows.table[name].head(1000).str.lower()) - {""}
-        if marks <= _EVENT_MARKS and any("stop" in mark for mark in marks):
-            raise InputError(
-                f"Column '{name}' marks starts and stops on separate rows, which cannot be read. "
-                "Export a row for each bout (in BORIS: aggregated events)."
-            )
+def read_bouts(rows: Rows, sheet: Sheet | None) -> Dataset:
+    entries, on_clock, behaviour_columns = read_entries(rows, sheet)
+    layout = choose_layout(rows, entries)
+    pieces = to_pieces(rows, entries, layout, on_clock)
+    lasting = ~pieces["kind"].isin(["point", "scan"]) & (layout != "scans")
+    instants, states = pieces[~lasting], pieces[lasting]
+    if len(states):
+        tolerance_s = linking.tolerance_s(rows, states, layout)
+        states = assign_channels(rows, states, tolerance_s)
+        states = fill_gaps(rows, states, instants, tolerance_s)
+        states = absorb_flicker(rows, linking.link(rows, states, layout, tolerance_s))
 
-
-def _merge_repeats(rows: Rows, pieces: pd.DataFrame) -> pd.DataFrame:
-    """Join pieces that run into the same behaviour. A bout keeps its first row's index."""
-    continued = pieces["next"] == pieces["behaviour"]
-    if not continued.any():
-        return pieces
-    rows.assume(f"{continued.sum():,} rows repeat the behaviour before them and continue its bout.")
-    begins = ~continued.shift(1, fill_value=False)
-    return pieces[begins].assign(
-        duration_s=pieces["duration_s"].groupby(begins.cumsum().to_numpy()).sum().to_numpy(),
-        next=pieces["next"][~continued].array,
+    spans = windows.wanted_spans(rows.options, pieces, on_clock)
+    windows.drop_rows_outside(rows, pd.concat([states, instants]), spans)
+    bouts = pd.concat([linking.merge(rows, states), instants], ignore_index=True)
+    bouts = windows.clip(bouts, spans).sort_values(
+        ["observation", "channel", "start_s", "end_s"], kind="stable"
     )
+    # Times since 1970 carry rounding errors of under a microsecond.
+    bouts = bouts.assign(duration_s=bouts["end_s"] - bouts["start_s"]).set_index("row")
+    table = bouts[_COLUMNS].round({"start_s": 6, "duration_s": 6}).astype({"next": str})
+    measured = [rows.roles[role] for role in _MEASURED if role in rows.roles] + behaviour_columns
+    dataset = assemble(rows, table, measured, kind="ethogram", layout=layout, on_clock=on_clock)
+    return replace(dataset, covariates=_more_covariates(dataset, bouts.reset_index()))
+
+
+def _more_covariates(dataset: Dataset, bouts: pd.DataFrame) -> pd.DataFrame:
+    covariates = dataset.covariates
+    if dataset.on_clock:
+        covariates = with_calendar(covariates, to_instants(bouts["start_s"]), dataset.timezone)
+    if (bouts["modifier"] != "").any():
+        covariates = covariates.assign(modifier=bouts["modifier"])
+    if "window" in dataset.options:
+        covariates = covariates.rename(columns={"window": "window (in the file)"})
+        covariates = covariates.assign(window=bouts["window"])
+    return covariates

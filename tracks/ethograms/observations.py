@@ -6,27 +6,31 @@ from tracks.reading.rows import Rows
 
 
 def identify(rows: Rows, on_clock: bool) -> pd.DataFrame:
-    """Each row's `animal` and `observation`. An observation belongs to one animal."""
+    """Each row's `animal`, `observation` (of one animal) and `session` (of all at once)."""
     if "animal" in rows.roles:
         animal = rows.text("animal")
     elif "observation" in rows.roles:
         animal = rows.text("observation")
         rows.assume(f"No column names the animal, so each '{animal.name}' is one animal.")
     else:
-        animal = rows.file_names()
+        animal = rows.source("stem")
         rows.assume("No column names the animal, so each file is one animal.")
 
-    labels = [animal]
-    if "observation" in rows.roles:
-        labels.append(rows.text("observation"))
+    labels = [rows.text("observation")] if "observation" in rows.roles else []
     if not on_clock:
-        # Elapsed times start afresh in each file and on each date.
-        labels.append(rows.file_names())
-        if "date" in rows.roles:
-            labels.append(rows.text("date"))
-
+        # Elapsed times start afresh on each date and in each file.
+        labels += [rows.text("date")] if "date" in rows.roles else []
+        labels.append(rows.source("series"))
     observation = animal
-    for label in labels[1:]:
-        if label.groupby(observation).nunique().max() > 1:
-            observation = observation + " / " + label
-    return pd.DataFrame({"animal": animal, "observation": observation})
+    for label in labels:
+        observation = told_apart(observation, label)
+    together = labels if "observation" in rows.roles else [observation]
+    session = animal.groupby(together).ngroup()
+    return pd.DataFrame({"animal": animal, "observation": observation, "session": session})
+
+
+def told_apart(observation: pd.Series, label: pd.Series) -> pd.Series:
+    """Add the label to the observations' names, if it varies within any."""
+    if label.groupby(observation).nunique().max() > 1:
+        return observation + " / " + label
+    return observation

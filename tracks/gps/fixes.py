@@ -1,117 +1,151 @@
 """Rows of text to clean GPS fixes."""
 
+import contextlib
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
+from tracks.dataset import Dataset, assemble
 from tracks.errors import InputError
-from tracks.gps import cleaning
-from tracks.gps.geodesy import to_longitude_latitude
-from tracks.reading.roles import find_column, unit_of
+from tracks.gps import quality
+from tracks.gps.positions import off_the_earth, read_positions
+from tracks.gps.sequence import in_order
+from tracks.reading import selection
+from tracks.reading.animals import join_animals
+from tracks.reading.derived import with_calendar
+from tracks.reading.downloads import drop_superseded
+from tracks.reading.headers import Sheet
+from tracks.reading.names import named, unit_of, words
 from tracks.reading.rows import Rows
-from tracks.reading.table import first_of
-from tracks.reading.times import read_times, to_instants
+from tracks.reading.times import Times, drop_undated, filled, read_times, to_instants
 
-_MEASURED = ("time", "longitude", "latitude", "x", "y", "altitude", "terrain")
-_SEASONS = np.array(["winter", "spring", "summer", "autumn"])
+_MEASURED = ("time", "longitude", "latitude", "x", "y", "altitude", "vertical_error", "terrain")
+_COLUMNS = ["animal", "track", "time", "longitude", "latitude"]
+_COLUMNS += ["altitude_m", "vertical_error_m", "terrain"]
 _METRES_IN_A_FOOT = 0.3048
+_DATUMS = {"msl": "sea_level", "sea": "sea_level", "asl": "sea_level", "ellipsoid": "ellipsoid"}
+_DATUMS |= {"agl": "ground", "ground": "ground"}
 
 
-def read_fixes(rows: Rows) -> tuple[pd.DataFrame, pd.DataFrame, bool]:
-    """The table, covariates and `on_clock` of a GPS `Dataset`."""
+def read_fixes(rows: Rows, sheet: Sheet | None) -> Dataset:
     if "time" not in rows.roles and "date" in rows.roles:
         rows.roles["time"] = rows.roles.pop("date")
     rows.require("time", "the time of each fix")
-    rows.drop_blank("animal")
-    rows.drop_missing("time")
-    positions = _positions(rows)
-    cleaning.drop_flagged(rows)
+    own_rules, sheet_rules = selection.split_rules(rows)
+    selection.leave_out(rows, own_rules)
+    fixes, times = _placed_and_timed(rows)
+    fixes["animal"] = _animals(rows)
+    if sheet:
+        fixes["animal"] = join_animals(rows, sheet, rows.remaining(fixes["animal"]), times)
+    selection.leave_out(rows, sheet_rules)
+    selection.keep_chosen_animals(rows, rows.remaining(fixes["animal"]))
+    span_s = selection.chosen_span_s(rows.options, times.on_clock)
+    rows.drop(~times.seconds.between(*span_s, "left"), "outside the dates")
+    quality.drop_flagged(rows)
 
-    times = read_times(rows, "time", expect_clock=True)
-    if (far := times.seconds.abs() > 1e10).any():
-        raise InputError(f"{first_of(rows.text('time'), far)} is no time. Check the time unit.")
-    fixes = positions.reindex(rows.table.index).assign(
-        animal=_animals(rows),
-        time=to_instants(times.seconds),
-        altitude_m=_altitudes(rows),
-        terrain=rows.numbers("terrain") if "terrain" in rows.roles else np.nan,
+    fixes = rows.remaining(fixes).assign(track=rows.text_or_blank("track"), **_measurements(rows))
+    fixes = in_order(rows, fixes)
+    dataset = assemble(
+        rows,
+        fixes.assign(time=to_instants(fixes["seconds"]))[_COLUMNS],
+        [rows.roles[role] for role in _MEASURED if role in rows.roles],
+        kind="gps",
+        layout="fixes",
+        on_clock=times.on_clock,
+        height_datum=_datum(rows),
     )
-    covariates = rows.covariates(_MEASURED)
+    return _with_seasons(dataset)
+
+
+def _placed_and_timed(rows: Rows) -> tuple[pd.DataFrame, Times]:
+    rows.drop_blank("animal")
+    fixes = read_positions(rows)
+    failed_times = filled(rows.text("time")[fixes["longitude"].isna()])
+    _note_unset_clock(rows, failed_times)
+    rows.drop(fixes["longitude"].isna(), "no position")
+    rows.drop(off_the_earth(fixes), "position out of range")
+    rows.drop_missing("time")
+    drop_undated(rows, "time")
+    times = read_times(rows, _time_cells(rows), expect_clock=True)
+    fixes = rows.remaining(fixes).assign(seconds=times.seconds)
     if times.on_clock:
-        covariates = _with_calendar(covariates, fixes, rows.options.timezone or "UTC")
-    fixes["track"] = rows.text("track") if "track" in rows.roles else _seasons(fixes, covariates)
-    fixes = cleaning.drop_repeats_and_jumps(rows, fixes.sort_values(["animal", "track", "time"]))
-    columns = ["animal", "track", "time", "longitude", "latitude", "altitude_m", "terrain"]
-    return fixes[columns], covariates, times.on_clock
+        rows.drop(quality.unset_clock(times.seconds), "clock not set")
+    events = {"stream": rows.text_or_blank("animal"), "what": fixes["latitude"].round(5)}
+    drop_superseded(
+        rows, rows.remaining(fixes.assign(**events, telling=True, batch=rows.origin["batch"]))
+    )
+    return fixes, times
 
 
-def _positions(rows: Rows) -> pd.DataFrame:
-    planar = rows.roles.keys() >= {"x", "y"}
-    projected = planar and not rows.roles.keys() >= {"longitude", "latitude"}
-    if projected and rows.options.crs is None:
-        raise InputError(
-            f"Columns '{rows.roles['x']}' and '{rows.roles['y']}' need a coordinate system. "
-            "Give its code (--crs EPSG:32632), or EPSG:4326 for longitude and latitude."
+def _time_cells(rows: Rows) -> pd.Series:
+    text = rows.text("time")
+    if text.name == "timestamp" and named("eventid studyname studylocaltimestamp", rows.columns):
+        # Movebank's are in UTC, whatever zone the user wants dates and hours in.
+        return text.rename("timestamp (Movebank's, in UTC)")
+    return text
+
+
+def _note_unset_clock(rows: Rows, failed_times: pd.Series) -> None:
+    """A tag that has had no fix often has no time either. Its other times may still be read."""
+    if failed_times.empty:
+        return
+    before = list(rows.assumptions)
+    with contextlib.suppress(InputError):
+        sample = pd.concat(
+            [failed_times, filled(rows.text("time").iloc[:: len(rows.index) // 1000 + 1])]
         )
-    axes = ("x", "y") if projected else ("longitude", "latitude")
-    for axis in axes:
-        rows.require(axis, f"the {axis}")
-    x, y = (rows.numbers(axis) for axis in axes)
-    rows.drop(x.isna() | y.isna() | ((x == 0) & (y == 0)), "no position")
-    x, y = x.reindex(rows.table.index), y.reindex(rows.table.index)
-    if projected and rows.options.crs:
-        x, y = to_longitude_latitude(x, y, rows.options.crs)
-        rows.assume(f"Positions are read in {rows.options.crs}.")
-
-    outside = ~(x.between(-180, 360) & y.between(-90, 90))
-    if outside.mean() > 0.5:
-        raise InputError(
-            f"Columns '{rows.roles[axes[0]]}' and '{rows.roles[axes[1]]}' give places that are "
-            "not on Earth. Swap them or, if they are projected, choose them as x and y and give "
-            "their coordinate system (--crs)."
-        )
-    rows.drop(outside, "position out of range")
-    return pd.DataFrame({"longitude": x.where(x <= 180, x - 360), "latitude": y})
+        seconds = read_times(rows, sample[~sample.index.duplicated()], expect_clock=True).seconds
+        if count := quality.unset_clock(seconds)[failed_times.index].sum():
+            before.append(f"{count:,} of the rows with no position are dated by an unset clock.")
+    rows.assumptions = before
 
 
 def _animals(rows: Rows) -> pd.Series:
     if "animal" in rows.roles:
         return rows.text("animal")
     rows.assume("No column names the animal, so each file is one animal.")
-    return rows.file_names()
+    return rows.source("stem")
 
 
-def _altitudes(rows: Rows) -> pd.Series | float:
-    if "altitude" not in rows.roles:
-        return np.nan
-    in_feet = unit_of(rows.roles["altitude"]) == "ft"
-    rows.assume(f"'{rows.roles['altitude']}' is read in {'feet' if in_feet else 'metres'}.")
-    metres = rows.numbers("altitude") * (_METRES_IN_A_FOOT if in_feet else 1)
-    return cleaning.possible_altitudes(rows, metres)
+def _measurements(rows: Rows) -> dict[str, pd.Series | float]:
+    def metres(role: str) -> pd.Series:
+        return rows.numbers(role) * (_METRES_IN_A_FOOT if unit_of(rows.roles[role]) == "ft" else 1)
+
+    measured: dict[str, pd.Series | float] = dict.fromkeys(_COLUMNS[-3:], np.nan)
+    if "altitude" in rows.roles:
+        measured["altitude_m"] = quality.possible_altitudes(rows, metres("altitude"))
+    if "vertical_error" in rows.roles:
+        measured["vertical_error_m"] = metres("vertical_error").where(lambda error: error > 0)
+    if "terrain" in rows.roles:
+        measured["terrain"] = rows.numbers("terrain")
+    return measured
 
 
-def _with_calendar(covariates: pd.DataFrame, fixes: pd.DataFrame, zone: str) -> pd.DataFrame:
-    local = fixes["time"].dt.tz_convert(zone).dt.tz_localize(None)
-    southern = fixes["latitude"].groupby(fixes["animal"]).transform("median") < 0
-    derived = {
-        "year": local.dt.year,
-        "season": pd.Series(_SEASONS[(local.dt.month // 3 + 2 * southern) % 4], local.index),
-        "date": local.dt.normalize(),
-        "hour": local.dt.hour,
-    }
-    names = list(covariates.columns)
-    return covariates.assign(
-        **{name: new.astype(str) for name, new in derived.items() if not find_column(name, names)}
+def _datum(rows: Rows) -> str | None:
+    if (name := rows.roles.get("altitude")) is None:
+        return None
+    in_name = next((_DATUMS[word] for word in words(name) if word in _DATUMS), "unknown")
+    datum = rows.options.height_datum or in_name
+    above = {"unknown": "an unstated datum", "sea_level": "sea level"}.get(datum, f"the {datum}")
+    rows.assume(
+        f"'{name}' is read in {'feet' if unit_of(name) == 'ft' else 'metres'} above {above}."
     )
+    return datum
 
 
-def _seasons(fixes: pd.DataFrame, covariates: pd.DataFrame) -> pd.Series | str:
-    """Name each animal's runs of one season by the day on which they begin."""
-    column = find_column("season", list(covariates.columns))
-    if column is None:
-        return "1"
-    ordered = fixes.sort_values(["animal", "time"])
-    keys = ordered[["animal"]].assign(season=covariates[column])
-    another_year = ordered["time"].diff() > pd.Timedelta(days=183)
-    begins = (keys != keys.shift()).any(axis=1) | another_year
-    names = ordered["time"][begins].dt.strftime("%Y-%m-%d ") + keys["season"][begins]
-    return names.reindex(ordered.index).ffill()
+def _with_seasons(dataset: Dataset) -> Dataset:
+    """Without a column for it, a track is a run of one season, named by the day that it begins."""
+    fixes, covariates = dataset.table, dataset.covariates
+    if dataset.on_clock:
+        southern = fixes["latitude"].groupby(fixes["animal"]).transform("median") < 0
+        covariates = with_calendar(covariates, fixes["time"], dataset.timezone, southern)
+    if "track" not in dataset.roles:
+        season = named("season", covariates)
+        keys = fixes[["animal"]].assign(season=covariates[season] if season else "")
+        another_year = fixes["time"].diff() > pd.Timedelta(days=183)
+        begins = (keys != keys.shift()).any(axis=1) | another_year
+        names = fixes["time"][begins].dt.strftime("%Y-%m-%d ") + keys["season"][begins]
+        tracks = names.str.strip().array.take(begins.cumsum().to_numpy() - 1)
+        fixes = fixes.assign(track=tracks if dataset.on_clock else "1")
+    return replace(dataset, table=fixes, covariates=covariates)

@@ -36,6 +36,14 @@ def legs(points: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def distances_m(points: pd.DataFrame, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Between the points at two lists of positions."""
+    longitude, latitude = points["longitude"].to_numpy(), points["latitude"].to_numpy()
+    ends = (longitude[first], latitude[first], longitude[second], latitude[second])
+    # pyproj takes an array of one for a scalar, but leaves lists alone.
+    return np.array(WGS84.inv(*(end.tolist() for end in ends))[2])
+
+
 def to_local_metres(points: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
     """East and north of the points' centre, in an azimuthal equidistant projection."""
     turn = np.exp(1j * np.radians(points["longitude"])).mean()

@@ -3,98 +3,135 @@
 import calendar
 import re
 
+import numpy as np
 import pandas as pd
 
-from tracks.errors import InputError
-from tracks.reading.roles import words
-from tracks.reading.table import first_of
+from tracks.errors import CellError, InputError, refuse_cells
+from tracks.options import ReadOptions
+from tracks.reading.names import offset_in, words
 
 TIME_OF_DAY = (
     r"(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
-    r" ?(?P<half>[AaPp]\.?[Mm]\.?)? ?(?P<zone>Z|UTC|GMT|(?:UTC|GMT)?[-+]\d\d(?::?\d\d)?)?"
+    r"\s?(?P<half>[AaPp]\.?[Mm]\.?)? ?(?P<zone>(?:UTC|GMT)?[-+]\d\d?(?::?\d\d)?|[A-Z]{1,5})?"
 )
 _DATE = (
+    r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?"
     r"(?P<first>\d{1,4}|[A-Za-z]{3,9})[-/. ] ?(?P<middle>\d{1,2}|[A-Za-z]{3,9})"
     r"[-/., ] ?(?P<last>\d{1,4})"
 )
-_DATE_AND_TIME = re.compile(rf"^{_DATE}(?:(?:T|,? +|,){TIME_OF_DAY})?$")
-_PLAIN_ISO = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?"
+_DATE_AND_TIME = re.compile(rf"^{_DATE}(?:(?:[T_]|,? +|,){TIME_OF_DAY})?$", re.ASCII)
+_COMPACT = r"^((?:19|20)\d\d)(\d\d)(\d\d)(?:[T_ ]?(\d\d):?(\d\d):?(\d\d))"
+_ISO = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?"
+_UTC_NAMES = ("Z", "UTC", "GMT", "UT")
 _MONTHS = {name.lower(): str(number) for number, name in enumerate(calendar.month_abbr) if name}
+_ORDERS = {"dmy": "day", "mdy": "month", "ymd": "year"}
 
 
 def parse_instants(
-    text: pd.Series, date_order: str | None, timezone: str | None
+    text: pd.Series, options: ReadOptions, *, dates_alone: bool = False
 ) -> tuple[pd.Series, list[str]]:
     """Read a column without blanks in one format. Returns instants and what was assumed."""
     assumed: list[str] = []
-    if text.str.fullmatch(_PLAIN_ISO).all():
-        wall = pd.to_datetime(text, format="ISO8601", errors="coerce")
-        offsets = pd.Series(pd.NaT, text.index, "timedelta64[us]")
+    if text.str.fullmatch(_ISO + "Z?").all():
+        in_utc = text.str.endswith("Z")
+        wall = pd.to_datetime(text.str.removesuffix("Z"), format="ISO8601", errors="coerce")
+        offsets = pd.Series(pd.Timedelta(0), text.index).where(in_utc)
     else:
-        parts = text.str.extract(_DATE_AND_TIME)
+        parts = text.str.replace("[\u00a0\u202f]", " ", regex=True)
+        parts = parts.str.replace(_COMPACT, r"\1-\2-\3 \4:\5:\6", regex=True)
+        parts = parts.str.extract(_DATE_AND_TIME)
         _refuse_unreadable(text, parts["first"].isna())
-        if parts["hour"].isna().all():
+        if parts["hour"].isna().all() and not dates_alone:
             raise InputError(
                 f"Column '{text.name}' has dates but no times of day. Choose the column with "
                 "the times as time, and this one as date."
             )
-        wall = _dates(text, parts, date_order, assumed) + _times_of_day(parts)
-        offsets = _utc_offsets(parts["zone"])
+        wall = _dates(text, parts, options.date_order, assumed) + _times_of_day(parts)
+        offsets = _utc_offsets(text, parts["zone"], options)
     _refuse_unreadable(text, wall.isna() | ~wall.dt.year.between(1700, 2200))
 
     instants = (wall - offsets).dt.tz_localize("UTC")
     if offsets.isna().any():
-        local, note = localise(wall[offsets.isna()], str(text.name), timezone)
+        local, note = localise(wall[offsets.isna()].rename(text.name), options)
         instants = instants.fillna(local)
         assumed.append(note)
     return instants.dt.as_unit("us"), assumed
 
 
-def localise(wall: pd.Series, name: str, timezone: str | None) -> tuple[pd.Series, str]:
-    zone = "UTC" if {"utc", "gmt"} & set(words(name)) else timezone or "UTC"
-    try:
-        local = wall.dt.tz_localize(zone, ambiguous="infer")
-    except ValueError as error:
-        raise InputError(
-            f"Column '{name}' has times that are skipped or repeated when the clocks change in "
-            f"{zone}. If the recorder kept one offset all year, choose a zone such as Etc/GMT-1."
-        ) from error
+def localise(wall: pd.Series, options: ReadOptions) -> tuple[pd.Series, str]:
+    name = str(wall.name)
+    in_name = offset_in(name) or ("UTC" if {"utc", "gmt"} & set(words(name)) else None)
+    zone = in_name or options.zone
+    if not in_name and options.timezone is None and {"local", "lmt"} & set(words(name)):
+        raise InputError(f"Column '{name}' has local times. Give their time zone (--timezone).")
+    local = wall.dt.tz_localize(zone, ambiguous="NaT", nonexistent="NaT")
+    if local.isna().any():
+        try:
+            local = wall.dt.tz_localize(zone, ambiguous="infer")
+        except ValueError as error:
+            raise CellError(
+                wall,
+                local.isna(),
+                f"is skipped or repeated when the clocks change in {zone}. If the recorder kept "
+                "one offset all year, give that as the zone (such as UTC+1); or else add the "
+                "offset to such times, as in 02:30+02:00.",
+            ) from error
     return local.dt.tz_convert("UTC"), f"Times in '{name}' are read as {zone}."
 
 
 def _refuse_unreadable(text: pd.Series, unreadable: pd.Series) -> None:
-    if unreadable.any():
-        raise InputError(
-            f"{first_of(text, unreadable)} is not a date and time in the column's format. "
-            "Correct that cell (as in 2024-03-04 15:30:00), or check the date order."
-        )
+    refuse_cells(
+        text,
+        unreadable,
+        "is not a date and time in the column's format. Correct that cell (as in "
+        "2024-03-04 15:30:00), or check the date order.",
+    )
 
 
 def _dates(
-    text: pd.Series, parts: pd.DataFrame, date_order: str | None, assumed: list[str]
+    text: pd.Series, parts: pd.DataFrame, order: str | None, assumed: list[str]
 ) -> pd.Series:
-    first, middle, last = parts["first"], parts["middle"], parts["last"]
+    # There are far fewer dates than rows.
+    which, distinct = pd.factorize(parts["first"] + " " + parts["middle"] + " " + parts["last"])
+    first, middle, last = (distinct.to_series().str.split().str[at] for at in range(3))
 
     def assemble(year: pd.Series, month: pd.Series, day: pd.Series) -> pd.Series:
         month = month.str.lower().str[:3].replace(_MONTHS)
         layout = "%y-%m-%d" if len(year.iloc[0]) == 2 else "%Y-%m-%d"
-        return pd.to_datetime(year + "-" + month + "-" + day, format=layout, errors="coerce")
+        dates = pd.to_datetime(year + "-" + month + "-" + day, format=layout, errors="coerce")
+        return pd.Series(dates.array.take(which), text.index)
 
-    if first.iloc[0].isdigit() and len(first.iloc[0]) == 4:
-        return assemble(first, middle, last)
-    readings = {"dmy": assemble(last, middle, first), "mdy": assemble(last, first, middle)}
-    if first.iloc[0].isalpha() or middle.iloc[0].isalpha():
-        return readings["mdy" if first.iloc[0].isalpha() else "dmy"]
-    if date_order is None:
-        differ = readings["dmy"] != readings["mdy"]
-        if differ.any() and all(dates.notna().all() for dates in readings.values()):
-            raise InputError(
-                f"{first_of(text, differ)} may have the day or the month first. "
-                "Choose the date order (--date-order dmy or mdy)."
-            )
-        date_order = max(readings, key=lambda order: readings[order].count())
-    assumed.append(f"Dates are read with the {'day' if date_order == 'dmy' else 'month'} first.")
-    return readings[date_order]
+    readings = {
+        "dmy": assemble(last, middle, first),
+        "mdy": assemble(last, first, middle),
+        "ymd": assemble(first, middle, last),
+    }
+    if first.iloc[0].isalpha():
+        return readings["mdy"]
+    if len(first.iloc[0]) == 4:
+        return readings["ymd"]
+    if order is None:
+        if middle.iloc[0].isalpha():
+            return readings["dmy"]
+        order = _guess_order(text, readings)
+    assumed.append(f"Dates are read with the {_ORDERS[order]} first.")
+    return readings[order]
+
+
+def _guess_order(text: pd.Series, readings: dict[str, pd.Series]) -> str:
+    best = max(["dmy", "mdy"], key=lambda order: readings[order].count())
+    other = readings["mdy" if best == "dmy" else "dmy"]
+    if other.notna().all():
+        complaint = (
+            "may have the day or the month first. Choose the date order (--date-order dmy or mdy)."
+        )
+        refuse_cells(text, other != readings[best], complaint)
+    # 24-05-01 is also 24 May 2001. The sign is that the next day then comes a year later.
+    years = readings["ymd"].dt.year
+    if years.notna().all() and years.nunique() < readings[best].dt.year.nunique():
+        complaint = "may have the year first. Choose the date order (--date-order ymd, dmy or mdy)."
+        refuse_cells(text, years.notna(), complaint)
+    return best
 
 
 def _times_of_day(parts: pd.DataFrame) -> pd.Series:
@@ -109,7 +146,16 @@ def _times_of_day(parts: pd.DataFrame) -> pd.Series:
     return pd.to_timedelta((seconds.where(seconds <= 86400) * 1e6).round(), unit="us")
 
 
-def _utc_offsets(zone: pd.Series) -> pd.Series:
-    parts = zone.str.extract(r"([-+])(\d\d):?(\d\d)?")
-    minutes = parts[1].astype(float).fillna(0) * 60 + parts[2].astype(float).fillna(0)
-    return pd.to_timedelta(minutes.mask(parts[0] == "-", -minutes).where(zone.notna()), unit="min")
+def _utc_offsets(text: pd.Series, zone: pd.Series, options: ReadOptions) -> pd.Series:
+    """NaT where the time is a wall clock's."""
+    minutes = dict.fromkeys(_UTC_NAMES, 0)
+    for name in zone.dropna().unique():
+        if match := re.search(r"([-+])(\d\d?):?(\d\d)?$", name):
+            minutes[name] = int(f"{match[1]}1") * (int(match[2]) * 60 + int(match[3] or 0))
+    offsets = zone.map(minutes).astype(np.float64)
+    if options.timezone is None:
+        complaint = (
+            "has a zone that is only an abbreviation. Give its name (--timezone Europe/Zurich)."
+        )
+        refuse_cells(text, zone.notna() & offsets.isna(), complaint)
+    return pd.to_timedelta(offsets, unit="min")

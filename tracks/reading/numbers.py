@@ -3,10 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from tracks.errors import InputError
-from tracks.reading.table import first_of
+from tracks.errors import refuse_cells
 
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "\\n", "-", "--", ".", "?")
+_MISSING_SPELLINGS = [
+    *(spell(word) for word in _MISSING for spell in (str.lower, str.upper, str.title)),
+    *("NaN", "NaT", "<NA>"),
+]
 _PLAIN = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 _THOUSANDS_SPACES = " '\u2019\u00a0\u202f"
 _SPACED_THOUSANDS = rf"[-+]?\d{{1,3}}([{_THOUSANDS_SPACES}]\d{{3}})+([.,]\d*)?"
@@ -14,10 +17,10 @@ _SAMPLE_ROWS = 2000
 
 
 def is_missing(text: pd.Series) -> pd.Series:
-    return text.str.lower().isin(_MISSING)
+    return text.isin(_MISSING_SPELLINGS)
 
 
-def guess_decimal_mark(table: pd.DataFrame) -> str | None:
+def guess_decimal_mark(table: pd.DataFrame, semicolons: bool) -> str | None:
     """The mark that the table's unambiguous numbers use: 1,5 is one, and 1,500 is not."""
     cells = table.iloc[:: len(table) // _SAMPLE_ROWS + 1].stack()
 
@@ -26,6 +29,9 @@ def guess_decimal_mark(table: pd.DataFrame) -> str | None:
         return int((decimal & ~cells.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}[{mark}]\d{{3}}")).sum())
 
     points, commas = count_proofs(".", ","), count_proofs(",", ".")
+    if semicolons and points == commas == 0:
+        # Programs separate by semicolons because the comma is taken.
+        commas = int(cells.str.fullmatch(r"[-+]?\d+,\d+").sum())
     return None if points == commas == 0 else "point" if points >= commas else "comma"
 
 
@@ -64,15 +70,13 @@ def parse_numbers(text: pd.Series, decimal_mark: str | None = "point") -> pd.Ser
     plain = with_decimal_points(text, decimal_mark)
     missing = is_missing(plain)
     unreadable = ~missing & ~plain.str.fullmatch(_PLAIN)
-    if unreadable.any():
-        if plain[unreadable].str.fullmatch(r"[-+]?\d+,\d{3}").all():
-            raise InputError(
-                f"The comma of {first_of(text, unreadable)} may mark decimals or thousands. "
-                "Choose the decimal mark (--decimal-mark comma or point)."
-            )
-        raise InputError(
-            f"{first_of(text, unreadable)} is not a number. "
-            "Correct or empty that cell, or choose another column."
+    if unreadable.any() and plain[unreadable].str.fullmatch(r"[-+]?\d+,\d{3}").all():
+        complaint = (
+            "has a comma that may mark decimals or thousands. "
+            "Choose the decimal mark (--decimal-mark comma or point)."
         )
+    else:
+        complaint = "is not a number. Correct or empty that cell, or choose another column."
+    refuse_cells(text, unreadable, complaint)
     numbers = plain.mask(missing).astype("float64[pyarrow]").astype(float)
     return numbers.where(np.isfinite(numbers))

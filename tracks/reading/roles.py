@@ -1,134 +1,123 @@
-"""Which column plays which role: one table of names for every vendor."""
+"""Which column plays which role."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal
+from collections.abc import Iterable, Mapping
+
+import pandas as pd
 
 from tracks.errors import InputError, quoted
+from tracks.reading.names import NAMES, ROLES, Kind, find_column, matching, named, plain
+from tracks.reading.numbers import is_missing
 
-Kind = Literal["gps", "ethogram"]
-
-# Names are compared without case, punctuation or a trailing unit. Earlier names win.
-_ANIMAL = (
-    "individuallocalidentifier animal animalid animalname individual individualid subject "
-    "subjectid focal focalname focalanimal bird birdid hen henid mouse mouseid rat ratid fish "
-    "fishid cow cowid pig pigid ferret ferretid"
-)
-_TIME = (
-    "timestamp utcdatetime datetimeutc datetimegmt timestamputc datetime gpsfixtime "
-    "acquisitiontime fixtime utctime timeutc gmttime time"
-)
-_DATE = "date utcdate dateutc gmtdate"
-_NAMES: dict[Kind, dict[str, str]] = {
-    "gps": {
-        "animal": f"{_ANIMAL} taglocalidentifier deviceid deviceinfoserial devicename idcollar "
-        "collarid tagid tag id",
-        "track": "track trackid trip tripid",
-        "time": _TIME,
-        "date": _DATE,
-        "longitude": "locationlong gpslongitude longitude lon long lng",
-        "latitude": "locationlat gpslatitude latitude lat",
-        "x": "x easting utmeasting utmx",
-        "y": "y northing utmnorthing utmy",
-        "altitude": "heightabovemsl mslaltitude heightaboveellipsoid gpsaltitude altitude alt "
-        "height elevation",
-        "terrain": "terrain slopeposition",
-        "hdop": "hdop gpshdop",
-        "label": "label behaviour behavior behaviouralclassification",
-    },
-    "ethogram": {
-        "animal": f"{_ANIMAL} id",
-        "observation": "observation observationid session sessionid trial trialid recording video "
-        "file filename",
-        "behaviour": "behaviour behavior state activity zone cage chamber location area action "
-        "label",
-        "time": f"{_TIME} entrytime elapsed",
-        "date": f"{_DATE} day",
-        "start": "start starttime begin onset timestart from",
-        "end": "end endtime stop stoptime offset timeend to",
-        "duration": "duration dur stay boutlength boutduration",
-        "next": "next nextbehaviour nextbehavior nextstate nextactivity nextzone nextcage "
-        "nextchamber nextlocation",
-        "censored": "censored cens",
-    },
+MARKS = {
+    **dict.fromkeys(["start", "state start", "begin", "onset", "on"], "start"),
+    **dict.fromkeys(["stop", "state stop", "end", "offset", "off"], "stop"),
+    **dict.fromkeys(["point", "state point", "point event"], "point"),
+    **dict.fromkeys(["state", "state event", "unpaired"], "state"),
 }
-ROLES: dict[Kind, tuple[str, ...]] = {kind: tuple(names) for kind, names in _NAMES.items()}
-ALL_ROLES = tuple(dict.fromkeys(ROLES["gps"] + ROLES["ethogram"]))
-
-_UNITS = {
-    spelling: unit
-    for unit, spellings in {
-        "ms": "ms msec millis milliseconds",
-        "s": "s sec secs second seconds",
-        "min": "min mins minute minutes",
-        "h": "h hr hrs hour hours",
-        "d": "d days",
-        "m": "m metres meters",
-        "ft": "ft feet",
-        "deg": "deg degrees",
-    }.items()
-    for spelling in spellings.split()
-}
+_SCAN_COLUMN = re.compile(r"intervalchannel\d+value|alloccurrencevalue")
+_SAMPLE_ROWS = 2000
 
 
-def words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+def count_roles(names: Iterable[str]) -> int:
+    """How much a row looks like a header."""
+    names = [name for name in names if name]
+    return max(
+        len({named(spellings, names) for spellings in NAMES[kind].values()} - {None})
+        for kind in NAMES
+    )
 
 
-def unit_of(name: str) -> str | None:
-    """The unit that ends a name such as `duration_s` or `Altitude (ft)`."""
-    parts = words(name)
-    return _UNITS.get(parts[-1]) if len(parts) > 1 else None
+def scan_columns(columns: Iterable[str]) -> list[str]:
+    """ZooMonitor puts the behaviour in whichever of these is filled."""
+    return [column for column in columns if _SCAN_COLUMN.fullmatch(plain(column))]
 
 
-def _spellings(name: str) -> set[str]:
-    parts = words(name)
-    return {"".join(parts), "".join(parts[:-1] if unit_of(name) else parts)}
+def guess_kind(table: pd.DataFrame, chosen: Mapping[str, str]) -> Kind:
+    def has(kind: Kind, role: str) -> bool:
+        return bool(chosen.get(role) or named(NAMES[kind][role], table.columns))
+
+    only = {
+        kind: set(ROLES[kind]) - set(ROLES[other])
+        for kind, other in zip(ROLES, reversed(ROLES), strict=True)
+    }
+    for kind, roles in only.items():
+        if any(chosen.get(role) for role in roles):
+            return kind
+    if scan_columns(table.columns) or (has("ethogram", "behaviour") and _marks_column(table)):
+        return "ethogram"
+    if has("gps", "longitude") or has("gps", "latitude"):
+        return "gps"
+    if has("ethogram", "behaviour"):
+        return "ethogram"
+    # With no names to go by, two columns of long decimals are likely to be coordinates.
+    precise = table.head(20).apply(lambda cells: cells.str.fullmatch(r"-?\d{1,3}[.,]\d{5,}").any())
+    return "gps" if (has("gps", "x") and has("gps", "y")) or precise.sum() >= 2 else "ethogram"
 
 
-def guess_roles(columns: Iterable[str], kind: Kind) -> dict[str, str]:
-    spellings = {column: _spellings(column) for column in columns}
-    roles = {}
-    for role, names in _NAMES[kind].items():
-        matches = (
-            column for name in names.split() for column in spellings if name in spellings[column]
+def assign_roles(table: pd.DataFrame, kind: Kind, chosen: Mapping[str, str]) -> dict[str, str]:
+    """The user's choices, and a guess among the remaining columns for every other role."""
+    roles = {role: _chosen(table, kind, role, name) for role, name in chosen.items() if name}
+    free = [column for column in table.columns if column not in roles.values()]
+    guesses = _guess(table[free], kind)
+    if kind == "gps" and (guesses | roles).keys() >= {"longitude", "latitude"}:
+        # Beside those, x and y are as often accelerations as coordinates.
+        unwanted = ("longitude", "latitude") if roles.keys() >= {"x", "y"} else ("x", "y")
+        guesses = {role: column for role, column in guesses.items() if role not in unwanted}
+    if scan_columns(free) and "behaviour" not in roles:
+        # These describe the session, not the scan.
+        guesses = {
+            role: name for role, name in guesses.items() if role not in ("duration", "frame")
+        }
+    roles |= {role: column for role, column in guesses.items() if role not in chosen}
+    return {role: roles[role] for role in ROLES[kind] if role in roles}
+
+
+def _chosen(table: pd.DataFrame, kind: Kind, role: str, name: str) -> str:
+    if role not in ROLES[kind]:
+        raise InputError(
+            f"The role '{role}' does not apply to {kind} data. Use one of: {' '.join(ROLES[kind])}."
         )
-        if column := next(matches, None):
+    if (column := find_column(name, list(table.columns))) is None:
+        raise InputError(
+            f"There is no column '{name}' to use as {role}. "
+            f"Choose one of {quoted(table.columns, 40)}."
+        )
+    return column
+
+
+def _guess(table: pd.DataFrame, kind: Kind) -> dict[str, str]:
+    roles = {}
+    if kind == "ethogram" and (marks := _marks_column(table)):
+        roles["status"] = marks
+    for role, names in NAMES[kind].items():
+        candidates = [name for name in matching(names, table.columns) if name not in roles.values()]
+        filled = (name for name in candidates if _suits(role, table[name]))
+        if role != "status" and (column := next(filled, None)):
             roles[role] = column
     return roles
 
 
-def guess_kind(columns: Sequence[str], chosen: Mapping[str, str]) -> Kind:
-    gps = guess_roles(columns, "gps").keys() | {role for role in chosen if chosen[role]}
-    has_behaviour = "behaviour" in guess_roles(columns, "ethogram") or chosen.get("behaviour")
-    if gps & {"longitude", "latitude"} or (gps >= {"x", "y"} and not has_behaviour):
-        return "gps"
-    return "ethogram"
+def _suits(role: str, cells: pd.Series) -> bool:
+    """An empty column gives way to the next name, or to none."""
+    if role == "animal":
+        # BORIS leaves the subject blank where there is only one.
+        return plain(str(cells.name)) == "subject" or bool((cells != "").any())
+    if role in ("longitude", "latitude", "end", "duration", "next", "behaviour"):
+        return role != "behaviour" or bool((cells != "").any())
+    return not is_missing(cells.head(_SAMPLE_ROWS)).all() or not is_missing(cells).all()
 
 
-def find_column(name: str, columns: Sequence[str]) -> str | None:
-    """The column that a person means by `name`, forgiving case and stray spaces."""
-    alike = [column for column in columns if column.casefold() == name.strip().casefold()]
-    return name if name in columns else alike[0] if len(alike) == 1 else None
-
-
-def assign_roles(columns: Sequence[str], kind: Kind, chosen: Mapping[str, str]) -> dict[str, str]:
-    """The user's choices, and a guess among the remaining columns for every other role."""
-    roles = {}
-    for role, name in chosen.items():
-        if not name:
+def _marks_column(table: pd.DataFrame) -> str | None:
+    """Whatever its name: read as entries, a STOP row would start its behaviour again."""
+    likely = matching(NAMES["ethogram"]["status"], table.columns)
+    behaviour = named(NAMES["ethogram"]["behaviour"], table.columns.difference(likely))
+    for name in dict.fromkeys([*likely, *table.columns]):
+        cells = table[name].head(_SAMPLE_ROWS).str.lower()
+        values = set(cells.unique()) - {""}
+        if name == behaviour or not values or not values <= MARKS.keys():
             continue
-        if role not in ROLES[kind]:
-            raise InputError(
-                f"The role '{role}' does not apply to {kind} data. "
-                f"Use one of: {' '.join(ROLES[kind])}."
-            )
-        if (column := find_column(name, columns)) is None:
-            raise InputError(
-                f"There is no column '{name}' to use as {role}. "
-                f"Choose one of {quoted(columns, 40)}."
-            )
-        roles[role] = column
-    guessed = guess_roles([column for column in columns if column not in roles.values()], kind)
-    roles |= {role: column for role, column in guessed.items() if role not in chosen}
-    return {role: roles[role] for role in ROLES[kind] if role in roles}
+        # On and off may as well be a lamp's.
+        if name in likely or not values & {"on", "off"}:
+            return str(name)
+    return None

@@ -1,8 +1,9 @@
 """A table being read: its remaining rows, their roles, and the account of what was done."""
 
 from collections.abc import Collection, Sequence
-from pathlib import PurePath
+from typing import TypeVar
 
+import numpy as np
 import pandas as pd
 
 from tracks.errors import InputError, quoted
@@ -14,48 +15,83 @@ from tracks.reading.numbers import (
     parse_numbers,
     with_decimal_points,
 )
+from tracks.reading.table import Table
+
+ByRow = TypeVar("ByRow", pd.Series, pd.DataFrame)
+_MOST_MERGED_LEVELS = 30
+_SAMPLE_ROWS = 1000
 
 
 class Rows:
-    """Rows leave only through `drop`, so kept and dropped rows always add up."""
+    """Rows leave only through `drop`, so kept and dropped rows always add up.
 
-    def __init__(self, table: pd.DataFrame, roles: dict[str, str], options: ReadOptions) -> None:
-        self.table = table
-        self.roles = dict(roles)
-        self.options = options
-        self.decimal_mark = options.decimal_mark or guess_decimal_mark(table)
-        self.dropped: dict[str, int] = {}
-        self.assumptions: list[str] = []
+    Whatever is derived from the rows is indexed by their numbers in the whole table.
+    """
 
-    def require(self, role: str, what: str) -> None:
+    def __init__(self, table: Table, roles: dict[str, str], options: ReadOptions) -> None:
+        self._original, self._cells = table.cells, table.cells.copy(deep=False)
+        self._reasons = ["kept"]
+        self._fates = np.zeros(len(table.cells), np.int8)
+        self.index = table.cells.index
+        self.origin = table.origin.copy(deep=False)
+        self.roles, self.options = dict(roles), options
+        self.decimal_mark = options.decimal_mark or guess_decimal_mark(table.cells, table.semicolons)
+        self.assumptions = list(table.notes)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self._cells.columns)
+
+    def require(self, role: str, what: str, otherwise: str = "") -> None:
         if role not in self.roles:
             raise InputError(
                 f"No column was recognised as {what}. Choose one of "
-                f"{quoted(self.table.columns, 40)} as {role} (--column {role}=NAME)."
+                f"{quoted(self.columns, 40)} as {role} (--column {role}=NAME).{otherwise}"
             )
 
+    def remaining(self, values: ByRow) -> ByRow:
+        kept = self._fates[values.index] == 0
+        return values if kept.all() else values[kept]
+
+    def column(self, name: str) -> pd.Series:
+        return self.remaining(self._cells[name])
+
+    def set_column(self, name: str, values: pd.Series) -> None:
+        self._cells[name] = values.reindex(self._cells.index, fill_value="")
+
     def text(self, role: str) -> pd.Series:
-        return self.table[self.roles[role]]
+        return self.column(self.roles[role])
+
+    def text_or_blank(self, role: str) -> pd.Series:
+        return self.text(role) if role in self.roles else pd.Series("", self.index, dtype=str)
 
     def numbers(self, role: str) -> pd.Series:
         return parse_numbers(self.text(role), self.decimal_mark)
 
-    def file_names(self) -> pd.Series:
-        files = pd.Series(self.table.index.get_level_values("file"), self.table.index)
-        stems = {name: PurePath(name.removesuffix(".gz")).stem for name in files.unique()}
-        return files.map(stems)
+    def source(self, fact: str) -> pd.Series:
+        """Each remaining row's `file`, `series` or `stem`, as text."""
+        values = self.remaining(self.origin[fact])
+        return pd.Series(values.cat.categories.take(values.cat.codes), values.index, name="file")
+
+    def place(self, row: int) -> str:
+        return f"{self.origin['file'][row]} row {self.origin['row'][row]}"
 
     def assume(self, *sentences: str) -> None:
         self.assumptions += [new for new in sentences if new not in self.assumptions]
 
-    def drop(self, unwanted: pd.Series, reason: str) -> None:
-        if not unwanted.any():
+    def drop(self, unwanted: pd.Series | pd.Index, reason: str) -> None:
+        """Take a mask, or rows' numbers. A row keeps the first reason that it was dropped for."""
+        numbers = unwanted.index[unwanted] if isinstance(unwanted, pd.Series) else unwanted
+        numbers = numbers[self._fates[numbers] == 0]
+        if numbers.empty:
             return
-        self.dropped[reason] = self.dropped.get(reason, 0) + int(unwanted.sum())
-        self.table = self.table[~unwanted.reindex(self.table.index, fill_value=False)]
-        if self.table.empty:
-            counts = ", ".join(f"{reason}: {count}" for reason, count in self.dropped.items())
-            raise InputError(f"No usable row is left ({counts}). Check the columns' roles.")
+        if reason not in self._reasons:
+            self._reasons.append(reason)
+        self._fates[numbers] = self._reasons.index(reason)
+        self.index = self._cells.index[self._fates == 0]
+        if self.index.empty:
+            counts = ", ".join(f"{reason}: {count}" for reason, count in self.dropped().items())
+            raise InputError(f"No usable row is left ({counts}). Check the columns and choices.")
 
     def drop_missing(self, role: str) -> None:
         if role in self.roles:
@@ -66,27 +102,53 @@ class Rows:
         if role in self.roles:
             self.drop(self.text(role) == "", f"no {role}")
 
+    def dropped(self) -> dict[str, int]:
+        return dict(zip(self._reasons[1:], np.bincount(self._fates)[1:].tolist(), strict=True))
+
+    def dropped_rows(self) -> pd.DataFrame:
+        """As they stood in the files, after their place and the reason."""
+        gone = self._fates > 0
+        account = self.origin.loc[gone, ["file", "row"]].astype({"file": str})
+        account["reason"] = pd.Index(self._reasons).take(self._fates[gone])
+        cells = self._original[gone].rename(
+            columns={name: f"{name} (in the file)" for name in account}
+        )
+        return pd.concat([account, cells], axis=1).reset_index(drop=True)
+
     def merge_spellings(self, columns: Sequence[str]) -> None:
         """Give names that differ only in case or spaces their commonest spelling."""
-        counts = pd.concat([self.table[column] for column in columns]).value_counts()
-        spellings = (
-            counts.sort_index().sort_values(ascending=False, kind="stable").index.to_series()
-        )
-        usual = spellings.groupby(spellings.str.casefold().str.split().str.join(" ")).transform(
-            "first"
-        )
-        changes = usual[usual != spellings]
-        if len(changes):
-            self.table = self.table.replace({column: changes.to_dict() for column in columns})
-            pairs = ", ".join(f"'{old}' as '{new}'" for old, new in changes.head(8).items())
+        counts = pd.concat([self.column(name) for name in columns]).value_counts()
+        names = counts.sort_index().sort_values(ascending=False, kind="stable").index.to_series()
+        usual = names.groupby(spelling_key(names)).transform("first")
+        if changes := usual[usual != names].to_dict():
+            for name in columns:
+                self._cells[name] = self._cells[name].replace(changes)
+            pairs = ", ".join(f"'{old}' as '{new}'" for old, new in list(changes.items())[:8])
             self.assume(f"Spellings in '{columns[0]}' are merged: {pairs}.")
 
-    def covariates(self, measured_roles: Collection[str]) -> pd.DataFrame:
-        """Every column that is not a measurement, as text under its own name."""
-        measured = {self.roles[role] for role in measured_roles if role in self.roles}
-        for name in self.table.columns.difference(list(self.roles.values()), sort=False):
-            if looks_numeric(numbers := with_decimal_points(self.table[name], self.decimal_mark)):
-                self.table[name] = numbers
-            elif self.table[name].nunique() <= 100:
-                self.merge_spellings([name])
-        return self.table.drop(columns=list(measured))
+    def covariates(self, measured: Collection[str], numbers: pd.Index) -> pd.DataFrame:
+        """For the rows of these numbers, each column that is not `measured`, as text.
+
+        This uses the rows up: each column is let go once it is copied, to keep the memory down.
+        """
+        self._original = self._original.iloc[:0].copy()
+        covariates = {}
+        for name in self.columns:
+            if name not in measured:
+                if name not in self.roles.values():
+                    self._normalise(name)
+                covariates[name] = self._cells[name].array.take(numbers)
+            del self._cells[name]
+        return pd.DataFrame(covariates, pd.RangeIndex(len(numbers)))
+
+    def _normalise(self, name: str) -> None:
+        cells = self._cells[name]
+        sample = cells.take(self.index[:: len(self.index) // _SAMPLE_ROWS + 1])
+        if looks_numeric(with_decimal_points(sample, self.decimal_mark)):
+            self._cells[name] = with_decimal_points(cells, self.decimal_mark)
+        elif sample.nunique() <= _MOST_MERGED_LEVELS:
+            self.merge_spellings([name])
+
+
+def spelling_key(names: pd.Series) -> pd.Series:
+    return names.str.casefold().str.replace(r"\s+", "", regex=True)

@@ -1,81 +1,152 @@
-"""Grids of cells to one table with a header."""
+"""Many files to one table of text, and the sheet of animals if one is among them."""
 
-from collections.abc import Collection, Sequence
+import itertools
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from tracks.errors import InputError, quoted
-from tracks.reading.files import SourceFile, check_sizes, read_grid
-from tracks.reading.roles import ROLES, guess_roles
+from tracks.options import ReadOptions
+from tracks.reading.grids import check_rows
+from tracks.reading.headers import Sheet
+from tracks.reading.names import NAMES, ROLES, find_column, named, plain
+from tracks.reading.roles import scan_columns
+from tracks.reading.sheets import read_sheets
+from tracks.reading.sources import SourceFile, Unpacker, check_sizes, check_total
 
-_HEADER_WITHIN_ROWS = 60
-
-
-def read_table(files: Sequence[SourceFile], chosen_names: Collection[str] = ()) -> pd.DataFrame:
-    """The files' data rows as text, indexed by file name and row number."""
-    names = [file.name for file in files]
-    check_sizes([(file.name, len(file.data)) for file in files])
-    tables = [_under_header(file.name, read_grid(file), chosen_names) for file in files]
-    for name, table in zip(names, tables, strict=True):
-        if differing := set(table.columns) ^ set(tables[0].columns):
-            raise InputError(
-                f"{name} and {names[0]} differ in the columns {quoted(sorted(differing))}. "
-                "Give them the same columns, or upload them apart."
-            )
-    return pd.concat(tables, keys=names, names=["file", "row"])
+_ENDINGS = re.compile(r"(?i)(\.(csv|tsv|txt|tab|dat|xlsx|xls|ods|gz|gpx|boris))+$")
+_TIMES = " ".join(NAMES["ethogram"][role] for role in ("time", "start", "duration", "frame"))
+_EVENTS = " ".join([NAMES["ethogram"]["behaviour"], NAMES["gps"]["latitude"], NAMES["gps"]["y"]])
 
 
-def first_of(column: pd.Series, rows: pd.Series) -> str:
-    """Point a person to the first of some rows: file, row, column and value."""
-    culprits = column[rows]
-    file, row = culprits.index[0]
-    return f"'{culprits.iloc[0]}' in column '{column.name}' ({file}, row {row})"
+@dataclass(frozen=True)
+class Table:
+    """
+    Attributes
+    ----------
+    cells
+        The files' data rows as text, numbered from 0.
+    origin
+        For each row: `file` (a name of its own), `row` (its number there), `batch`, `stem` (what
+        the file would call an animal) and `series` (the first of the downloads that it repeats).
+    lacking
+        For each column that not all files have, one that lacks it.
+    """
+
+    cells: pd.DataFrame
+    origin: pd.DataFrame
+    animals: Sheet | None
+    lacking: dict[str, str]
+    notes: list[str]
+    semicolons: bool
 
 
-def _under_header(name: str, grid: pd.DataFrame, chosen_names: Collection[str]) -> pd.DataFrame:
-    grid = grid[(grid != "").any(axis=1)]
-    if grid.empty:
-        raise InputError(f"{name} is empty. Export the data again and check the file's size.")
-    header_row = _find_header(grid.head(_HEADER_WITHIN_ROWS), chosen_names)
-    header = grid.loc[header_row]
-    table = grid.loc[header_row + 1 :]
-    # Files that were pasted together repeat their header.
-    table = table[(table != header).any(axis=1)]
-    if table.empty:
-        raise InputError(f"{name} has a header but no data rows. Export the data again.")
+def read_table(files: Sequence[SourceFile], options: ReadOptions) -> Table:
+    files = sorted(files, key=lambda file: file.batch)
+    for _, together in itertools.groupby(files, lambda file: file.batch):
+        check_sizes([(file.name, file.size()) for file in together])
+    check_total(sum(file.size() for file in files))
 
-    used = (header != "") | (table != "").any()
-    last_named = header[header != ""].index[-1]
-    overflowing = (table.loc[:, last_named + 1 :] != "").any(axis=1)
-    if overflowing.all() and len(header) == last_named + 2 and table[0].is_unique:
-        # R's write.table leaves the column of row names out of the header.
-        header = header.shift(1, fill_value="")
-    elif overflowing.any():
+    unpacker, chosen = Unpacker(), list(options.columns.values())
+    found: list[tuple[Sheet, SourceFile]] = []
+    for file in files:
+        found += [(sheet, file) for sheet in read_sheets(file, unpacker, chosen)]
+        check_rows(sum(len(sheet.table) for sheet, _ in found))
+    any_events = any(_has_events(sheet, options) for sheet, file in found if not file.about_animals)
+    data, animals = [], []
+    for sheet, file in found:
+        if file.about_animals or (any_events and _lists_animals(sheet, options)):
+            animals.append((sheet, file.batch))
+        else:
+            data.append((sheet, file.batch))
+    if not data:
+        raise InputError("Only a sheet of animals was given. Add the tracks or the ethogram.")
+    latest = [sheet for sheet, batch in animals if batch == animals[-1][1]]
+    if len(latest) > 1:
         raise InputError(
-            f"Row {overflowing.idxmax()} of {name} has more cells than the header has names. "
-            "Name the extra column, or quote the cell that holds a separator."
+            f"{quoted(sheet.name for sheet in latest)} all look like sheets of animals. Join them "
+            "into one, or give the files of data the same columns."
         )
-    return table.loc[:, used].set_axis(_unique_names(header[used]), axis=1)
+
+    cells, lacking = _stack([sheet for sheet, _ in data])
+    notes = [note for sheet, _ in data[:3] for note in sheet.notes]
+    if unpacker.skipped:
+        notes.append(f"These hold no data, and are left aside: {quoted(unpacker.skipped)}.")
+    semicolons = all(sheet.semicolons for sheet, _ in data)
+    return Table(cells, _origins(data), next(iter(latest), None), lacking, notes, semicolons)
 
 
-def _find_header(head: pd.DataFrame, chosen_names: Collection[str]) -> int:
-    """The row that names most roles or, failing that, the first that is as full as the data."""
-
-    def count_roles(row: pd.Series) -> int:
-        recognised = max(len(guess_roles(row, kind)) for kind in ROLES)
-        return recognised + len(set(chosen_names) & set(row) - {""})
-
-    filled = (head != "").sum(axis=1)
-    wide = head[filled > filled.median() / 2]
-    roles = wide.apply(count_roles, axis=1)
-    return int(roles.idxmax() if roles.max() >= 2 else wide.index[0])
+def _has_events(sheet: Sheet, options: ReadOptions) -> bool:
+    columns = list(sheet.table.columns)
+    chosen = [name for role, name in options.columns.items() if name and role != "animal"]
+    if any(find_column(name, columns) for name in chosen) or scan_columns(columns):
+        return True
+    return bool(named(_TIMES, columns) and named(_EVENTS, columns))
 
 
-def _unique_names(header: pd.Series) -> list[str]:
-    names: list[str] = []
-    for position, cell in header.items():
-        name = " ".join(cell.split()) or f"column {position + 1}"
-        while name in names:
-            name += f" ({position + 1})"
-        names.append(name)
-    return names
+def _lists_animals(sheet: Sheet, options: ReadOptions) -> bool:
+    ids = named(NAMES["gps"]["animal"], sheet.table.columns)
+    few_each = ids and len(sheet.table) <= 3 * sheet.table[ids].nunique()
+    return bool(few_each) and not _has_events(sheet, options)
+
+
+def _stack(sheets: list[Sheet]) -> tuple[pd.DataFrame, dict[str, str]]:
+    """Columns are matched by name, whatever their order, case and punctuation."""
+    spellings: dict[str, str] = {}
+    tables = []
+    for sheet in sheets:
+        counts = Counter(map(plain, sheet.table.columns))
+        names = {
+            name: spellings.setdefault(plain(name), name)
+            for name in sheet.table.columns
+            if plain(name) and counts[plain(name)] == 1
+        }
+        tables.append(sheet.table.rename(columns=names))
+    cells = pd.concat(tables, ignore_index=True)
+    lacking = {
+        name: sheet.name
+        for sheet, table in zip(sheets, tables, strict=True)
+        for name in cells.columns.difference(table.columns)
+    }
+    return cells.fillna(dict.fromkeys(lacking, "")), lacking
+
+
+def _origins(data: list[tuple[Sheet, int]]) -> pd.DataFrame:
+    paths = [_ENDINGS.sub("", sheet.name) for sheet, _ in data]
+    stems = [path.rpartition("/")[2] for path in paths]
+    if len(set(stems)) < len(set(paths)):
+        stems = paths
+    seen: Counter[str] = Counter()
+    names = []
+    for sheet, _ in data:
+        seen[sheet.name] += 1
+        names.append(sheet.name + f" ({seen[sheet.name]})" * (seen[sheet.name] > 1))
+    sheet_of_row = np.repeat(np.arange(len(data)), [len(sheet.table) for sheet, _ in data])
+    files = pd.Categorical.from_codes(sheet_of_row, names)
+    return pd.DataFrame(
+        {
+            "file": files,
+            "series": files,
+            "row": np.concatenate([sheet.table.index for sheet, _ in data]).astype(np.int32),
+            "stem": pd.Categorical(stems).take(sheet_of_row),
+            "batch": np.array([batch for _, batch in data], np.int32)[sheet_of_row],
+        }
+    )
+
+
+def check_shared_roles(table: Table, roles: dict[str, str]) -> None:
+    """A file that lacks a column which places its rows would lose them all."""
+    optional = {*ROLES["gps"][ROLES["gps"].index("altitude") :], "rater", "channel", "censored"}
+    for role, name in roles.items():
+        if name in table.lacking and role in optional:
+            table.notes.append(f"{table.lacking[name]} has no column '{name}', and so no {role}.")
+        elif name in table.lacking:
+            raise InputError(
+                f"{table.lacking[name]} has no column '{name}', which is the {role} in the other "
+                "files. Give the files the same columns, or upload them apart. If it describes the "
+                "animals, give it as the sheet of animals (--animals)."
+            )

@@ -62,6 +62,8 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=255)),
                 ("file", models.FileField(upload_to=behaviour.datasets.models._upload_path)),
                 ("size", models.PositiveBigIntegerField()),
+                ("batch", models.PositiveIntegerField(default=0)),
+                ("about_animals", models.BooleanField(default=False)),
                 (
                     "dataset",
                     models.ForeignKey(
@@ -72,7 +74,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "ordering": ["name"],
+                "ordering": ["batch", "name"],
             },
         ),
         migrations.CreateModel(
@@ -105,6 +107,7 @@ class Migration(migrations.Migration):
                 ("fraction", models.FloatField(default=0)),
                 ("seconds_left", models.FloatField(null=True)),
                 ("claim", models.UUIDField(null=True)),
+                ("files", models.JSONField(default=list)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
@@ -117,7 +120,7 @@ class Migration(migrations.Migration):
                 ("options", models.JSONField()),
                 ("preview", models.JSONField(null=True)),
                 ("summary", models.JSONField(null=True)),
-                ("files", models.JSONField(default=list)),
+                ("draft", models.BooleanField(default=False)),
                 (
                     "dataset",
                     models.ForeignKey(

@@ -45,6 +45,7 @@ class Migration(migrations.Migration):
                 ("fraction", models.FloatField(default=0)),
                 ("seconds_left", models.FloatField(null=True)),
                 ("claim", models.UUIDField(null=True)),
+                ("files", models.JSONField(default=list)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (

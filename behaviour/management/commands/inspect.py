@@ -1,10 +1,20 @@
 import json
+from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from django.core.management.base import CommandParser
 
-from behaviour.management.base import FileCommand, add_read_arguments, read_files
+from analysis.results import to_csv
+from behaviour.management.base import (
+    FileCommand,
+    add_read_arguments,
+    read_files,
+    refuse_to_overwrite,
+)
+from tracks import summarise
 from tracks.errors import quoted
+from tracks.ethograms.budgets import DENOMINATORS
 
 
 class Command(FileCommand):
@@ -13,9 +23,14 @@ class Command(FileCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         add_read_arguments(parser)
         parser.add_argument("--json", action="store_true", help="print one JSON object")
+        parser.add_argument("--dropped", type=Path, metavar="CSV", help="write the dropped rows")
 
     def handle(self, **options: Any) -> None:
-        summary = read_files(options).summary()
+        dataset = read_files(options)
+        if target := options["dropped"]:
+            refuse_to_overwrite(options, [target])
+            target.write_bytes(to_csv(dataset.dropped_rows).encode())
+        summary = summarise(dataset)
         self.stdout.write(json.dumps(summary, indent=2) if options["json"] else _describe(summary))
 
 
@@ -29,4 +44,8 @@ def _describe(summary: dict[str, Any]) -> str:
     lines += ["Columns:", *(f"  {role}: {name}" for role, name in summary["columns"].items())]
     if summary["assumptions"]:
         lines += ["Assumed:", *(f"  {sentence}" for sentence in summary["assumptions"])]
+    if "totals" in summary:
+        totals = pd.DataFrame(summary["totals"]).astype({"share": float})
+        lines.append(f"Shares are of {DENOMINATORS[summary['denominator']]}:")
+        lines.append(totals.round(3).to_string(index=False, na_rep=""))
     return "\n".join(lines)

@@ -18,6 +18,7 @@ from behaviour.jobs.sweeping import job_models, sweep
 from behaviour.management.base import add_data_argument
 from behaviour.processes import end_tree, spawn
 from behaviour.projects.credentials import first_user, sign_in_path
+from behaviour.request_limit import MAX_REQUEST_BYTES
 
 
 class Command(BaseCommand):
@@ -75,7 +76,11 @@ class Command(BaseCommand):
 def _listen(port: int) -> Any:
     try:
         return waitress.server.create_server(
-            get_wsgi_application(), host="127.0.0.1", port=port, threads=6
+            get_wsgi_application(),
+            host="127.0.0.1",
+            port=port,
+            threads=6,
+            max_request_body_size=MAX_REQUEST_BYTES,
         )
     except (OSError, ValueError) as error:
         raise CommandError(

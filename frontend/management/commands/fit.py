@@ -7,18 +7,21 @@ from django.core.management.base import CommandError, CommandParser
 import analysis
 from analysis.fitting import SPECS
 from analysis.progress import Progress
-from behaviour.management.base import FileCommand, add_read_arguments, read_files
+from behaviour.management.base import (
+    FileCommand,
+    add_read_arguments,
+    add_settings,
+    flag,
+    given,
+    read_files,
+    refuse_to_overwrite,
+)
 from frontend.charts import Findings
 from frontend.report import render_report
 from frontend.templatetags.wording import time_left
 
 _SETTINGS = {name: field for spec in SPECS.values() for name, field in spec.settings().items()}
-_FLAGS = {"step_s": "--step", "sampling_limit_s": "--sampling-limit"}
 _REMIND_EVERY_S = 15
-
-
-def _flag(setting: str) -> str:
-    return _FLAGS.get(setting, "--" + setting.replace("_", "-"))
 
 
 class Command(FileCommand):
@@ -28,18 +31,17 @@ class Command(FileCommand):
         parser.add_argument("model", choices=list(SPECS))
         parser.add_argument("--out", type=Path, required=True, metavar="DIR")
         add_read_arguments(parser)
-        group = parser.add_argument_group("model")
-        for name, field in _SETTINGS.items():
-            kind: Any = {"action": "store_true"} if field.annotation is bool else {"metavar": "X"}
-            group.add_argument(_flag(name), dest=name, default=None, help=field.description, **kind)
+        add_settings(parser.add_argument_group("model"), _SETTINGS)
 
     def handle(self, *, model: str, out: Path, **options: Any) -> None:
-        given = {name: options[name] for name in _SETTINGS if options[name] is not None}
-        if foreign := [_flag(name) for name in given if name not in SPECS[model].settings()]:
+        chosen = given(options, _SETTINGS)
+        if foreign := [flag(name) for name in chosen if name not in SPECS[model].settings()]:
             raise CommandError(f"The {model} model has no {' or '.join(foreign)}. Leave it out.")
-        spec = analysis.parse_spec({"model": model, **given})
+        spec = analysis.parse_spec({"model": model, **chosen})
         dataset = read_files(options)
-        spec.check(dataset.kind, list(dataset.covariates.columns))
+        spec.check(dataset.outline())
+        for sentence in dataset.assumptions:
+            self.stdout.write(sentence)
         for reason, count in dataset.dropped.items():
             self.stdout.write(f"Dropped {count:,} of {dataset.rows:,} rows: {reason}.")
         # Before the fit, so that a folder that cannot be made costs no time.
@@ -49,9 +51,7 @@ class Command(FileCommand):
         result = analysis.fit(dataset, spec, self._show)
         name = ", ".join(dataset.checksums)
         report = render_report(name, Findings(result.summary, result.tables.__getitem__))
-        for target in (out / f"{table}.csv" for table in result.tables):
-            if target.exists() and any(target.samefile(path) for path in options["files"]):
-                raise CommandError(f"The results would overwrite {target}. Choose another --out.")
+        refuse_to_overwrite(options, (out / f"{table}.csv" for table in result.tables))
         result.export(out)
         (out / "report.html").write_text(report, encoding="utf-8")
         summary = result.summary

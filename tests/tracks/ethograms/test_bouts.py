@@ -1,11 +1,7 @@
 import pytest
 
+from tests.tracks.shapes import bouts
 from tracks import InputError
-
-
-def bouts(dataset):
-    table = dataset.table[["behaviour", "duration_s", "next"]].fillna("cut off")
-    return list(table.itertuples(index=False, name=None))
 
 
 @pytest.mark.parametrize(

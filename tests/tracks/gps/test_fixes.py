@@ -1,5 +1,7 @@
+import pandas as pd
 import pytest
 
+from tests.tracks.shapes import said, times
 from tracks import InputError
 
 
@@ -54,3 +56,79 @@ def test_a_file_with_no_time_column_is_refused_with_the_columns_to_choose_from(r
 def test_a_file_with_no_data_is_refused(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+def eastward(kilometres, step_s=60):
+    start = pd.Timestamp("2024-05-01")
+    rows = [
+        f"{start + pd.Timedelta(seconds=n * step_s)},{km / 111.32},1"
+        for n, km in enumerate(kilometres)
+    ]
+    return "time,lon,lat\n" + "\n".join(rows)
+
+
+@pytest.mark.parametrize(
+    ("kilometres", "strays"),
+    [
+        ([0, 4, 8, 12, 16], []),  # A gale behind it: 67 m/s.
+        ([0, 2, 4, 2, 0], []),
+        ([0, 1, 90, 3, 4], [2]),
+        ([0, 1, 90, 90, 4, 5], [2, 3]),
+        ([0, 90, 2, 90, 4, 5], [1, 3]),
+        ([0, 0, 5, 0, 0], [2]),
+        ([90, 1, 2, 3], [0]),
+        ([0, 1, 2, 90], [3]),
+    ],
+)
+def test_impossible_jumps_go_and_fast_flight_stays(read, kilometres, strays):
+    assert (read(eastward(kilometres)).dropped_rows["row"] - 2).tolist() == strays
+
+
+def test_the_noise_of_fixes_a_second_apart_is_no_jump(read):
+    assert read(eastward([0, 0.2, 0, 0.3, 0], step_s=1)).dropped == {}
+
+
+def test_a_slow_animals_limit_can_be_set(read):
+    assert read(eastward([0, 0, 2, 0, 0]), max_speed=5).dropped == {"impossible jump": 1}
+
+
+def test_an_unset_clock_and_an_impossible_height_are_flagged(read):
+    dataset = read("""
+        time,lon,lat,alt
+        2000-01-01 00:03,8,47,500
+        2024-05-01 10:00,8,47,65535
+        2024-05-01 10:01,8,47,-9999
+        2024-05-01 10:02,8,47,-420
+    """)
+    assert dataset.dropped == {"clock not set": 1}
+    assert dataset.table["altitude_m"].isna().tolist() == [True, True, False]
+    assert "2 impossible heights" in said(dataset)
+
+
+def test_a_study_that_really_began_in_2000_keeps_its_fixes(read):
+    days = pd.date_range("2000-01-01 12:00", "2002-01-01", freq="30D")
+    assert read("time,lon,lat\n" + "".join(f"{day},8,47\n" for day in days)).dropped == {}
+
+
+def test_trimming_by_animal_and_date_includes_the_last_day(read):
+    text = "animal,time,lon,lat\n" + "".join(
+        f"{animal},2024-05-0{day} 23:30,8,47\n" for animal in "ab" for day in range(1, 5)
+    )
+    dataset = read(text, only_animal=["b"], since="2024-05-02", until="2024-05-03")
+    assert times(dataset) == ["2024-05-02T23:30:00", "2024-05-03T23:30:00"]
+    assert dataset.dropped == {"another animal": 4, "outside the dates": 2}
+    with pytest.raises(InputError, match="no animal 'c'"):
+        read(text, only_animal=["c"])
+
+
+def test_fixes_of_several_unnamed_animals_are_not_thrown_away_as_duplicates(read):
+    text = "who,time,lon,lat\n" + "".join(
+        f"{lat},2024-05-01 10:0{n}:10,8,{lat}\n" for lat in (46, 47) for n in range(9)
+    )
+    with pytest.raises(InputError, match="tells animals apart"):
+        read(text)
+
+
+def test_an_option_for_ethograms_is_not_ignored_in_silence(read):
+    with pytest.raises(InputError, match="'min_bout' does not apply"):
+        read(eastward([0, 1]), min_bout="2s")

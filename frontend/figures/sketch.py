@@ -1,0 +1,61 @@
+"""A first look at a dataset, to see whether it was read rightly."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from frontend.figures.style import colours_of, label, new_figure
+
+_MOST_IN_THE_LEGEND = 14
+
+
+def draw_fixes(fixes: pd.DataFrame) -> go.Figure:
+    colours = colours_of(sorted(fixes["animal"].unique()))
+    stretch = 1 / np.cos(np.radians(min(abs(fixes["latitude"].median()), 85)))
+    figure = new_figure(
+        380,
+        xaxis={"title": "Longitude (°)"},
+        yaxis={"title": "Latitude (°)", "scaleanchor": "x", "scaleratio": stretch},
+        showlegend=len(colours) <= _MOST_IN_THE_LEGEND,
+    )
+    across_date_line = np.ptp(fixes["longitude"] % 360) + 1 < np.ptp(fixes["longitude"])
+    traces = [
+        go.Scatter(
+            x=own["longitude"] % 360 if across_date_line else own["longitude"],
+            y=own["latitude"],
+            mode="markers",
+            name=label(animal),
+            marker={"color": colours[animal], "size": 4},
+        )
+        for animal, own in fixes.groupby("animal")
+    ]
+    return figure.add_traces(traces)
+
+
+def draw_timeline(bouts: pd.DataFrame) -> go.Figure:
+    lines = bouts["observation"]
+    if bouts["channel"].nunique() > 1:
+        lines = lines + (", channel " + bouts["channel"]).where(bouts["channel"] != "", ", points")
+    bouts = bouts.assign(line=lines.map(label))
+    order = list(bouts["line"].unique())
+    figure = new_figure(
+        150 + 24 * len(order),
+        xaxis={"title": "Time in the observation (s)"},
+        yaxis={"type": "category", "categoryarray": order[::-1], "dtick": 1},
+        barmode="overlay",
+        showlegend=True,
+    )
+    for behaviour, colour in colours_of(sorted(bouts["behaviour"].unique())).items():
+        own = bouts[bouts["behaviour"] == behaviour]
+        trace = {"y": own["line"], "name": label(behaviour), "marker_color": colour}
+        if own["duration_s"].any():
+            figure.add_bar(
+                **trace,
+                base=own["start_s"],
+                x=own["duration_s"],
+                orientation="h",
+                marker_line_width=0,
+            )
+        else:
+            figure.add_scatter(**trace, x=own["start_s"], mode="markers", marker_symbol="diamond")
+    return figure

@@ -1,0 +1,155 @@
+"""What each entry's behaviour is called, and whether it is one at all."""
+
+import re
+
+import pandas as pd
+
+from tracks.errors import InputError, quoted, refuse_cells
+from tracks.reading.names import find_column, plain
+from tracks.reading.roles import scan_columns
+from tracks.reading.rows import Rows, spelling_key
+from tracks.reading.selection import rows_with
+
+MAX_BEHAVIOURS = 1000
+_ON, _OFF = ["1", "1.0", "1,0", "true"], ["0", "0.0", "0,0", "false", ""]
+# NA and None are not among these, because some people's behaviours are called so.
+_NOT_APPLICABLE = ["N/A", "n/a", "#N/A"]
+_UNSEEN = re.compile(
+    r"outof(sight|view|frame|cameraview)|not(visible|insight|inview|seen|observable)|oos|oov|"
+    r"invisible|off(screen|camera)|unobservable|nonvisible"
+)
+
+
+def wide_columns(rows: Rows) -> list[str]:
+    """Columns that each hold a behaviour of their own, in place of one column for all."""
+    if names := rows.options.behaviour_column:
+        found = [find_column(name, rows.columns) for name in names]
+        if None in found:
+            raise InputError(
+                f"There is no column '{names[found.index(None)]}' to use as a behaviour. "
+                f"Choose among {quoted(rows.columns, 40)}."
+            )
+        rows.roles.pop("behaviour", None)
+        return list(dict.fromkeys(filter(None, found)))
+    if "behaviour" in rows.roles:
+        return []
+    if scans := scan_columns(rows.columns):
+        return scans
+    streams = [rows.source("file"), *map(rows.text_or_blank, ("animal", "observation"))]
+    switches = []
+    for name in rows.columns:
+        cells = rows.column(name).str.lower()
+        binary = name not in rows.roles.values() and cells.isin(_ON + _OFF).all()
+        # One that never changes within an observation describes the animal, as sex does.
+        if binary and cells.isin(_ON).groupby(streams).nunique().max() > 1:
+            switches.append(name)
+    if switches:
+        rows.assume(f"{quoted(switches)} are behaviours, shown where their cell holds 1.")
+    return switches
+
+
+def name_behaviours(
+    rows: Rows, entries: pd.DataFrame, wide: list[str], left_out: list[tuple[str, str]]
+) -> pd.DataFrame:
+    """Add `row`, `modifier`, `behaviour` and `kind`, with an entry for each behaviour of a row."""
+    entries = entries.assign(row=entries.index, modifier=_modifiers(rows))
+    if wide:
+        entries = _unpivot(rows, entries, wide)
+    else:
+        rows.merge_spellings(
+            [rows.roles[role] for role in ("behaviour", "next") if role in rows.roles]
+        )
+        entries["behaviour"] = rows.text("behaviour").replace(_NOT_APPLICABLE, "")
+    for name, value in left_out:
+        # Its time stays, as uncoded: the behaviour before it must not seem to go on.
+        unwanted = rows_with(rows, rows.roles["behaviour"], value).reindex(
+            entries.index, fill_value=False
+        )
+        rows.drop(unwanted, f"left out by {find_column(name, rows.columns)}")
+        entries["behaviour"] = entries["behaviour"].mask(unwanted, "")
+    if rows.options.split_modifiers:
+        modified = (entries["modifier"] != "") & (entries["behaviour"] != "")
+        entries.loc[modified, "behaviour"] += " (" + entries["modifier"] + ")"
+
+    names = sorted(set(entries["behaviour"].unique()) - {""})
+    if len(names) > MAX_BEHAVIOURS:
+        raise InputError(
+            f"There are {len(names):,} behaviours, over the limit of {MAX_BEHAVIOURS:,}. "
+            "Check which column holds them (--column behaviour=NAME)."
+        )
+    _check_named(rows, names)
+    if doubtful := [name for name in names if name.lower() in ("na", "nan", "none", "null", "-")]:
+        rows.assume(f"{quoted(doubtful)} counts as a behaviour. If it means none, leave it out.")
+    entries["behaviour"] = renamed(rows, entries["behaviour"])
+    entries["kind"] = kinds_of(rows, entries["behaviour"])
+    if len(unseen := entries["behaviour"][entries["kind"] == "out_of_sight"].unique()):
+        rows.assume(f"{quoted(sorted(unseen))} is time out of sight, and never a transition.")
+    return entries.reset_index(drop=True)
+
+
+def renamed(rows: Rows, behaviours: pd.Series) -> pd.Series:
+    """The first rule that fits a name decides. No rule applies to another's result."""
+    names = pd.Series(behaviours.dropna().unique(), dtype=str)
+    changes: dict[str, str] = {}
+    for old, new in rows.options.pairs("rename"):
+        changes = dict.fromkeys(names[fits_pattern(names, old) & (names != "")], new) | changes
+    return behaviours.replace(changes) if changes else behaviours
+
+
+def kinds_of(rows: Rows, behaviours: pd.Series) -> pd.Series:
+    names = pd.Series(behaviours.dropna().unique(), dtype=str)
+    unseen = names.map(lambda name: bool(_UNSEEN.fullmatch(plain(name)))).astype(bool)
+    for pattern in rows.options.out_of_sight:
+        unseen |= fits_pattern(names, pattern)
+    kinds = pd.Series("state", behaviours.index).mask(
+        behaviours.isin(names[unseen]), "out_of_sight"
+    )
+    return kinds.mask(behaviours == "", "uncoded")
+
+
+def fits_pattern(names: pd.Series, pattern: str) -> pd.Series:
+    parts = spelling_key(pd.Series(pattern.split("*"), dtype=str))
+    return spelling_key(names).str.fullmatch(".*".join(map(re.escape, parts)))
+
+
+def _check_named(rows: Rows, names: list[str]) -> None:
+    """A misspelled choice would otherwise do nothing, unnoticed."""
+    options = rows.options
+    known = pd.Series([*names, *(new for _, new in options.pairs("rename"))], dtype=str)
+    wanted = [old for old, _ in options.pairs("rename")] + [
+        *options.out_of_sight,
+        *options.minimum_bouts_s(),
+    ]
+    if idle := [
+        pattern for pattern in wanted if pattern and not fits_pattern(known, pattern).any()
+    ]:
+        rows.assume(f"No behaviour is called {quoted(idle)}, so that choice has no effect.")
+
+
+def _modifiers(rows: Rows) -> pd.Series:
+    """BORIS writes them in one column joined by bars or, in later versions, in a column each."""
+    columns = [name for name in rows.columns if re.fullmatch(r"modifiers?\d*", plain(name))]
+    joined = pd.Series("", rows.index, dtype=str)
+    for name in columns:
+        joined += rows.column(name) + "|"
+    return joined.str.rstrip("|")
+
+
+def _unpivot(rows: Rows, entries: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    named_in_cells = bool(scan_columns(columns))
+    if named_in_cells:
+        rows.merge_spellings(columns)
+    parts = []
+    for name in columns:
+        cells = rows.column(name)
+        if named_in_cells:
+            mark = "point" if "occurrence" in plain(name) else ""
+            parts.append(entries.assign(behaviour=cells, mark=mark)[cells != ""])
+        else:
+            refuse_cells(
+                cells, ~cells.str.lower().isin(_ON + _OFF), "is neither 0 nor 1. Correct it."
+            )
+            parts.append(entries[cells.str.lower().isin(_ON)].assign(behaviour=name))
+    shown = pd.concat(parts)
+    blank = entries[~entries.index.isin(shown.index)].assign(behaviour="")
+    return pd.concat([shown, blank]).sort_index(kind="stable").reset_index(drop=True)

@@ -1,0 +1,46 @@
+"""Bouts too short to be real."""
+
+import pandas as pd
+
+from tracks.ethograms.behaviours import fits_pattern
+from tracks.ethograms.linking import with_next
+from tracks.ethograms.uncoded import UNCODED
+from tracks.reading.rows import Rows
+
+
+def absorb_flicker(rows: Rows, pieces: pd.DataFrame) -> pd.DataFrame:
+    """A short bout's time goes to whatever came before it, or else to what follows."""
+    minimums_s = rows.options.minimum_bouts_s()
+    if not minimums_s:
+        return pieces
+    general_s = minimums_s.pop("", 0.0)
+    minimum_s = pd.Series(general_s, pieces.index)
+    for pattern, seconds in minimums_s.items():
+        minimum_s = minimum_s.mask(fits_pattern(pieces["behaviour"], pattern), seconds)
+
+    bout = pieces.groupby((~pieces["continues"].shift(1, fill_value=False)).cumsum())
+    length_s = (bout["end_s"].transform("last") - bout["start_s"].transform("first")).round(6)
+    # One that was cut off, or whose start was missed, may have been long.
+    whole = bout["start_known"].transform("first") & ~bout["cut"].transform("last")
+    short = whole & (length_s < minimum_s) & (pieces["kind"] != "out_of_sight")
+    if not short.any():
+        return pieces
+
+    chain = (~pieces["runs_on"].shift(1, fill_value=False)).cumsum()
+    labels = pieces[["behaviour", "kind", "modifier"]].mask(short, axis=0)
+    labels = labels.groupby(chain).ffill().groupby(chain).bfill()
+    labels = labels.fillna({"behaviour": UNCODED, "kind": "uncoded", "modifier": ""})
+    same = pieces["runs_on"] & (labels["behaviour"] == labels["behaviour"].shift(-1))
+    continues = same & (pieces["continues"] | short | short.shift(-1, fill_value=False))
+
+    coded = pieces["partner"] >= 0
+    used = [
+        pd.Index(pieces[name][coded & wanted])
+        for wanted in (short, ~short)
+        for name in ("row", "partner")
+    ]
+    rows.drop(
+        used[0].union(used[1]).difference(used[2].union(used[3])), "shorter than the minimum bout"
+    )
+    rows.assume("The time of a bout under the minimum goes to the bout before it.")
+    return with_next(pieces.assign(**labels, continues=continues))

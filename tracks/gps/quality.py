@@ -1,0 +1,61 @@
+"""What a tag or its owner says against a fix, and values that cannot be true."""
+
+import numpy as np
+import pandas as pd
+
+from tracks.reading.names import named, words
+from tracks.reading.rows import Rows
+
+MAX_HDOP = 10
+ALTITUDE_RANGE_M = (-1000, 12_000)
+_YES, _NO = ("true", "t", "1", "1.0", "yes"), ("false", "f", "0", "0.0", "no")
+# Where clocks start after a reset: spreadsheets, Unix, GPS and its rollover, and many tags.
+_CLOCK_ORIGINS_S = [
+    pd.Timestamp(day).timestamp()
+    for day in ("1899-12-30", "1970-01-01", "1980-01-01", "1999-08-22", "2000-01-01")
+]
+_YEAR_S = 365 * 86400
+
+
+def drop_flagged(rows: Rows) -> None:
+    for name in rows.columns:
+        if words(name) == ["visible"]:
+            rows.drop(rows.column(name).str.lower().isin(_NO), "flagged as outlier")
+        elif words(name)[-1:] in (["outlier"], ["userflag"]):
+            rows.drop(rows.column(name).str.lower().isin(_YES), "flagged as outlier")
+    if status := named("eobsstatus", rows.columns):
+        rows.drop(rows.column(status).isin(["B", "C", "D"]), "failed fix")
+    if sensor := named("sensortype", rows.columns):
+        sensors = rows.column(sensor).str.lower()
+        if (sensors == "gps").any():
+            rows.drop(~sensors.isin(["gps", "gnss", ""]), "another sensor than GPS")
+    if "fix_type" in rows.roles:
+        kinds = rows.text("fix_type").str.lower()
+        rows.drop(kinds.str.contains(r"^2(?:\.0)?$|2-? ?d"), "2D fix")
+        rows.drop(kinds.str.contains(r"^none$|no ?fix|failed|unresolved|invalid"), "failed fix")
+    if "hdop" in rows.roles:
+        rows.drop(rows.numbers("hdop") > MAX_HDOP, f"HDOP over {MAX_HDOP}")
+
+
+def unset_clock(seconds: pd.Series) -> pd.Series:
+    """Times within a year of a clock's origin, that a year or more divides from the latest."""
+    days = np.unique(seconds // 86400) * 86400
+    runs = np.split(days, np.flatnonzero(np.diff(days) > _YEAR_S) + 1)
+    unset = pd.Series(False, seconds.index)
+    for run in runs[:-1]:
+        at_origin = any(-86400 <= run[0] - origin <= 14 * 86400 for origin in _CLOCK_ORIGINS_S)
+        if at_origin and run[-1] - run[0] < _YEAR_S:
+            unset |= seconds.between(run[0], run[-1] + 86400)
+    return unset
+
+
+def possible_altitudes(rows: Rows, altitude_m: pd.Series) -> pd.Series:
+    # Tags write these where they have no height.
+    fillers = altitude_m.isin([-999, 9999])
+    impossible = fillers | (altitude_m.notna() & ~altitude_m.between(*ALTITUDE_RANGE_M))
+    if impossible.any():
+        rows.assume(
+            f"{impossible.sum():,} impossible heights are treated as missing, and their fixes are "
+            f"kept (the first is in {rows.place(impossible.idxmax())})."
+        )
+    return altitude_m.mask(impossible)

@@ -1,0 +1,93 @@
+"""Fixes that do not fit in with their neighbours: repeats and impossible jumps."""
+
+import numpy as np
+import pandas as pd
+
+from tracks.errors import InputError
+from tracks.gps.geodesy import distances_m
+from tracks.reading.rows import Rows
+
+# Above any animal's ground speed with a gale behind it.
+MAX_SPEED_M_S = 120
+# Wind helps one way only, so a dash out and straight back cannot be nearly as fast.
+_MAX_RETURN_SPEED_M_S = 45
+# Far beyond a fix's own error, which would look fast between fixes a second apart.
+MIN_JUMP_M = 1000
+_LONGEST_EXCURSION = 5
+
+
+def in_order(rows: Rows, fixes: pd.DataFrame) -> pd.DataFrame:
+    """Sort by animal, track and time, and drop repeats and jumps."""
+    lines = fixes.groupby(["animal", "track"]).ngroup().to_numpy()
+    # Of fixes at one time the same one is kept, whatever the order of the rows.
+    ties = [fixes[name] for name in ("altitude_m", "latitude", "longitude")]
+    order = np.lexsort([*ties, fixes["altitude_m"].isna(), fixes["seconds"], lines])
+    fixes = fixes.assign(line=lines).iloc[order]
+    repeated = (fixes["line"].diff() == 0) & (fixes["seconds"].diff() == 0)
+    if repeated.mean() > 0.2:
+        _refuse_ruined_times(rows, fixes, repeated)
+    rows.drop(repeated, "duplicate time")
+    fixes = rows.remaining(fixes)
+    rows.drop(fixes.index[_jumps(rows, fixes)], "impossible jump")
+    return rows.remaining(fixes).drop(columns="line")
+
+
+def _refuse_ruined_times(rows: Rows, fixes: pd.DataFrame, repeated: pd.Series) -> None:
+    at = np.flatnonzero(repeated)
+    apart_m = distances_m(fixes, at - 1, at)
+    if (apart_m > 0).sum() <= max(0.2 * len(fixes), 5):
+        return
+    start = f"{repeated.mean():.0%} of the fixes have the time of another, at another place. "
+    if np.median(apart_m[apart_m > 0]) > 100 and "animal" not in rows.roles:
+        raise InputError(
+            start + "Choose the column that tells animals apart (--column animal=NAME)."
+        )
+    if (fixes["seconds"] % 60 == 0).all():
+        raise InputError(
+            start + "A spreadsheet may have cut off the seconds: use the original file."
+        )
+
+
+def _jumps(rows: Rows, fixes: pd.DataFrame) -> np.typing.NDArray[np.bool_]:
+    """Short runs of fixes that lie beyond reach, where the track is possible without them."""
+    seconds, lines = fixes["seconds"].to_numpy(), fixes["line"].to_numpy()
+    limit = rows.options.max_speed or MAX_SPEED_M_S
+
+    def beyond(first: np.ndarray, second: np.ndarray, speed: float) -> np.typing.NDArray[np.bool_]:
+        reach_m = np.maximum(speed * (seconds[second] - seconds[first]), MIN_JUMP_M)
+        return np.asarray(
+            (distances_m(fixes, first, second) > reach_m) & (lines[first] == lines[second])
+        )
+
+    # Geodesics are slow, and only steps that may be too long need one.
+    moved_deg = np.abs(np.diff(fixes[["longitude", "latitude"]], axis=0)).sum(axis=1)
+    return_limit = limit if rows.options.max_speed else _MAX_RETURN_SPEED_M_S
+    suspects = np.flatnonzero(
+        moved_deg * 112_000 > np.maximum(return_limit * np.diff(seconds), MIN_JUMP_M)
+    )
+    fast = suspects[beyond(suspects, suspects + 1, return_limit)]
+    impossible = fast[beyond(fast, fast + 1, limit)]
+
+    jumps = np.zeros(len(fixes), dtype=bool)
+    tips = fast[1:][np.diff(fast) == 1]
+    returns = distances_m(fixes, tips - 1, tips + 1) < 0.2 * distances_m(fixes, tips - 1, tips)
+    candidates = [(tip - 1, tip + 1) for tip in tips[returns]]
+    near = np.flatnonzero(np.diff(impossible) <= _LONGEST_EXCURSION)
+    before, after = impossible[near], impossible[near + 1] + 1
+    bridged = ~beyond(before, after, limit) & (lines[before] == lines[after])
+    for start, end in sorted([*candidates, *zip(before[bridged], after[bridged], strict=True)]):
+        # Between two strays, a good fix looks like a jump from them.
+        if not jumps[start]:
+            jumps[start + 1 : end] = True
+
+    # At a track's end, a stray fix has only one impossible leg.
+    ends = np.r_[True, lines[1:] != lines[:-1], True]
+    unexplained = impossible[~jumps[impossible] & ~jumps[impossible + 1]]
+    jumps[unexplained[ends[unexplained]]] = True
+    jumps[unexplained[ends[unexplained + 2] & ~ends[unexplained]] + 1] = True
+    if len(lasting := unexplained[~jumps[unexplained] & ~jumps[unexplained + 1]]):
+        rows.assume(
+            f"{len(lasting):,} steps are impossibly fast, but the track goes on from there (the "
+            f"first ends in {rows.place(fixes.index[lasting[0] + 1])}). Their fixes are kept."
+        )
+    return jumps

@@ -1,0 +1,93 @@
+"""Joining a sheet of animals, such as Movebank's reference data, to the rows."""
+
+import numpy as np
+import pandas as pd
+
+from tracks.errors import CellError, InputError, quoted
+from tracks.reading.calendar import parse_instants
+from tracks.reading.headers import Sheet
+from tracks.reading.names import NAMES, TAG_NAMES, matching, named, plain
+from tracks.reading.rows import Rows
+from tracks.reading.times import Times, filled, to_epoch_seconds
+from tracks.settings import DAY_S
+
+_ON = "deployondate deployontimestamp deploymentstart deploystart"
+_OFF = "deployoffdate deployofftimestamp deploymentend deployend"
+
+
+def join_animals(rows: Rows, sheet: Sheet, animals: pd.Series, times: Times) -> pd.Series:
+    """Add the sheet's columns, and drop rows outside the deployments. Returns each row's animal.
+
+    Where the rows name only tags, the sheet says which animal wore one at the time.
+    """
+    table = sheet.table.drop_duplicates()
+    key = _key(sheet, animals)
+    ids, tag, own_tag = table[key], named(TAG_NAMES, table), named(TAG_NAMES, rows.columns)
+    on_s, off_s = _periods(rows, sheet, times)
+    tags = rows.column(own_tag) if own_tag and tag and tag != key else None
+    if tags is not None and not tags.isin(table[tag]).any():
+        tags = None
+
+    entries = np.zeros(len(animals), dtype=np.int64)
+    seconds = times.seconds[animals.index].to_numpy()
+    for animal, positions in animals.groupby(animals).indices.items():
+        for entry in table.index[ids == animal]:
+            worn = positions[
+                (seconds[positions] >= on_s[entry]) & (seconds[positions] <= off_s[entry])
+            ]
+            if tags is not None and table[tag][entry]:
+                worn = worn[(tags.iloc[worn] == table[tag][entry]).to_numpy()]
+            # One deployment may end at the very time that the next begins.
+            if (entries[worn] > 0).sum() > 1 or (len(worn) == 1 and entries[worn[0]] > 0):
+                raise InputError(
+                    f"{sheet.name} lists '{animal}' twice for the same time (rows "
+                    f"{entries[worn].max()} and {entry}). Keep one row, or give deployment dates."
+                )
+            entries[worn] = entry
+
+    listed, joined = animals.isin(ids), pd.Series(entries > 0, animals.index)
+    rows.drop(listed & ~joined, "outside the deployments")
+    taken = set(map(plain, rows.columns))
+    values = table.reindex(entries, fill_value="").set_axis(animals.index)
+    for name in table.columns.drop(key):
+        if (table[name] != "").any():
+            rows.set_column(f"{name} (animals)" if plain(name) in taken else name, values[name])
+    rows.assume(f"{sheet.name} is joined as the sheet of animals, by its column '{key}'.")
+    if len(absent := animals[~listed].unique()):
+        rows.assume(f"It does not list {quoted(sorted(absent))}, whose covariates stay blank.")
+    wearer = named(NAMES["gps"]["animal"].removesuffix(f" {TAG_NAMES} id"), table)
+    if key in matching(TAG_NAMES, table) and wearer:
+        rows.assume(f"Tags are named after the animal that wore them, from '{wearer}'.")
+        animals = animals.mask(values[wearer] != "", values[wearer])
+    return rows.remaining(animals)
+
+
+def _key(sheet: Sheet, animals: pd.Series) -> str:
+    """The column that holds most of the data's ids."""
+    table, ids = sheet.table, set(animals.unique())
+    candidates = matching(NAMES["gps"]["animal"], table) or list(table.columns)
+    candidates += [name for name in table if plain(name) == plain(str(animals.name))]
+    key = max(candidates, key=lambda name: len(ids & set(table[name])))
+    if not ids & set(table[key]):
+        raise InputError(
+            f"{sheet.name} lists none of the animals: it has {quoted(table[key].unique(), 3)}, "
+            f"and the data {quoted(sorted(ids), 3)}. Spell the ids alike, leading zeros included."
+        )
+    return key
+
+
+def _periods(rows: Rows, sheet: Sheet, times: Times) -> tuple[pd.Series, pd.Series]:
+    ends = []
+    for names, open_end in [(_ON, -np.inf), (_OFF, np.inf)]:
+        seconds = pd.Series(open_end, sheet.table.index)
+        column = named(names, sheet.table)
+        if column and times.on_clock and len(text := filled(sheet.table[column])):
+            try:
+                instants, _ = parse_instants(text, rows.options, dates_alone=True)
+            except CellError as error:
+                raise error.placed(sheet.name, error.row) from error
+            # A last day with no time counts in full.
+            whole_day = (DAY_S - 1e-6) * ((open_end > 0) & ~text.str.contains(":"))
+            seconds[text.index] = to_epoch_seconds(instants) + whole_day
+        ends.append(seconds)
+    return ends[0], ends[1]

@@ -1,0 +1,73 @@
+"""The user's choice of rows: by a column's value, by animal and by date."""
+
+import math
+
+import pandas as pd
+
+from tracks.errors import InputError, quoted
+from tracks.options import ReadOptions
+from tracks.reading.names import find_column
+from tracks.reading.rows import Rows, spelling_key
+
+
+def rows_with(rows: Rows, column: str, value: str) -> pd.Series:
+    """Case, spaces and a number's spelling do not matter: 0 is also 0.0."""
+
+    def key(text: pd.Series) -> pd.Series:
+        return spelling_key(text).str.replace(r"^(-?\d+)[.,]0*$", r"\1", regex=True)
+
+    matches = key(rows.column(column)) == key(pd.Series([value]))[0]
+    if not matches.any():
+        rows.assume(f"No row that is left has '{value}' in '{column}'.")
+    return matches
+
+
+def leave_out(rows: Rows, rules: list[tuple[str, str]]) -> None:
+    for name, value in rules:
+        if (column := find_column(name, rows.columns)) is None:
+            raise InputError(
+                f"There is no column '{name}' to leave rows out by. "
+                f"Choose one of {quoted(rows.columns, 40)}."
+            )
+        rows.drop(rows_with(rows, column, value), f"left out by {column}")
+
+
+def split_rules(rows: Rows) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    """The rules about the files' own columns, and those that must wait for the sheet of animals."""
+    rules = rows.options.pairs("leave_out")
+    own = [rule for rule in rules if find_column(rule[0], rows.columns)]
+    return own, [rule for rule in rules if rule not in own]
+
+
+def keep_chosen_animals(rows: Rows, animals: pd.Series) -> None:
+    names = sorted(animals.unique())
+    spellings = spelling_key(pd.Series(names, dtype=str))
+    if alike := [
+        name for name, twin in zip(names, spellings.duplicated(keep=False), strict=True) if twin
+    ]:
+        rows.assume(
+            f"{quoted(alike)} differ only in case or spaces, and count as different animals."
+        )
+    if unknown := [name for name in rows.options.only_animal if name not in names]:
+        raise InputError(f"There is no animal {quoted(unknown)}. Choose among {quoted(names, 40)}.")
+    if rows.options.only_animal:
+        rows.drop(~animals.isin(rows.options.only_animal), "another animal")
+
+
+def chosen_span_s(options: ReadOptions, on_clock: bool) -> tuple[float, float]:
+    """Seconds since 1970 from which, and before which, data are wanted."""
+    if (options.since or options.until) and not on_clock:
+        raise InputError("These data have no dates to trim by. Choose a window, such as 0-10min.")
+
+    def seconds(text: str, last: bool) -> float:
+        moment = pd.Timestamp(text) + pd.Timedelta(days=int(last and ":" not in text))
+        if moment.tz is None:
+            moment = moment.tz_localize(
+                options.zone, ambiguous=not last, nonexistent="shift_forward"
+            )
+        return float(moment.timestamp())
+
+    return (
+        seconds(options.since, last=False) if options.since else -math.inf,
+        seconds(options.until, last=True) if options.until else math.inf,
+    )

@@ -1,0 +1,82 @@
+"""The parts that options and specs are built from, and how people type their values."""
+
+import re
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic.fields import FieldInfo
+
+SECONDS_IN = {"ms": 0.001, "s": 1.0, "min": 60.0, "h": 3600.0, "d": 86400.0}
+DAY_S = SECONDS_IN["d"]
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def settings(cls) -> dict[str, FieldInfo]:
+        """The fields that forms and the command line offer."""
+        return {name: field for name, field in cls.model_fields.items() if field.description}
+
+
+def setting(
+    title: str, description: str, default: Any = None, *, only: str = "", **limits: Any
+) -> Any:
+    """A field that people can set. `only` names the one kind of data that it applies to."""
+    return Field(
+        default, title=title, description=description, json_schema_extra={"only": only}, **limits
+    )
+
+
+def applies_to(field: FieldInfo, kind: str) -> bool:
+    return not isinstance(extra := field.json_schema_extra, dict) or extra["only"] in ("", kind)
+
+
+def choices_of(field: FieldInfo) -> tuple[str, ...]:
+    kinds = (field.annotation, *get_args(field.annotation))
+    return next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), ())
+
+
+def to_seconds(text: Any) -> Any:
+    if not isinstance(text, str):
+        return text
+    if match := re.fullmatch(r"(\d{1,9}\.?\d*|\.\d+) *(ms|s|min|h|d)?", text.strip().lower()):
+        return float(match[1]) * SECONDS_IN[match[2] or "s"]
+    raise ValueError(f"'{text}' is not a length of time. Write one such as 0.5s, 4min or 1h.")
+
+
+Seconds = Annotated[float, BeforeValidator(to_seconds)]
+
+
+def split_pair(text: str, form: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or not name.strip():
+        raise ValueError(f"'{text}' cannot be understood. Write {form}.")
+    return name.strip(), value.strip()
+
+
+class Window(NamedTuple):
+    """Seconds from midnight if `daily`, where the end may lie in the next day; or else elapsed."""
+
+    name: str
+    start_s: float
+    end_s: float
+    daily: bool
+
+
+def parse_window(text: str) -> Window:
+    name, _, span = (part.strip() for part in text.rpartition("="))
+    ends = re.split(" *[-\u2013] *", span)
+    if len(ends) == 2:
+        clock = [re.fullmatch(r"([01]?\d|2[0-3]|24(?=:00)):([0-5]\d)", end) for end in ends]
+        if clock[0] and clock[1]:
+            start_s, end_s = (int(end[1]) * 3600 + int(end[2]) * 60 for end in clock if end)
+            length_s = (end_s - start_s) % DAY_S or DAY_S
+            return Window(name or span, start_s % DAY_S, start_s % DAY_S + length_s, daily=True)
+        if ":" not in span:
+            # In 5-10min, the unit is meant for both.
+            unit = "" if ends[0][-1:].isalpha() else ends[1].lstrip("0123456789. ")
+            first_s, last_s = to_seconds(ends[0] + unit), to_seconds(ends[1])
+            if first_s < last_s:
+                return Window(name or span, first_s, last_s, daily=False)
+    raise ValueError(f"'{text}' is not a window. Write one such as dark=18:00-06:00 or 0-10min.")
