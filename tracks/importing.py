@@ -15,6 +15,7 @@ from tracks.reading.headers import Sheet
 from tracks.reading.names import Kind, plain
 from tracks.reading.roles import assign_roles, guess_kind
 from tracks.reading.rows import Rows
+from tracks.reading.selection import drop_totals
 from tracks.reading.sources import SourceFile
 from tracks.reading.table import check_shared_roles, read_table
 
@@ -49,6 +50,7 @@ def read_files(
     `remembered` has options that served before, by the `header_key` of the files that they served.
     """
     rows, kind, animals = _open(files, options, remembered or {}, show)
+    drop_totals(rows)
     try:
         dataset = (read_fixes if kind == "gps" else read_bouts)(rows, animals)
     except CellError as error:

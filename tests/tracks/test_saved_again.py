@@ -165,3 +165,20 @@ def test_a_bad_cell_is_named_with_its_file_and_row(read):
         InputError, match=r"'4x' in column 'lat' \(bird.csv, row 5\) is not a number"
     ):
         read("title\ntime,lon,lat\n2024-05-01 10:00,8,47\n\n2024-05-01 10:01,8,4x\n", "bird.csv")
+
+
+def test_a_row_of_units_belongs_to_the_header_and_a_row_of_totals_is_no_entry(read):
+    dataset = read("zone,t\n,[ms]\na,0\nb,250\nTotal,250\n", columns={"time": "t"})
+    assert dataset.table["start_s"].tolist() == [0, 0.25]
+    assert (dataset.rows, dataset.dropped) == (3, {"a row of totals": 1})
+
+
+def test_one_stray_mark_does_not_turn_stops_into_entries(read):
+    with pytest.raises(InputError, match=r"'STRT'.*row 4"):
+        read("time,behaviour,status\n1,a,START\n2,a,STOP\n3,a,STRT\n4,a,STOP\n")
+
+
+@pytest.mark.parametrize("name", ["\u2212", "é", "鲍", "Тема", "a\u00a0 b"])
+def test_one_unusual_character_in_a_long_file_survives(read, name):
+    text = "animal,duration,behaviour\n" + f"{name},1,standing\n" + "hen,2,the other state\n" * 200
+    assert set(read(text).table["animal"]) == {" ".join(name.split()), "hen"}

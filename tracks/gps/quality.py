@@ -9,6 +9,7 @@ from tracks.reading.rows import Rows
 MAX_HDOP = 10
 ALTITUDE_RANGE_M = (-1000, 12_000)
 _YES, _NO = ("true", "t", "1", "1.0", "yes"), ("false", "f", "0", "0.0", "no")
+_OTHER_SENSORS = "argos|radio|geoloc|sigfox|ring|mark|acoustic|acceler|accessory|barom|magnet"
 # Where clocks start after a reset: spreadsheets, Unix, GPS and its rollover, and many tags.
 _CLOCK_ORIGINS_S = [
     pd.Timestamp(day).timestamp()
@@ -28,7 +29,7 @@ def drop_flagged(rows: Rows) -> None:
     if sensor := named("sensortype", rows.columns):
         sensors = rows.column(sensor).str.lower()
         if (sensors == "gps").any():
-            rows.drop(~sensors.isin(["gps", "gnss", ""]), "another sensor than GPS")
+            rows.drop(sensors.str.contains(_OTHER_SENSORS), "another sensor than GPS")
     if "fix_type" in rows.roles:
         kinds = rows.text("fix_type").str.lower()
         rows.drop(kinds.str.contains(r"^2(?:\.0)?$|2-? ?d"), "2D fix")

@@ -6,6 +6,7 @@ A grid is indexed by each row's number as a spreadsheet shows it.
 import csv
 import io
 import itertools
+import math
 
 import charset_normalizer
 import clevercsv
@@ -15,6 +16,7 @@ import python_calamine
 from tracks.errors import InputError
 
 MAX_ROWS = 10_000_000
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _MAX_COLUMNS = 2000
 _MAX_CELLS = 400_000_000
 _SAMPLE_LINES, _SNIFFED_CHARACTERS = 250, 12_000
@@ -44,8 +46,9 @@ def read_workbook(name: str, data: bytes) -> dict[str, pd.DataFrame]:
 
 def read_delimited(name: str, data: bytes) -> tuple[pd.DataFrame, str]:
     """The grid, and what separates its cells."""
-    # Decoding all of a large file as one piece would double the memory that it takes.
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # The library's own ranking goes by language, and can put cp1252 before valid UTF-8.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or (match.encoding != "utf_16" and b"\0" in data):
         raise InputError(f"{name} is not a table of text. Export it as CSV (UTF-8).")
     lines = max(data.count(b"\n"), data.count(b"\r"))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from tracks.errors import InputError
-from tracks.reading.names import NAMES, named, plain
+from tracks.reading.names import NAMES, named, plain, unit_of
 from tracks.reading.roles import count_roles
 
 _HEADER_WITHIN_ROWS = 200
@@ -44,7 +44,7 @@ def under_header(name: str, grid: pd.DataFrame, chosen_names: Collection[str]) -
     table = _without(table, _all_equal(table, header))
     if table.empty:
         raise InputError(f"{name} has a header but no data rows. Export the data again.")
-    header = _aligned(name, header, table)
+    header, table = _with_units(_aligned(name, header, table), table)
     used = [at for at, cell in header.items() if cell or (table[at] != "").any()]
     table = table[used].set_axis(_unique_names(header[used]), axis=1)
     facts = _facts(head.loc[: header_row - 1])
@@ -91,6 +91,17 @@ def _aligned(name: str, header: pd.Series, table: pd.DataFrame) -> pd.Series:
         f"Row {overflowing.idxmax()} of {name} has more cells than the header has names. "
         "Name the extra column, or quote the cell that holds a separator."
     )
+
+
+def _with_units(header: pd.Series, table: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
+    """A row of units under the header is part of it."""
+    first = table.iloc[0]
+    if len(table) < 2 or first.str.contains(r"\d").any():
+        return header, table
+    is_unit = first.map(lambda cell: bool(unit_of(f"in {cell}"))) & table.iloc[1].str.match(_VALUE)
+    if not is_unit.any():
+        return header, table
+    return header.mask(is_unit, header + " (" + first.str.strip("([])") + ")"), table.iloc[1:]
 
 
 def _facts(title_rows: pd.DataFrame) -> dict[str, str]:

@@ -119,10 +119,12 @@ def named(names: str, columns: Iterable[str]) -> str | None:
 
 
 def find_column(name: str, columns: Sequence[str]) -> str | None:
-    """The column that a person means, forgiving case and punctuation, or given by its number."""
+    """The column that a person means, forgiving case, punctuation and a unit, or by its number."""
     if name in columns:
         return name
     if len(alike := [column for column in columns if plain(column) == plain(name)]) == 1:
+        return alike[0]
+    if len(alike := matching(plain(name), columns)) == 1:
         return alike[0]
     number = re.fullmatch(r"(?:column|col|v)?([0-9]{1,5})", plain(name))
     if number and f"column {number[1]}" in columns:

@@ -10,7 +10,7 @@ _MISSING_SPELLINGS = [
     *(spell(word) for word in _MISSING for spell in (str.lower, str.upper, str.title)),
     *("NaN", "NaT", "<NA>"),
 ]
-_PLAIN = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
+_PLAIN = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
 _THOUSANDS_SPACES = " '\u2019\u00a0\u202f"
 _SPACED_THOUSANDS = rf"[-+]?\d{{1,3}}([{_THOUSANDS_SPACES}]\d{{3}})+([.,]\d*)?"
 _SAMPLE_ROWS = 2000

@@ -114,10 +114,9 @@ def _marks_column(table: pd.DataFrame) -> str | None:
     behaviour = named(NAMES["ethogram"]["behaviour"], table.columns.difference(likely))
     for name in dict.fromkeys([*likely, *table.columns]):
         cells = table[name].head(_SAMPLE_ROWS).str.lower()
-        values = set(cells.unique()) - {""}
-        if name == behaviour or not values or not values <= MARKS.keys():
-            continue
-        # On and off may as well be a lamp's.
-        if name in likely or not values & {"on", "off"}:
+        cells = cells[cells != ""]
+        # On and off may as well be a lamp's. A few strays are left to be refused by their row.
+        marks = list(MARKS if name in likely else MARKS.keys() - {"on", "off"})
+        if name != behaviour and cells.isin(marks).mean() > (0.4 if name in likely else 0.8):
             return str(name)
     return None

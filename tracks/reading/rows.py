@@ -35,8 +35,17 @@ class Rows:
         self.index = table.cells.index
         self.origin = table.origin.copy(deep=False)
         self.roles, self.options = dict(roles), options
-        self.decimal_mark = options.decimal_mark or guess_decimal_mark(table.cells, table.semicolons)
+        self.decimal_mark = options.decimal_mark or guess_decimal_mark(
+            table.cells, table.semicolons
+        )
         self.assumptions = list(table.notes)
+        for name in (roles[role] for role in ("animal", "observation", "track") if role in roles):
+            if tidied := {
+                text: tidy
+                for text in self._cells[name].unique()
+                if (tidy := " ".join(text.split())) != text
+            }:
+                self._cells[name] = self._cells[name].replace(tidied)
 
     @property
     def columns(self) -> list[str]:

@@ -9,6 +9,8 @@ from tracks.options import ReadOptions
 from tracks.reading.names import find_column
 from tracks.reading.rows import Rows, spelling_key
 
+_TOTAL = r"(?i)(grand )?(totals?|sum|mean|average):?"
+
 
 def rows_with(rows: Rows, column: str, value: str) -> pd.Series:
     """Case, spaces and a number's spelling do not matter: 0 is also 0.0."""
@@ -30,6 +32,16 @@ def leave_out(rows: Rows, rules: list[tuple[str, str]]) -> None:
                 f"Choose one of {quoted(rows.columns, 40)}."
             )
         rows.drop(rows_with(rows, column, value), f"left out by {column}")
+
+
+def drop_totals(rows: Rows) -> None:
+    """A spreadsheet's last row may add up the others."""
+    last = rows.origin.index[~rows.origin["file"].duplicated(keep="last")]
+    for name in rows.columns[:2]:
+        cells = rows.column(name)
+        totals = cells[cells.index.intersection(last)].str.fullmatch(_TOTAL)
+        if totals.any() and cells.str.fullmatch(_TOTAL).sum() == totals.sum():
+            rows.drop(totals, "a row of totals")
 
 
 def split_rules(rows: Rows) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:

@@ -26,7 +26,9 @@ def read_sheets(file: SourceFile, unpacker: Unpacker, chosen_names: Collection[s
             sheets += _workbook(name, data, chosen_names, unpacker.skipped)
         else:
             grid, delimiter = read_delimited(name, data)
-            sheets.append(replace(under_header(name, grid, chosen_names), semicolons=delimiter == ";"))
+            sheets.append(
+                replace(under_header(name, grid, chosen_names), semicolons=delimiter == ";")
+            )
     return [join_split_times(sheet) for sheet in sheets]
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from tracks.errors import InputError, refuse_cells
 from tracks.reading.calendar import TIME_OF_DAY, localise, parse_instants
-from tracks.reading.names import named, unit_of
+from tracks.reading.names import named, plain, unit_of
 from tracks.reading.numbers import is_missing, parse_numbers
 from tracks.reading.rows import Rows
 from tracks.settings import DAY_S, SECONDS_IN
@@ -142,7 +142,7 @@ def _from_numbers(rows: Rows, text: pd.Series, expect_clock: bool) -> Times:
     ):
         return times
     if numbers.between(*_SPREADSHEET_DAYS).all():
-        if unit == "d" or (unit is None and expect_clock):
+        if unit == "d" or (unit is None and (expect_clock or "date" in plain(name))):
             return _from_serials(rows, numbers)
         if unit is None and (numbers % 1 > 0).any():
             raise _ask_unit(text, "a spreadsheet's serial dates (d) or seconds (s)")
