@@ -19,11 +19,12 @@ _LONGEST_EXCURSION = 5
 def in_order(rows: Rows, fixes: pd.DataFrame) -> pd.DataFrame:
     """Sort by animal, track and time, and drop repeats and jumps."""
     lines = fixes.groupby(["animal", "track"]).ngroup().to_numpy()
-    # Of fixes at one time the same one is kept, whatever the order of the rows.
-    ties = [fixes[name] for name in ("altitude_m", "latitude", "longitude")]
-    order = np.lexsort([*ties, fixes["altitude_m"].isna(), fixes["seconds"], lines])
-    fixes = fixes.assign(line=lines).iloc[order]
+    fixes = fixes.assign(line=lines).iloc[np.lexsort([fixes["seconds"], lines])]
     repeated = (fixes["line"].diff() == 0) & (fixes["seconds"].diff() == 0)
+    if repeated.any():
+        # Of fixes at one time the same one is kept, whatever the order of the rows.
+        fixes = fixes.sort_values(["line", "seconds", "altitude_m", "latitude", "longitude"])
+        repeated = repeated.set_axis(fixes.index)
     if repeated.mean() > 0.2:
         _refuse_ruined_times(rows, fixes, repeated)
     rows.drop(repeated, "duplicate time")

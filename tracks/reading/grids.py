@@ -11,6 +11,8 @@ import math
 import charset_normalizer
 import clevercsv
 import pandas as pd
+import pyarrow
+import pyarrow.compute
 import python_calamine
 
 from tracks.errors import InputError
@@ -72,8 +74,9 @@ def read_delimited(name: str, data: bytes) -> tuple[pd.DataFrame, str]:
             text,
             sep=delimiter,
             names=range(width),
-            dtype=str,
+            dtype=object,
             na_filter=False,
+            low_memory=False,
             skip_blank_lines=False,
             skipinitialspace=True,
             chunksize=max(_CHUNK_CELLS // width, _SAMPLE_LINES),
@@ -99,5 +102,13 @@ def _delimiter(lines: list[str]) -> str:
 
 
 def _tidy(grid: pd.DataFrame) -> pd.DataFrame:
-    cells = {position: column.fillna("").str.strip() for position, column in grid.items()}
-    return pd.DataFrame(cells).set_axis(grid.index + 1)
+    cells = {
+        position: pd.array(pyarrow.compute.utf8_trim_whitespace(_to_arrow(column)), dtype="str")
+        for position, column in grid.items()
+    }
+    return pd.DataFrame(cells, grid.index + 1)
+
+
+def _to_arrow(column: pd.Series) -> pyarrow.Array:
+    """Directly, which takes half as long as through pandas."""
+    return pyarrow.array(column.to_numpy(), pyarrow.large_string(), from_pandas=True).fill_null("")

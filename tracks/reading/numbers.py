@@ -1,5 +1,7 @@
 """Text to numbers, with either decimal mark."""
 
+import contextlib
+
 import numpy as np
 import pandas as pd
 
@@ -13,7 +15,7 @@ _MISSING_SPELLINGS = [
 _PLAIN = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
 _THOUSANDS_SPACES = " '\u2019\u00a0\u202f"
 _SPACED_THOUSANDS = rf"[-+]?\d{{1,3}}([{_THOUSANDS_SPACES}]\d{{3}})+([.,]\d*)?"
-_SAMPLE_ROWS = 2000
+_SAMPLE_ROWS = 500
 
 
 def is_missing(text: pd.Series) -> pd.Series:
@@ -67,6 +69,12 @@ def looks_numeric(text: pd.Series) -> bool:
 
 def parse_numbers(text: pd.Series, decimal_mark: str | None = "point") -> pd.Series:
     """Floats, with NaN for blanks. Anything else that is no number is refused."""
+    if decimal_mark != "comma":
+        # Nearly all columns are plain, and then need none of the slower checks.
+        with contextlib.suppress(ValueError):
+            numbers = text.mask(is_missing(text)).astype("float64[pyarrow]").astype(float)
+            if not np.isinf(numbers).any():
+                return numbers
     plain = with_decimal_points(text, decimal_mark)
     missing = is_missing(plain)
     unreadable = ~missing & ~plain.str.fullmatch(_PLAIN)

@@ -153,8 +153,9 @@ class Rows:
     def _normalise(self, name: str) -> None:
         cells = self._cells[name]
         sample = cells.take(self.index[:: len(self.index) // _SAMPLE_ROWS + 1])
-        if looks_numeric(with_decimal_points(sample, self.decimal_mark)):
-            self._cells[name] = with_decimal_points(cells, self.decimal_mark)
+        if looks_numeric(respelled := with_decimal_points(sample, self.decimal_mark)):
+            if self.decimal_mark == "comma" or not respelled.equals(sample):
+                self._cells[name] = with_decimal_points(cells, self.decimal_mark)
         elif sample.nunique() <= _MOST_MERGED_LEVELS:
             self.merge_spellings([name])
 
