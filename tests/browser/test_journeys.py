@@ -57,3 +57,28 @@ def test_real_vultures_and_flies_converge_with_default_settings(shared, server, 
     assert fit(page) == SURVIVAL_CHARTS
     transitions = pd.read_csv(download(page, "transitions.csv", tmp_path), index_col=[0, 1])
     assert transitions["probability"]["walk", "groom"] == pytest.approx(0.546, abs=0.02)
+
+
+def test_a_preview_is_tidied_saved_and_added_to(server, page, tmp_path):
+    header = "observation,animal,time,behaviour\n"
+    (tmp_path / "may.csv").write_text(header + "1,x,0,rest\n1,x,4,Gehen\n1,x,9,rest\n1,,12,rest\n")
+    (tmp_path / "june.csv").write_text(header + "2,y,0,rest\n2,y,3,Gehen\n2,y,5,rest\n")
+    page.goto(server.link)
+    upload(page, tmp_path / "may.csv")
+    page.get_by_text("Tidy the behaviours").click()
+    assert drawn_charts(page) == ["sketch"]
+    page.get_by_label("Rename or merge").fill("gehen=walk")
+    page.get_by_role("button", name="Read again").click()
+    page.get_by_role("rowheader", name="walk").wait_for()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("not saved")
+    page.get_by_role("button", name="Save without fitting").click()
+    expect(page.get_by_role("heading", level=1)).not_to_contain_text("not saved")
+    with page.expect_download() as started:
+        page.get_by_role("link", name="Download the dropped rows").click()
+    assert "may.csv,5,no animal" in started.value.path().read_text()
+
+    page.get_by_text("Add a later download").click()
+    page.get_by_label("GPS tracks or an ethogram").set_input_files(tmp_path / "june.csv")
+    page.get_by_role("button", name="Add", exact=True).click()
+    page.get_by_role("heading", name="Ethogram of 2 animals").wait_for()
+    expect(page.get_by_role("row", name="walk 2 7.0")).to_be_visible()
