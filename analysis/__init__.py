@@ -3,6 +3,7 @@
 import logging
 import warnings
 
+from analysis.budgets.spec import BudgetSpec
 from analysis.caches import point_pytensor_at_cache
 from analysis.fitting import Spec, fit, parse_spec
 from analysis.movement.spec import FlightSpec
@@ -14,4 +15,4 @@ point_pytensor_at_cache()
 warnings.filterwarnings("ignore", r"\s*ArviZ is undergoing")
 logging.getLogger("pytensor.configdefaults").setLevel(logging.ERROR)
 
-__all__ = ["FlightSpec", "Result", "Spec", "SurvivalSpec", "fit", "parse_spec"]
+__all__ = ["BudgetSpec", "FlightSpec", "Result", "Spec", "SurvivalSpec", "fit", "parse_spec"]

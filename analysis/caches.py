@@ -1,14 +1,8 @@
-"""Where compiled code is kept between fits."""
+"""Keeping PyTensor's compiled code with ours."""
 
 import os
-from pathlib import Path
 
-import platformdirs
-
-
-def cache_folder() -> Path:
-    chosen = os.environ.get("ETHOSTATE_CACHE")
-    return Path(chosen or platformdirs.user_cache_dir("ethostate", appauthor=False)).absolute()
+from tracks.caches import cache_folder
 
 
 def point_pytensor_at_cache() -> None:

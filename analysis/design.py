@@ -9,9 +9,9 @@ import pandas as pd
 import scipy.sparse
 
 from analysis.arrays import Floats, Integers
-from analysis.formulas import Term, Variable, term_name
-from tracks import InputError
-from tracks.reading.numbers import looks_numeric, parse_numbers
+from analysis.formulas import Term, Variable, column_aliases, term_name
+from tracks import Dataset, InputError
+from tracks.reading.numbers import is_missing, looks_numeric, parse_numbers
 
 MAX_COEFFICIENTS = 1000
 _FUNCTIONS: dict[str | None, Callable[[pd.Series], pd.Series]] = {
@@ -40,6 +40,21 @@ class Design:
     names: list[str]
     leverage: Floats
     aliased: list[str]
+
+
+def nameable_columns(dataset: Dataset) -> pd.DataFrame:
+    """The covariates, also under the names of their roles and of the calendar's parts."""
+    aliases = column_aliases(dataset.outline())
+    return dataset.covariates.assign(
+        **{alias: dataset.covariates[name] for alias, name in aliases.items()}
+    )
+
+
+def is_unknown(values: pd.Series, factors: Collection[str] = ("animal",)) -> pd.Series:
+    if values.name in factors or values.dtype.kind == "f":
+        return values.isna()
+    # Among words, "none" is a level like any other.
+    return is_missing(values) if looks_numeric(values) else values.isin(["", "NA"])
 
 
 def evaluate(variable: Variable, values: pd.Series, factors: Collection[str]) -> pd.Series:

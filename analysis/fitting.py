@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter, ValidationError
 from threadpoolctl import threadpool_limits
 
+from analysis.budgets.spec import BudgetSpec
 from analysis.movement.spec import FlightSpec
 from analysis.progress import PREPARING, Report, ignore
 from analysis.results import Result
@@ -15,10 +16,20 @@ from analysis.survival.spec import SurvivalSpec
 from tracks import Dataset, InputError
 from tracks.errors import describe_invalid
 
-Spec = FlightSpec | SurvivalSpec
-SPECS: dict[str, type[Spec]] = {"flight": FlightSpec, "survival": SurvivalSpec}
-DEFAULT_MODELS = {"gps": "flight", "ethogram": "survival"}
+Spec = FlightSpec | SurvivalSpec | BudgetSpec
+SPECS: dict[str, type[Spec]] = {
+    "flight": FlightSpec,
+    "survival": SurvivalSpec,
+    "budget": BudgetSpec,
+}
 _RECORDED_LIBRARIES = {"ethostate", "pymc", "pytensor", "numba", "numpy", "scipy", "pandas"}
+
+
+def models_for(outline: Mapping[str, Any]) -> list[str]:
+    """Those that suit a dataset, with the usual one first."""
+    if outline["layout"] == "scans":
+        return ["budget"]
+    return ["flight" if outline["kind"] == "gps" else "survival", "budget"]
 
 
 def parse_spec(settings: Mapping[str, Any]) -> Spec:
@@ -43,6 +54,10 @@ def fit(dataset: Dataset, spec: Spec, report: Report = ignore) -> Result:
             from analysis.movement.flight import fit_flight
 
             result = fit_flight(dataset, spec, report)
+        elif isinstance(spec, BudgetSpec):
+            from analysis.budgets.comparison import fit_budget
+
+            result = fit_budget(dataset, spec, report)
         else:
             from analysis.survival.multistate import fit_survival
 

@@ -1,12 +1,13 @@
 """Formulas in lme4's syntax, parsed and checked. Nothing in one is ever evaluated as Python."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tracks import InputError
 from tracks.errors import quoted
+from tracks.reading.names import named
 
 FUNCTIONS = ("log", "log1p", "sqrt", "scale", "center", "factor")
 _MAX_LENGTH = 1000
@@ -41,13 +42,50 @@ class Formula:
     def columns(self) -> list[str]:
         return columns_of(self.terms + self.groupings)
 
-    def check_columns(self, available: Iterable[str]) -> None:
-        available = list(dict.fromkeys(available))
-        if missing := [column for column in self.columns if column not in available]:
-            raise InputError(
-                f"The formula '{self.text}' names {quoted(missing)}, but the data have no such "
-                f"column. Use one of {quoted(available, 40)}; put `backticks` round spaces."
-            )
+
+def column_aliases(outline: Mapping[str, Any]) -> dict[str, str]:
+    """Further names for covariates: their roles', and `year` for a column called `Year`."""
+    covariates = outline["covariates"]
+    calendar = {part: named(part, covariates) for part in ("year", "season", "date", "hour")}
+    names = (calendar | outline["columns"]).items()
+    return {alias: name for alias, name in names if name in covariates and alias not in covariates}
+
+
+def check_against(text: str, outline: Mapping[str, Any], own_names: Iterable[str]) -> None:
+    """Refuse a formula that names what neither the dataset nor the model has."""
+    available = list(dict.fromkeys([*own_names, *outline["covariates"], *column_aliases(outline)]))
+    if missing := [column for column in parse_formula(text).columns if column not in available]:
+        raise InputError(
+            f"The formula '{text}' names {quoted(missing)}, but the data have no such "
+            f"column. Use one of {quoted(available, 40)}; put `backticks` round spaces."
+        )
+
+
+def simpler_formulas(formula: Formula) -> list[Formula]:
+    """Each without one grouping, or one term that no other contains; and each without two such."""
+
+    def without_a_term(terms: tuple[Term, ...]) -> list[tuple[Term, ...]]:
+        last = [
+            term for term in terms if term and not any(set(term) < set(other) for other in terms)
+        ]
+        return [tuple(other for other in terms if other != term) or ((),) for term in last]
+
+    once = without_a_term(formula.terms)
+    choices = [
+        (terms, formula.groupings)
+        for terms in once + [each for terms in once[:1] for each in without_a_term(terms)]
+    ]
+    choices += [
+        (formula.terms, tuple(other for other in formula.groupings if other != grouping))
+        for grouping in formula.groupings
+    ]
+    return [Formula(_write(terms, groupings), terms, groupings) for terms, groupings in choices]
+
+
+def _write(terms: tuple[Term, ...], groupings: tuple[Term, ...]) -> str:
+    parts = [term_name(term) for term in terms if term] or ["1"]
+    parts += [f"(1|{term_name(grouping)})" for grouping in groupings]
+    return " + ".join(parts if () in terms else ["0", *parts])
 
 
 def columns_of(terms: Iterable[Term]) -> list[str]:

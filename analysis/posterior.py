@@ -1,5 +1,6 @@
 """Draws of labelled parameters, as a table of summaries and in ArviZ's layout."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,6 +51,32 @@ class Posterior:
         return xarray.DataTree.from_dict(
             {"posterior": xarray.Dataset(parameters), "sample_stats": xarray.Dataset(statistics)}
         )
+
+
+def combine(posteriors: Mapping[str, Posterior]) -> Posterior:
+    """Separate models side by side, with their names before their levels.
+
+    Draws are thinned evenly to the shortest run's; the diagnosis remains that of all of them.
+    """
+    count = min(each.draws.shape[1] for each in posteriors.values())
+    labels, draws, checks = [], [], []
+    diverging = np.zeros((len(next(iter(posteriors.values())).draws), count), dtype=bool)
+    for name, each in posteriors.items():
+        kept = np.linspace(0, each.draws.shape[1] - 1, count).astype(int)
+        labels.append(each.labels.assign(level=f"{name}: " + each.labels["level"]))
+        draws.append(each.draws[:, kept])
+        checks.append(each.diagnosis.table.set_axis(label_names(labels[-1][labels[-1]["free"]])))
+        diverging |= each.statistics["diverging"][:, kept].astype(bool)
+    worst = max(
+        (each.diagnosis for each in posteriors.values()), key=lambda it: it.divergences / it.draws
+    )
+    diagnosis = Diagnosis(pd.concat(checks), worst.divergences, worst.draws)
+    return Posterior(
+        pd.concat(labels, ignore_index=True),
+        np.concatenate(draws, axis=2),
+        {"diverging": diverging},
+        diagnosis,
+    )
 
 
 def label_names(labels: pd.DataFrame) -> list[str]:

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
+import pyarrow
+import pyarrow.compute
 
 if TYPE_CHECKING:
     import xarray
@@ -32,6 +35,8 @@ class Result:
         self._write_summary_and_posterior(folder)
         for name, table in self.tables.items():
             (folder / f"{name}.csv").write_bytes(to_csv(table).encode())
+        if "fixes" in self.tables:
+            write_geopackage(self.tables["fixes"], folder / "fixes.gpkg")
 
     def _write_summary_and_posterior(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -42,15 +47,53 @@ class Result:
 
 def to_csv(table: pd.DataFrame) -> str:
     """CSV in which no text can act as a spreadsheet's formula, and times are ISO 8601."""
-    safe = table.copy()
-    for name, column in table.items():
+    columns = []
+    for _, column in table.items():
         if pd.api.types.is_datetime64_any_dtype(column):
-            safe[name] = column.map(pd.Timestamp.isoformat)
-        elif not pd.api.types.is_numeric_dtype(column):
-            text = column.astype(str)
-            dangerous = text.str.match(r"[-=+@\t\r]") & ~text.str.fullmatch(r"[-+]?\d*\.?\d+")
-            safe[name] = text.mask(dangerous, "'" + text)
-    return str(safe.to_csv(index=False, float_format="%.10g", lineterminator="\r\n"))
+            whole = (column.dropna().dt.microsecond == 0).all()
+            times = column.dt.tz_localize(None).to_numpy(
+                "datetime64[s]" if whole else "datetime64[us]"
+            )
+            text = pd.Series(np.datetime_as_string(times), dtype=str) + "+00:00"
+            columns.append(text.where(column.notna().to_numpy()))
+        elif pd.api.types.is_numeric_dtype(column):
+            columns.append(
+                column.reset_index(drop=True)
+                .astype("float64[pyarrow]" if column.dtype.kind == "f" else column.dtype)
+                .astype(str)
+            )
+        else:
+            columns.append(_guarded(column.reset_index(drop=True).astype(str)))
+    header = ",".join(_guarded(pd.Series(table.columns, dtype=str)))
+    cells = [pyarrow.array(column.fillna(""), pyarrow.large_string()) for column in columns]
+    lines = pyarrow.compute.binary_join_element_wise(
+        *cells, pyarrow.scalar(",", pyarrow.large_string())
+    )
+    return "\r\n".join([header, *lines.to_pylist(), ""])
+
+
+def _guarded(text: pd.Series) -> pd.Series:
+    dangerous = text.str.match(r"[-=+@\t\r]") & ~text.str.fullmatch(
+        r"[-+]?\d*\.?\d+([eE][-+]?\d+)?"
+    )
+    text = text.mask(dangerous, "'" + text)
+    return text.mask(text.str.contains('[,;"\r\n\t]'), '"' + text.str.replace('"', '""') + '"')
+
+
+def write_geopackage(fixes: pd.DataFrame, path: Path) -> None:
+    """The fixes that have a place, as points."""
+    import geopandas  # Slow to import.
+
+    placed = fixes[fixes["longitude"].notna()]
+    # These names are taken in a GeoPackage, and it cannot tell names apart by their case.
+    names = pd.Series(["fid", "geom", "geometry", *placed.columns])
+    number = names.groupby(names.str.lower()).cumcount()
+    placed = placed.set_axis((names + ("_" + number.astype(str)).where(number > 0, ""))[3:], axis=1)
+    points = geopandas.points_from_xy(placed["longitude"], placed["latitude"], crs=4326)
+    path.unlink(missing_ok=True)
+    geopandas.GeoDataFrame(placed, geometry=points).to_file(
+        path, driver="GPKG", layer="fixes", use_arrow=True
+    )
 
 
 def to_records(table: pd.DataFrame) -> list[dict[str, Any]]:

@@ -1,5 +1,7 @@
 """What the specs of all analyses share."""
 
+import inspect
+
 from pydantic.fields import FieldInfo
 
 from tracks.settings import Frozen, Seconds, setting
@@ -18,7 +20,9 @@ class BaseSpec(Frozen):
     @classmethod
     def settings(cls) -> dict[str, FieldInfo]:
         """The model's own come first."""
-        own_first = sorted(
-            super().settings().items(), key=lambda it: it[0] in BaseSpec.model_fields
+        own = inspect.get_annotations(cls)
+        ranked = sorted(
+            super().settings().items(),
+            key=lambda it: (it[0] not in own, it[0] in BaseSpec.model_fields),
         )
-        return dict(own_first)
+        return dict(ranked)

@@ -6,8 +6,8 @@ from pathlib import Path
 import plotly.offline
 from django.template.loader import render_to_string
 
-from frontend.charts import Findings
-from frontend.dashboard import describe
+from frontend.dashboards.contents import describe
+from frontend.dashboards.parts import Findings
 
 _STATIC = Path(__file__).parent / "static" / "frontend"
 

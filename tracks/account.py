@@ -6,6 +6,7 @@ import pandas as pd
 
 from tracks.dataset import Dataset
 from tracks.ethograms.budgets import channels, counted, denominator
+from tracks.gps.step_rules import preview_choices
 from tracks.reading.times import to_instants
 
 _SKETCH_ROWS = 4000
@@ -24,7 +25,7 @@ def summarise(dataset: Dataset) -> dict[str, Any]:
         "assumptions": dataset.assumptions,
     }
     if dataset.kind == "gps":
-        summary |= {"height_datum": dataset.height_datum}
+        summary |= {"height_datum": dataset.height_datum, "step_choices": preview_choices(table)}
         span = [table["time"].min(), table["time"].max()]
     else:
         summary |= _ethogram(dataset)

@@ -13,7 +13,8 @@ from tracks.reading.rows import Rows
 
 FORMAT_VERSION = 1
 _BY_ROW = ("table", "covariates", "origin")
-STORED_FILES = ("dataset.json", *(f"{name}.parquet" for name in _BY_ROW))
+_FRAMES = (*_BY_ROW, "dropped_rows", "relief")
+STORED_FILES = ("dataset.json", *(f"{name}.parquet" for name in _FRAMES))
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,8 @@ class Dataset:
     ----------
     table
         For GPS, a row for each fix, in order of animal, track and time: `animal`, `track`,
-        `time` (UTC), `longitude`, `latitude`, `altitude_m`, `vertical_error_m` and `terrain`
-        (NaN where unknown).
+        `time` (UTC), `longitude`, `latitude`, `altitude_m`, `vertical_error_m`, `terrain` and
+        `ground_m` (NaN where unknown). With an elevation model, heights are above sea level.
         For ethograms, a row for each bout, in order of observation, channel and time: `animal`,
         `observation`, `channel`, `kind` (`state`, `out_of_sight`, `uncoded`, `point` or `scan`),
         `behaviour`, `start_s`, `duration_s`, `next` (missing where no transition was seen) and
@@ -40,6 +41,8 @@ class Dataset:
         The choices that it was read with.
     checksums
         Each file's SHA-256, by name.
+    relief, area
+        Small grids of elevations to draw, and a polygon as well-known text, if they were given.
     """
 
     kind: Kind
@@ -56,6 +59,8 @@ class Dataset:
     dropped_rows: pd.DataFrame = field(default_factory=pd.DataFrame)
     checksums: dict[str, str] = field(default_factory=dict)
     height_datum: str | None = None
+    relief: pd.DataFrame = field(default_factory=pd.DataFrame)
+    area: str | None = None
 
     @property
     def timezone(self) -> str:
@@ -64,18 +69,17 @@ class Dataset:
     def outline(self) -> dict[str, Any]:
         """Enough to tell whether an analysis applies."""
         names = {"columns": self.roles, "covariates": list(self.covariates.columns)}
-        return {"kind": self.kind, "layout": self.layout, **names}
+        has_ground = self.kind == "gps" and bool(self.table["ground_m"].notna().any())
+        return {"kind": self.kind, "layout": self.layout, "has_ground": has_ground, **names}
 
     def where(self, wanted: pd.Series) -> "Dataset":
         frames = {name: getattr(self, name)[wanted].reset_index(drop=True) for name in _BY_ROW}
         return replace(self, **frames)
 
     def save(self, folder: Path) -> None:
-        """Everything but the dropped rows, which no analysis needs."""
         folder.mkdir(parents=True, exist_ok=True)
         facts = {each.name: getattr(self, each.name) for each in fields(self)}
-        del facts["dropped_rows"]
-        for name in _BY_ROW:
+        for name in _FRAMES:
             facts.pop(name).to_parquet(folder / f"{name}.parquet")
         (folder / "dataset.json").write_text(json.dumps({"format": FORMAT_VERSION, **facts}))
 
@@ -84,7 +88,7 @@ class Dataset:
         facts = json.loads((folder / "dataset.json").read_text())
         if (version := facts.pop("format")) != FORMAT_VERSION:
             raise ValueError(f"Dataset format {version} needs a newer Ethostate.")
-        frames = {name: pd.read_parquet(folder / f"{name}.parquet") for name in _BY_ROW}
+        frames = {name: pd.read_parquet(folder / f"{name}.parquet") for name in _FRAMES}
         frames["covariates"] = frames["covariates"].reindex(frames["table"].index)
         return cls(**facts, **frames)
 

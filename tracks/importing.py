@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tracks.dataset import Dataset
-from tracks.errors import CellError
+from tracks.errors import CellError, InputError
 from tracks.ethograms.bouts import read_bouts
 from tracks.gps.fixes import read_fixes
 from tracks.options import NOT_REMEMBERED, ReadOptions
@@ -16,7 +16,7 @@ from tracks.reading.names import Kind, plain
 from tracks.reading.roles import assign_roles, guess_kind
 from tracks.reading.rows import Rows
 from tracks.reading.selection import drop_totals
-from tracks.reading.sources import SourceFile
+from tracks.reading.sources import SourceFile, check_total
 from tracks.reading.table import check_shared_roles, read_table
 
 _PREVIEW_ROWS = 6
@@ -24,9 +24,13 @@ Preview = Callable[[dict[str, Any]], None]
 
 
 def read(
-    *paths: str | Path, options: ReadOptions | None = None, animals: str | Path | None = None
+    *paths: str | Path,
+    options: ReadOptions | None = None,
+    animals: str | Path | None = None,
+    dem: str | Path | None = None,
+    area: str | Path | None = None,
 ) -> Dataset:
-    """Read GPS tracks or an ethogram, with a sheet of `animals` if there is one.
+    """Read GPS tracks or an ethogram, with a sheet of `animals`, a GeoTIFF and a polygon if given.
 
     Raises `InputError` with the cause and the remedy.
     """
@@ -34,8 +38,12 @@ def read(
     if len(set(names)) < len(names):
         names = [f"{Path(path).absolute().parent.name}/{Path(path).name}" for path in paths]
     files = [SourceFile(name, Path(path)) for name, path in zip(names, paths, strict=True)]
-    if animals is not None:
-        files.append(SourceFile(Path(animals).name, Path(animals), about_animals=True))
+    extras = {"animals": animals, "dem": dem, "area": area}
+    files += [
+        SourceFile(Path(path).name, Path(path), 0, purpose)
+        for purpose, path in extras.items()
+        if path
+    ]
     return read_files(files, options or ReadOptions())
 
 
@@ -49,18 +57,43 @@ def read_files(
 
     `remembered` has options that served before, by the `header_key` of the files that they served.
     """
-    rows, kind, animals = _open(files, options, remembered or {}, show)
+    rows, kind, animals = _open(
+        [file for file in files if file.purpose in ("data", "animals")],
+        options,
+        remembered or {},
+        show,
+    )
     drop_totals(rows)
     try:
         dataset = (read_fixes if kind == "gps" else read_bouts)(rows, animals)
     except CellError as error:
         raise error.placed(*rows.origin.loc[error.row, ["file", "row"]]) from error
+    dataset = _with_maps(dataset, files, rows.options.download_terrain)
     checksums = {}
     for file in files:
         with file.path.open("rb") as stream:
             name = file.name + f" (added {file.batch})" * (file.name in checksums)
             checksums[name] = hashlib.file_digest(stream, "sha256").hexdigest()
     return replace(dataset, checksums=checksums)
+
+
+def _with_maps(dataset: Dataset, files: Sequence[SourceFile], download: bool) -> Dataset:
+    """The libraries for these are slow to import, and most files need neither."""
+    maps = [file for file in files if file.purpose in ("dem", "area")]
+    if maps and dataset.kind != "gps":
+        raise InputError(
+            f"{maps[0].name} is a map, which an ethogram has no use for. Leave it out."
+        )
+    check_total(sum(file.size() for file in files))
+    if (dems := [file for file in maps if file.purpose == "dem"]) or download:
+        from tracks.gps.terrain.ground import add_ground
+
+        dataset = add_ground(dataset, dems, download)
+    if areas := [file for file in maps if file.purpose == "area"]:
+        from tracks.gps.areas import read_area
+
+        dataset = replace(dataset, area=read_area(areas[-1]))
+    return dataset
 
 
 def header_key(columns: Sequence[str]) -> str:

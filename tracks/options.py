@@ -4,9 +4,9 @@ import itertools
 import re
 import zoneinfo
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BeforeValidator, ValidationError, field_validator
+from pydantic import ValidationError, field_validator
 
 from tracks.errors import InputError, describe_invalid, quoted
 from tracks.reading.names import ALL_ROLES, Kind, offset_in
@@ -14,6 +14,7 @@ from tracks.settings import (
     DAY_S,
     Frozen,
     Seconds,
+    Texts,
     Window,
     applies_to,
     parse_window,
@@ -22,12 +23,11 @@ from tracks.settings import (
     to_seconds,
 )
 
-Texts = Annotated[tuple[str, ...], BeforeValidator(lambda it: [it] if isinstance(it, str) else it)]
 EthogramLayout = Literal["bouts", "events", "entries", "frames", "scans"]
 GPS, ETHOGRAM = "gps", "ethogram"
 
-# These say which part of one file is wanted, and so do not carry over to the next file.
-NOT_REMEMBERED = {"only_animal", "since", "until", "rater"}
+# These are wishes about one file, and so do not carry over to the next.
+NOT_REMEMBERED = {"only_animal", "since", "until", "rater", "download_terrain"}
 
 
 class ReadOptions(Frozen):
@@ -51,6 +51,12 @@ class ReadOptions(Frozen):
     crs: str | None = setting("Coordinate system", "Of x and y, such as EPSG:32632.", only=GPS)
     height_datum: Literal["sea_level", "ellipsoid", "ground"] | None = setting(
         "Heights are above", "By default, what the column's name says.", only=GPS
+    )
+    download_terrain: bool = setting(
+        "Download the terrain",
+        "From Copernicus. Its server learns where the tracks are, to within a degree.",
+        False,
+        only=GPS,
     )
     layout: EthogramLayout | None = setting(
         "Each row is", "A bout, a start or stop, an entry, a video frame or a scan.", only=ETHOGRAM

@@ -46,6 +46,7 @@ def to_seconds(text: Any) -> Any:
 
 
 Seconds = Annotated[float, BeforeValidator(to_seconds)]
+Texts = Annotated[tuple[str, ...], BeforeValidator(lambda it: [it] if isinstance(it, str) else it)]
 
 
 def split_pair(text: str, form: str) -> tuple[str, str]:

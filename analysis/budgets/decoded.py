@@ -2,18 +2,42 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
-from analysis.arrays import Integers
+from analysis.arrays import Floats, Integers
 from analysis.budgets.groups import each_level
-from analysis.intervals import mean_and_interval
+from analysis.intervals import TAIL
 
 
-def decoded_budget(cells: pd.DataFrame, counts: Integers, states: Sequence[str]) -> pd.DataFrame:
-    """`counts` has shape (draws, cells, states), and `cells` gives each cell's groups."""
+def count_states(cells: Integers, paths: Integers, states: int) -> Integers:
+    """Steps in each state, with shape (draws, cells, states)."""
+    size, offsets = (cells.max() + 1) * states, cells * states
+    counts = [np.bincount(offsets + path, minlength=size) for path in paths]
+    return np.array(counts, dtype=np.int32).reshape(len(paths), -1, states)
+
+
+def decoded_budget(
+    groups: pd.DataFrame, paths: Integers, probabilities: Floats, states: Sequence[str]
+) -> pd.DataFrame:
+    """`groups` gives each step's levels, and `paths` has shape (draws, steps)."""
     parts = []
-    for group, level, chosen in each_level(cells):
-        steps = counts[:, chosen.to_numpy()].sum(axis=1)
-        shares = mean_and_interval(steps / steps.sum(axis=1, keepdims=True), "share")
-        parts.append(pd.DataFrame({"group": group, "level": level, "state": states, **shares}))
+    for group, levels, cells in each_level(groups):
+        counts = count_states(cells, paths, len(states))
+        # Of few draws, the plain quantiles would hold less than they claim.
+        lower, upper = np.quantile(
+            counts / counts.sum(axis=2, keepdims=True), [TAIL, 1 - TAIL], axis=0, method="weibull"
+        )
+        share = pd.DataFrame(probabilities).groupby(cells).mean().to_numpy()
+        keys = pd.MultiIndex.from_product(
+            [[group], levels, states], names=["group", "level", "state"]
+        )
+        columns = {
+            "share": share,
+            "lower": np.minimum(lower, share),
+            "upper": np.maximum(upper, share),
+        }
+        parts.append(
+            keys.to_frame(index=False).assign(**{name: it.ravel() for name, it in columns.items()})
+        )
     return pd.concat(parts, ignore_index=True)

@@ -1,41 +1,83 @@
 """The groups that a budget is reported for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+import numpy as np
 import pandas as pd
 
+from analysis.arrays import Integers
 from tracks import Dataset
+from tracks.reading.numbers import is_missing, looks_numeric, parse_numbers
 
-_MOST_LEVELS = 12
-_MOST_COVARIATES = 12
+_MOST_LEVELS = 24
+_MOST_COVARIATES = 16
+_BLANK = "(blank)"
 
 
-def budget_groups(dataset: Dataset, unit: str) -> pd.DataFrame:
-    """For each row: `animal`, and the covariates that sort whole units into a few classes."""
-    table = dataset.table
-    groups = table[["animal"]]
+def budget_groups(dataset: Dataset, unit: str, asked: Sequence[str] = ()) -> pd.DataFrame:
+    """For each row: `animal`, the columns that were `asked` for, and others with a few classes.
+
+    A column that changes within a unit must be words, and in an ethogram is left out: there it is
+    usually another name for the behaviour.
+    """
+    table, covariates = dataset.table, dataset.covariates
+    groups = {"animal": table["animal"]}
+    timely = ["hour"] if dataset.kind == "gps" else ["window"] * ("window" in dataset.options)
+    for name in dict.fromkeys([*asked, *(name for name in timely if name in covariates)]):
+        groups[name] = _classes(
+            table[name] if name in ("animal", "track") else covariates[name], name in asked
+        )
     units = table.groupby(["animal", unit]).ngroup()
-    if "window" in dataset.options:
-        groups = groups.assign(window=dataset.covariates["window"])
-    for name, values in dataset.covariates.items():
-        levels = values.nunique()
-        if name in ("all", "animal") or not 2 <= levels <= min(_MOST_LEVELS, units.max() + 1):
+    measured = {
+        "all",
+        *groups,
+        *(dataset.roles.get(role) for role in ("behaviour", "channel", "label")),
+    }
+    for name, values in covariates.items():
+        if (
+            name in measured
+            or len(groups) > _MOST_COVARIATES
+            or not 2 <= values.head(2000).nunique() + 1 <= _MOST_LEVELS + 1
+        ):
             continue
-        if name in (dataset.roles.get("behaviour"), dataset.roles.get("channel")):
-            continue
-        if values.groupby(units).nunique().max() > 1:
-            continue
-        pairs = pd.DataFrame({"animal": table["animal"], "value": values}).drop_duplicates()
-        names_the_animal = len(pairs) == levels == table["animal"].nunique()
-        if not names_the_animal and len(groups.columns) <= _MOST_COVARIATES:
-            groups = groups.assign(**{name: values.replace("", "(blank)")})
-    return groups
+        codes, levels = pd.factorize(values)
+        pairs = pd.DataFrame(
+            {"unit": units, "animal": pd.factorize(table["animal"])[0], "code": codes}
+        ).drop_duplicates()
+        steady = pairs["unit"].is_unique
+        names_the_animal = (
+            len(pairs[["animal", "code"]].drop_duplicates())
+            == len(levels)
+            == pairs["animal"].nunique()
+        )
+        suits = steady or (dataset.kind == "gps" and not looks_numeric(levels.to_series()))
+        if suits and 2 <= len(levels) <= _MOST_LEVELS and not names_the_animal:
+            groups[name] = values.replace("", _BLANK)
+    return pd.DataFrame(groups)
 
 
-def each_level(groups: pd.DataFrame) -> Iterator[tuple[str, str, pd.Series]]:
-    """Each group and level, from `all` on, with a mask of its rows."""
-    for group, values in pd.concat(
-        [pd.Series("all", groups.index, name="all"), groups], axis=1
-    ).items():
-        for level in sorted(values.unique()):
-            yield group, level, values == level
+def _classes(values: pd.Series, may_be_measure: bool) -> pd.Series:
+    if (
+        values.name == "animal"
+        or not may_be_measure
+        or values.nunique() <= _MOST_LEVELS
+        or not looks_numeric(values)
+    ):
+        return values.replace("", _BLANK)
+    numbers = parse_numbers(values)
+    quartile = pd.qcut(numbers, 4, labels=False, duplicates="drop")
+    ends = numbers.groupby(quartile).agg(["min", "max"])
+    names = {at: f"{low:.4g} to {high:.4g}" for at, (low, high) in ends.iterrows()}
+    return quartile.map(names).mask(is_missing(values), _BLANK).astype(str)
+
+
+def each_level(groups: pd.DataFrame) -> Iterator[tuple[str, list[str], Integers]]:
+    """Each group from `all` on, its levels in order, and which of them each row has."""
+    yield "all", ["all"], np.zeros(len(groups), dtype=np.int64)
+    for group, values in groups.items():
+        names = pd.Series(values.unique(), dtype=str)
+        numbers = pd.to_numeric(names.str.split(" to ").str[0], errors="coerce")
+        levels = list(
+            pd.DataFrame({"number": numbers, "name": names}).sort_values(["number", "name"])["name"]
+        )
+        yield group, levels, pd.Index(levels).get_indexer(values)

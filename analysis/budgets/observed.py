@@ -21,8 +21,12 @@ def observed_budget(dataset: Dataset) -> pd.DataFrame:
     codes, states = pd.factorize(dataset.table["behaviour"], sort=True)
     units = [pd.factorize(dataset.table[name])[0] for name in ("animal", "observation")]
     parts = []
-    for group, level, mask in each_level(budget_groups(dataset, "observation")):
-        rows = np.flatnonzero(mask)
+    groups = each_level(budget_groups(dataset, "observation"))
+    for group, level, rows in (
+        (group, level, np.flatnonzero(cells == at))
+        for group, levels, cells in groups
+        for at, level in enumerate(levels)
+    ):
         if durations[rows].sum() == 0:
             continue
         # Replicates are animals, or else observations, or else stretches of consecutive bouts.
@@ -34,6 +38,25 @@ def observed_budget(dataset: Dataset) -> pd.DataFrame:
         np.add.at(seconds, (replicate, codes[rows]), durations[rows])
         shares = shares_with_intervals(seconds)
         parts.append(pd.DataFrame({"group": group, "level": level, "state": states, **shares}))
+    return pd.concat(parts, ignore_index=True)
+
+
+def observed_transitions(dataset: Dataset) -> pd.DataFrame:
+    """Each exit's share of its state's, with the animals as replicates. Scans have none."""
+    parts = [
+        pd.DataFrame({"from": [], "to": [], "probability": [], "lower": [], "upper": []}).astype(
+            {"from": str, "to": str}
+        )
+    ]
+    for state, bouts in dataset.table[dataset.table["next"].notna()].groupby("behaviour"):
+        replicates = (
+            bouts["animal"] if bouts["animal"].nunique() >= _FEWEST_REPLICATES else bouts.index
+        )
+        counts = bouts.groupby([replicates, "next"]).size().unstack(fill_value=0)
+        shares = pd.DataFrame(
+            {"from": state, "to": counts.columns, **shares_with_intervals(counts.to_numpy())}
+        )
+        parts.append(shares.rename(columns={"share": "probability"}))
     return pd.concat(parts, ignore_index=True)
 
 

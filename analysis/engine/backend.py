@@ -1,4 +1,4 @@
-"""The joints with PyMC and PyTensor. Whatever differs between their versions belongs here."""
+"""The joints with PyMC, PyTensor and ArviZ. What differs between their versions belongs here."""
 
 import warnings
 import weakref
@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any
 
+import arviz
 import numba
 import numpy as np
 import pymc as pm
@@ -22,6 +23,7 @@ from pytensor.link.numba.dispatch.basic import numba_njit, register_funcify_and_
 from analysis.arrays import Floats
 
 LogDensity = Callable[[Floats], tuple[float, Floats]]
+_PATH_LENGTHS = (1.3, 2.4)
 
 # The graph refers to a likelihood by number. Data and sizes thus stay out of the compiled code,
 # one cached copy serves every dataset, and each chain can bring its own buffers.
@@ -135,11 +137,21 @@ class CompiledModel:
         return evaluate
 
 
-class Nuts:
-    """PyMC's No-U-Turn sampler, on coordinates in which the target is about standard normal."""
+class Hamiltonian:
+    """PyMC's samplers, on coordinates in which the target is about standard normal.
+
+    Where it is very nearly so, a path of about a quarter turn gives an independent draw. That is
+    half the work of the No-U-Turn sampler, which has to overshoot to know where to stop.
+    """
 
     def __init__(
-        self, log_density: LogDensity, size: int, target_accept: float, rng: np.random.Generator
+        self,
+        log_density: LogDensity,
+        size: int,
+        target_accept: float,
+        rng: np.random.Generator,
+        *,
+        no_u_turn: bool,
     ) -> None:
         function = SimpleNamespace(
             _pytensor_function=log_density,
@@ -159,7 +171,7 @@ class Nuts:
             rng=rng.spawn(1)[0],
         )
         with new_model():
-            self._step = pm.NUTS(
+            self._step = (pm.NUTS if no_u_turn else pm.HamiltonianMC)(
                 [pm.Flat("whitened", shape=size)],
                 logp_dlogp_func=function,
                 initial_point={"whitened": np.zeros(size)},
@@ -168,17 +180,33 @@ class Nuts:
                 target_accept=target_accept,
                 rng=rng.spawn(1)[0],
             )
+        self._rng, self._no_u_turn = rng, no_u_turn
         self._layout = (("whitened", (size,), size, np.dtype(float)),)
 
     def stop_tuning(self) -> None:
         self._step.stop_tuning()
 
     def step(self, position: Floats) -> tuple[Floats, dict[str, Any]]:
+        if not self._no_u_turn:
+            self._step.path_length = self._rng.uniform(*_PATH_LENGTHS) + self._step.step_size / 2
         with np.errstate(all="ignore"):
             moved, [statistics] = self._step.astep(RaveledVars(position, self._layout))
-        return moved.data, {
+        return np.asarray(moved.data), {
             "diverging": statistics["diverging"],
             "energy": statistics["energy"],
-            "n_steps": statistics["tree_size"],
+            "n_steps": statistics["tree_size" if self._no_u_turn else "n_steps"],
             "step_size": self._step.step_size,
         }
+
+
+def smoothed_log_weights(log_likelihoods: Floats) -> tuple[Floats, Floats]:
+    """Pareto-smoothed weights for leaving each row out, with a column for each draw; and each k."""
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore")
+        if arviz.__version__.startswith("0."):
+            log_weights, pareto_k = arviz.psislw(-log_likelihoods)
+        else:
+            from arviz_stats.base import array_stats
+
+            log_weights, pareto_k = array_stats.psislw(log_likelihoods)
+    return np.asarray(log_weights), np.asarray(pareto_k)

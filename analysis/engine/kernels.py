@@ -11,7 +11,7 @@ import numba
 import numpy as np
 from numba.extending import intrinsic
 
-from analysis.caches import cache_folder
+from tracks.caches import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,16 +22,18 @@ _ROOT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
 
 
 @functools.cache
-def _kernel_cache() -> str:
+def _kernel_cache(package: Path) -> str:
     """Numba notices edits to a kernel's own file only, not to the kernels that it calls."""
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
+    paths = [*package.glob("*.py"), *Path(__file__).parent.glob("*.py")]
+    sources = (path.read_bytes() for path in sorted(paths))
     digest = hashlib.sha256(b"".join(source for source in sources if b"@kernel" in source))
     return str(cache_folder() / "kernels" / digest.hexdigest()[:16])
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, cache on disk, and let other chains' threads run meanwhile."""
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _kernel_cache()
+    package = Path(function.__code__.co_filename).parent
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _kernel_cache(package)
     try:
         options = {"nogil": True, "cache": True, "error_model": "numpy"}
         return cast(Function, numba.njit(fastmath={"contract", "reassoc"}, **options)(function))

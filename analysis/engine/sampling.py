@@ -11,7 +11,7 @@ import psutil
 
 from analysis.arrays import Floats
 from analysis.diagnostics import diagnose
-from analysis.engine.backend import Nuts
+from analysis.engine.backend import Hamiltonian
 from analysis.posterior import Posterior, label_names
 from analysis.progress import SAMPLING_SPAN, Progress, Report
 
@@ -52,17 +52,19 @@ class _Chain:
             self.position = (self.position / 2).round(3)
         target.settle(self.position, rng, keep=False)
 
-    def restart(self, target_accept: float) -> None:
-        self.nuts = Nuts(self.target.log_density, self.target.size, target_accept, self.rng)
+    def restart(self, target_accept: float, no_u_turn: bool) -> None:
+        self.sampler = Hamiltonian(
+            self.target.log_density, self.target.size, target_accept, self.rng, no_u_turn=no_u_turn
+        )
         self.draws: list[Floats] = []
         self.statistics: list[dict[str, Any]] = []
         self.target.forget()
 
     def advance(self, keep: bool) -> None:
         if keep:
-            self.nuts.stop_tuning()
+            self.sampler.stop_tuning()
         for _ in range(_BATCH):
-            self.position, statistics = self.nuts.step(self.position)
+            self.position, statistics = self.sampler.step(self.position)
             parameters = self.target.settle(self.position, self.rng, keep)
             if keep:
                 self.draws.append(parameters)
@@ -83,9 +85,9 @@ class _Run:
     def share_of_time_used(self) -> float:
         return (time.monotonic() - self._began) / self._limit_s
 
-    def warm_up(self, target_accept: float) -> None:
+    def warm_up(self, target_accept: float, no_u_turn: bool) -> None:
         for chain in self.chains:
-            chain.restart(target_accept)
+            chain.restart(target_accept, no_u_turn)
         for done in range(0, WARMUP, _BATCH):
             self._advance(False, "Warming up", WARMUP - done + FIRST_DRAWS)
             if self.share_of_time_used() > 0.75:
@@ -118,6 +120,8 @@ def sample(
     rng: np.random.Generator,
     limit_s: float,
     report: Report,
+    *,
+    near_normal: bool = False,
 ) -> Posterior:
     """Sample a chain for each target.
 
@@ -129,7 +133,7 @@ def sample(
         run = _Run(chains, pool, limit_s, report)
         first = _FIRST_ACCEPT_IN_MANY if targets[0].size > _MANY_DIMENSIONS else TARGET_ACCEPTS[0]
         for target_accept in (first, *TARGET_ACCEPTS[1:]):
-            run.warm_up(target_accept)
+            run.warm_up(target_accept, no_u_turn=not near_normal or target_accept != first)
             total = FIRST_DRAWS
             while True:
                 run.draw(total)
@@ -139,7 +143,7 @@ def sample(
                     break
                 if not diagnosis.reasons() or run.share_of_time_used() >= 1 or total == MAX_DRAWS:
                     return posterior
-                total = min(round(total * 3 // 2, -1), MAX_DRAWS)
+                total = min(round(total * 4 // 3, -1), MAX_DRAWS)
     return posterior
 
 

@@ -1,19 +1,32 @@
 """Densities of what is measured at each step, given the state, with their gradients.
 
-Each stream has a kernel that adds its log density to `total`, and one that writes the gradient
-of sum(weights * log density) to `out`. `total` and `weights` have shape (states, steps);
-`parameters` and `out` have a row for each parameter and a column for each state. A NaN among the
-values is missing, and contributes nothing.
+Each stream has a kernel that adds its log density to `total` (or multiplies by its density), and
+one that writes the gradient of sum(weights * log density) to `out`. `total`, `weights` and the
+`saved` terms that the two share have shape (states, steps); `parameters` and `out` have a row for
+each parameter and a column for each state. A NaN among the values is missing, and contributes
+nothing. States that are tied to the same parameters share the costly terms.
 """
 
 import math
 
 import numpy as np
 
-from analysis.arrays import Floats, Integers
-from analysis.engine.kernels import kernel, vector_exp, vector_log
+from analysis.arrays import Floats
+from analysis.engine.kernels import kernel, vector_exp
 
 _LOG_TWO_PI = math.log(2 * math.pi)
+
+
+@kernel
+def _twin(parameters: Floats, state: int) -> int:
+    """The first state with the same parameters."""
+    for other in range(state):
+        same = True
+        for row in range(len(parameters)):
+            same &= parameters[row, other] == parameters[row, state]
+        if same:
+            return other
+    return state
 
 
 @kernel
@@ -36,74 +49,82 @@ def score_normal(out: Floats, weights: Floats, values: Floats, parameters: Float
             z, weight = (values[step] - mean) * precision, weights[state, step]
             by_mean += 0.0 if np.isnan(values[step]) else weight * z
             by_sd += 0.0 if np.isnan(values[step]) else weight * (z * z - 1)
-        out[0, state], out[1, state] = by_mean * precision, by_sd * precision
+        out[0, state] += by_mean * precision
+        out[1, state] += by_sd * precision
 
 
 @kernel
-def add_wrapped_cauchy(total: Floats, cosines: Floats, parameters: Floats) -> None:
-    """f = (1 - rho^2) / (2 pi (1 + rho^2 - 2 rho cos(turn))), about straight ahead."""
-    for state in range(len(total)):
-        rho = parameters[0, state]
-        top = np.log(1 - rho * rho) - _LOG_TWO_PI
+def multiply_wrapped_cauchy(
+    product: Floats, saved: Floats, cosines: Floats, parameters: Floats
+) -> None:
+    """f = (1 - rho^2) / (2 pi (1 + rho^2 - 2 rho cos(turn))), about straight ahead.
+
+    It is never far from 1, so it needs no logarithm. Saves the reciprocal of the bracket.
+    """
+    for state in range(len(product)):
+        rho, twin = parameters[0, state], _twin(parameters, state)
+        if twin == state:
+            for step in range(len(cosines)):
+                saved[state, step] = 1 / (1 + rho * rho - 2 * rho * cosines[step])
+        top = (1 - rho * rho) / (2 * math.pi)
         for step in range(len(cosines)):
-            density = top - vector_log(1 + rho * rho - 2 * rho * cosines[step])
-            total[state, step] += 0.0 if np.isnan(cosines[step]) else density
+            density = top * saved[twin, step]
+            product[state, step] *= 1.0 if np.isnan(cosines[step]) else density
 
 
 @kernel
-def score_wrapped_cauchy(out: Floats, weights: Floats, cosines: Floats, parameters: Floats) -> None:
+def score_wrapped_cauchy(
+    out: Floats, weights: Floats, saved: Floats, cosines: Floats, parameters: Floats
+) -> None:
     for state in range(len(weights)):
-        rho = parameters[0, state]
+        rho, twin = parameters[0, state], _twin(parameters, state)
         by_top = -2 * rho / (1 - rho * rho)
         by_rho = 0.0
         for step in range(len(cosines)):
-            slope = by_top + 2 * (cosines[step] - rho) / (1 + rho * rho - 2 * rho * cosines[step])
-            slope *= weights[state, step]
+            slope = weights[state, step] * (by_top + 2 * (cosines[step] - rho) * saved[twin, step])
             by_rho += 0.0 if np.isnan(cosines[step]) else slope
-        out[0, state] = by_rho
+        out[0, state] += by_rho
 
 
 @kernel
 def add_weibull(
-    total: Floats, logs: Floats, short: Integers, log_limit: float, parameters: Floats
+    total: Floats, saved: Floats, logs: Floats, log_limit: float, parameters: Floats
 ) -> None:
     """log f = log(shape) + u - exp(u) - log(x), with u = shape (log(x) - log(scale)).
 
-    The steps listed in `short` are NaN in `logs`, and known only to lie below a limit:
-    they contribute log(1 - exp(-exp(u))) there.
+    Saves exp(u). A step whose log is minus infinity is known only to lie below a limit, and
+    contributes log(1 - exp(-exp(u))) there.
     """
     for state in range(len(total)):
         log_scale, shape = parameters[0, state], parameters[1, state]
-        log_shape = math.log(shape)
-        for step in range(len(logs)):
-            u = shape * (logs[step] - log_scale)
-            density = log_shape + u - vector_exp(u) - logs[step]
-            total[state, step] += 0.0 if np.isnan(logs[step]) else density
+        log_shape, twin = math.log(shape), _twin(parameters, state)
+        if twin == state:
+            for step in range(len(logs)):
+                saved[state, step] = vector_exp(shape * (logs[step] - log_scale))
         below = math.log(-math.expm1(-vector_exp(shape * (log_limit - log_scale))))
-        for step in short:
-            total[state, step] += below
+        for step in range(len(logs)):
+            log = logs[step]
+            density = log_shape + shape * (log - log_scale) - saved[twin, step] - log
+            density = below if log == -math.inf else density
+            total[state, step] += 0.0 if np.isnan(log) else density
 
 
 @kernel
 def score_weibull(
-    out: Floats,
-    weights: Floats,
-    logs: Floats,
-    short: Integers,
-    log_limit: float,
-    parameters: Floats,
+    out: Floats, weights: Floats, saved: Floats, logs: Floats, log_limit: float, parameters: Floats
 ) -> None:
     for state in range(len(weights)):
         log_scale, shape = parameters[0, state], parameters[1, state]
-        by_u = by_log_shape = 0.0
+        twin = _twin(parameters, state)
+        by_u = by_log_shape = short = 0.0
         for step in range(len(logs)):
-            u, weight = shape * (logs[step] - log_scale), weights[state, step]
-            slope = weight * (1 - vector_exp(u))
-            by_u += 0.0 if np.isnan(logs[step]) else slope
-            by_log_shape += 0.0 if np.isnan(logs[step]) else weight + slope * u
+            log, weight = logs[step], weights[state, step]
+            slope = weight * (1 - saved[twin, step])
+            by_shape = weight + slope * shape * (log - log_scale)
+            by_u += slope if log > -math.inf else 0.0
+            by_log_shape += by_shape if log > -math.inf else 0.0
+            short += weight if log == -math.inf else 0.0
         u = shape * (log_limit - log_scale)
-        slope_below = vector_exp(u) / math.expm1(vector_exp(u))
-        for step in short:
-            by_u += weights[state, step] * slope_below
-            by_log_shape += weights[state, step] * slope_below * u
-        out[0, state], out[1, state] = -shape * by_u, by_log_shape / shape
+        slope = short * vector_exp(u) / math.expm1(vector_exp(u))
+        out[0, state] -= shape * (by_u + slope)
+        out[1, state] += (by_log_shape + slope * u) / shape

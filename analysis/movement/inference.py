@@ -8,9 +8,11 @@ import pandas as pd
 from analysis.arrays import Floats, Integers
 from analysis.engine.modes import covariance_root
 from analysis.engine.sampling import CHAINS, sample
-from analysis.movement.chain import FlightChain
-from analysis.movement.likelihood import EMISSIONS, FlightLikelihood
+from analysis.movement.altitudes import Altimetry, altimetry
+from analysis.movement.chain import Draw, FlightChain
+from analysis.movement.likelihood import FlightLikelihood
 from analysis.movement.model import compile_model
+from analysis.movement.parameters import EMISSIONS
 from analysis.movement.priors import FlightPriors
 from analysis.movement.spec import STATES, STATES_WITHOUT_TERRAIN
 from analysis.movement.starts import Peak, find_peaks
@@ -28,47 +30,69 @@ class FlightInference:
         Of each state at each step, with shape (steps, states).
     altitudes_m
         The posterior mean at each step's start and end, with shape (steps, 2).
-    counts
-        Steps in each state, with shape (draws, cells, states).
+    draws, paths
+        A few hundred joint draws, and their states as one array of shape (draws, steps).
+    viterbi
+        The likeliest path, given the posterior means of the parameters and altitudes.
     """
 
     states: tuple[str, ...]
     posterior: Posterior
     probabilities: Floats
     altitudes_m: Floats
-    counts: Integers
+    altimetry: Altimetry
+    draws: list[Draw]
+    paths: Integers
+    viterbi: Integers
     peaks: list[Peak]
 
 
 def infer(
-    steps: pd.DataFrame, cells: Integers, priors: FlightPriors, spec: BaseSpec, report: Report
+    steps: pd.DataFrame,
+    priors: FlightPriors,
+    spec: BaseSpec,
+    report: Report,
+    *,
+    keep_altitudes: bool = False,
 ) -> FlightInference:
-    """`steps` is as `make_steps` gives it; `cells` numbers the groups to count states in."""
+    """`steps` is as `make_steps` gives it."""
     rng = np.random.default_rng(spec.seed)
     has_terrain = bool(steps["terrain"].notna().any())
     states = STATES if has_terrain else STATES_WITHOUT_TERRAIN
-    error_m = priors.altitude_error_m
+    heights = altimetry(steps, priors.altitude_error_m, priors.use_tags_errors)
 
     report(COMPILING)
-    likelihood = FlightLikelihood(steps, error_m)
+    likelihood = FlightLikelihood(steps, heights.typical_error_m)
     model = compile_model(priors, likelihood, has_terrain)
+    likelihood(model.parameters(np.zeros(model.size)))  # Its kernels compile on the first call.
     report(STARTING)
-    peaks = find_peaks(model, steps, error_m, rng)
+    peaks = find_peaks(model, steps, heights.typical_error_m, rng)
     centre = peaks[0].mode.point
-    root = covariance_root(model.log_density(likelihood), centre)
+    whitening = (centre, covariance_root(model.log_density(likelihood), centre))
 
-    chains = [FlightChain(model, steps, cells, error_m, centre, root) for _ in range(CHAINS)]
-    posterior = sample(chains, _labels(states, has_terrain), rng, spec.sampling_limit_s, report)
+    chains = [FlightChain(model, steps, heights, whitening, keep_altitudes) for _ in range(CHAINS)]
+    labels = _labels(states, has_terrain)
+    posterior = sample(chains, labels, rng, spec.sampling_limit_s, report, near_normal=True)
     if not has_terrain:
-        modelled = ~posterior.labels["parameter"].str.startswith("terrain").to_numpy()
-        labels = posterior.labels[modelled].reset_index(drop=True)
+        modelled = ~labels["parameter"].str.startswith("terrain").to_numpy()
+        labels = labels[modelled].reset_index(drop=True)
         posterior = replace(posterior, labels=labels, draws=posterior.draws[..., modelled])
 
-    counts = np.concatenate([chain.counts for chain in chains])
-    altitudes = np.sum([chain.altitude_sum for chain in chains], axis=0) / len(counts)
-    probabilities = np.sum([chain.probability_sum for chain in chains], axis=0) / len(counts)
-    ends = chains[0].start_points[:, None] + [0, 1]
-    return FlightInference(states, posterior, probabilities.T, altitudes[ends], counts, peaks)
+    draws = [draw for chain in chains for draw in chain.draws.kept]
+    weights = np.sum([chain.probability_sum for chain in chains], axis=0)
+    altitudes = np.mean([chain.altitude_sum / chain.draws.seen for chain in chains], axis=0)
+    likelihood.set_true_climbs(np.diff(altitudes)[heights.ends[:, 0]])
+    return FlightInference(
+        states,
+        posterior,
+        probabilities=(weights / weights.sum(axis=0)).T,
+        altitudes_m=altitudes[heights.ends],
+        altimetry=heights,
+        draws=draws,
+        paths=np.array([draw.path for draw in draws]),
+        viterbi=likelihood.likeliest_path(np.mean([draw.table for draw in draws], axis=0).ravel()),
+        peaks=peaks,
+    )
 
 
 def _labels(states: tuple[str, ...], has_terrain: bool) -> pd.DataFrame:

@@ -1,80 +1,125 @@
 """The flight model's likelihood given the climbs, with the states summed out."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats, Integers
 from analysis.engine.kernels import kernel
 from analysis.movement import emissions, recursions
-
-STATE_COUNT = 5
-# The parameter vector is a table with a column for each state: these rows, then the transition
-# matrix, then the initial probabilities.
-EMISSIONS = (
-    "climb_m",
-    "climb_sd_m",
-    "turn_concentration",
-    "step_scale_m",
-    "step_shape",
-    "terrain_mean",
-    "terrain_sd",
+from analysis.movement.parameters import (
+    CLIMB,
+    INITIAL,
+    STATE_COUNT,
+    STEP,
+    TERRAIN,
+    TRANSITION,
+    TURN,
+    as_table,
 )
-CLIMB, TURN, STEP, TERRAIN = slice(0, 2), slice(2, 3), slice(3, 5), slice(5, 7)
-TRANSITION, INITIAL = slice(7, 12), 12
+
 _SHORTEST_MEASURABLE_STEP_M = 1.0
+# Segments are worked through in blocks of about this many steps, which stay in the cache.
+_BLOCK_STEPS = 400
+_NOWHERE = np.empty((0, 0))
 
 
-def as_table(parameters: Floats) -> Floats:
-    return parameters.reshape(-1, STATE_COUNT)
+class Streams(NamedTuple):
+    """What was measured, but for the climbs. Block b holds segments `blocks[b]` up to the next."""
+
+    cosines: Floats
+    log_steps: Floats
+    log_limit: float
+    terrain: Floats
+    bounds: Integers
+    blocks: Integers
+
+
+def segment_bounds(steps: pd.DataFrame) -> Integers:
+    segment = steps["segment"].to_numpy()
+    return np.flatnonzero(np.r_[True, segment[1:] != segment[:-1], True])
+
+
+def _streams(steps: pd.DataFrame) -> Streams:
+    lengths, bounds = steps["step_m"], segment_bounds(steps)
+    # A zero shows that positions are rounded, so that tiny steps are only known to be tiny.
+    limit = np.fmax(_SHORTEST_MEASURABLE_STEP_M, lengths[lengths > 0].min())
+    short = (lengths < limit) & (lengths == 0).any()
+    firsts = np.unique(bounds[:-1] // _BLOCK_STEPS, return_index=True)[1]
+    return Streams(
+        np.array(np.cos(steps["turn_rad"])),
+        np.array(np.log(lengths.mask(short)).mask(short, -np.inf)),
+        float(np.log(limit)),
+        np.array(steps["terrain"], dtype=float),
+        bounds,
+        np.append(firsts, len(bounds) - 1),
+    )
 
 
 class FlightLikelihood:
     """Parameters (with the step scale as its log) to the log-likelihood and its gradient.
 
-    A call leaves the `filtered` and `smoothed` state probabilities behind. `climbs` start as the
-    measured ones, taken as independent with an extra variance for the altitude error; that
-    approximation serves only to find modes, and `set_true_climbs` ends it.
+    `climbs` start as the measured ones, taken as independent with an extra variance for the
+    altitude error. That approximation serves only to find modes, and `set_true_climbs` ends it.
     """
 
     def __init__(self, steps: pd.DataFrame, altitude_error_m: float) -> None:
-        segment = steps["segment"].to_numpy()
-        self.bounds = np.flatnonzero(np.r_[True, segment[1:] != segment[:-1], True])
+        self.streams = streams = _streams(steps)
         self.climbs = np.array(steps["altitude_end_m"] - steps["altitude_start_m"], dtype=float)
         self._extra_variance = 2 * altitude_error_m**2
-
-        lengths = steps["step_m"]
-        # A zero shows that positions are rounded, so that tiny steps are only known to be tiny.
-        limit = np.fmax(_SHORTEST_MEASURABLE_STEP_M, lengths[lengths > 0].min())
-        short = (lengths < limit) & (lengths == 0).any()
-        self._data = (
-            np.array(np.cos(steps["turn_rad"])),
-            np.array(np.log(lengths.mask(short))),
-            np.flatnonzero(short),
-            float(np.log(limit)),
-            np.array(steps["terrain"], dtype=float),
-            self.bounds,
-        )
-        self.filtered, self.smoothed, emission = np.empty((3, STATE_COUNT, len(steps)))
-        self._buffers = (emission, np.empty(len(steps)))
+        self.scratch = np.empty(6 * STATE_COUNT * np.diff(streams.bounds[streams.blocks]).max())
 
     def set_true_climbs(self, climbs: Floats) -> None:
         self.climbs, self._extra_variance = climbs, 0.0
 
-    def __call__(self, parameters: Floats) -> tuple[float, Floats]:
+    def _widened(self, parameters: Floats) -> Floats:
         table = as_table(parameters).copy()
-        own_sd = table[1].copy()
-        table[1] = np.sqrt(own_sd**2 + self._extra_variance)
-        value, gradient = _evaluate(
-            table,
-            tuple(table[INITIAL]),
-            self.climbs,
-            *self._data,
-            self.filtered,
-            self.smoothed,
-            *self._buffers,
-        )
-        gradient[1] *= own_sd / table[1]
+        table[1] = np.sqrt(table[1] ** 2 + self._extra_variance)
+        return table
+
+    def __call__(self, parameters: Floats, totals: Floats = _NOWHERE) -> tuple[float, Floats]:
+        """Each step's state probabilities are added to `totals`, if it is given."""
+        table = self._widened(parameters) if self._extra_variance else as_table(parameters)
+        data = (self.climbs, *self.streams, self.scratch, totals)
+        value, gradient = _evaluate(table, tuple(table[INITIAL].tolist()), *data)
+        if self._extra_variance:
+            gradient[1] *= as_table(parameters)[1] / table[1]
         return value, gradient.ravel()
+
+    def probabilities(self, parameters: Floats) -> Floats:
+        """Of each state at each step, with shape (states, steps)."""
+        totals = np.zeros((STATE_COUNT, len(self.climbs)))
+        self(parameters, totals)
+        return totals
+
+    def likeliest_path(self, parameters: Floats) -> Integers:
+        table, streams = self._widened(parameters), self.streams
+        work = np.empty((6, STATE_COUNT, len(self.climbs)))
+        add_fixed_streams(work, table, streams.log_steps, streams.log_limit, streams.terrain)
+        finish_densities(work, table, self.climbs, streams.cosines)
+        return recursions.viterbi(work[0], table[TRANSITION], table[INITIAL], streams.bounds)
+
+
+# The layers of a block's work space: densities, filtered and smoothed probabilities, the terms
+# saved for steps and for turns, and the scales.
+@kernel
+def add_fixed_streams(
+    work: Floats, table: Floats, log_steps: Floats, log_limit: float, terrain: Floats
+) -> None:
+    """Start the log densities with the streams that the altitude error does not touch."""
+    work[0].fill(0.0)
+    emissions.add_weibull(work[0], work[3], log_steps, log_limit, table[STEP])
+    emissions.add_normal(work[0], terrain, table[TERRAIN])
+
+
+@kernel
+def finish_densities(work: Floats, table: Floats, climbs: Floats, cosines: Floats) -> float:
+    """Leaves densities up to a factor for each step, and returns the sum of the factors' logs."""
+    emissions.add_normal(work[0], climbs, table[CLIMB])
+    log_factors = recursions.rescale(work[0], work[5, 0])
+    emissions.multiply_wrapped_cauchy(work[0], work[4], cosines, table[TURN])
+    return log_factors
 
 
 @kernel
@@ -84,33 +129,32 @@ def _evaluate(
     climbs: Floats,
     cosines: Floats,
     log_steps: Floats,
-    short: Integers,
     log_limit: float,
     terrain: Floats,
     bounds: Integers,
-    filtered: Floats,
-    smoothed: Floats,
-    emission: Floats,
-    scales: Floats,
+    blocks: Integers,
+    scratch: Floats,
+    totals: Floats,
 ) -> tuple[float, Floats]:
-    emission.fill(0.0)
-    emissions.add_normal(emission, climbs, table[CLIMB])
-    emissions.add_wrapped_cauchy(emission, cosines, table[TURN])
-    emissions.add_weibull(emission, log_steps, short, log_limit, table[STEP])
-    emissions.add_normal(emission, terrain, table[TERRAIN])
+    states, value, gradient = len(initial), 0.0, np.zeros(table.shape)
+    for block in range(len(blocks) - 1):
+        first, end = bounds[blocks[block]], bounds[blocks[block + 1]]
+        own, own_bounds = slice(first, end), bounds[blocks[block] : blocks[block + 1] + 1] - first
+        work = scratch[: 6 * states * (end - first)].reshape(6, states, end - first)
+        add_fixed_streams(work, table, log_steps[own], log_limit, terrain[own])
+        value += finish_densities(work, table, climbs[own], cosines[own])
 
-    chain = (emission, table[TRANSITION], initial, bounds)
-    value = recursions.rescale(emission, scales)
-    value += recursions.forward(filtered, scales, *chain)
-    by_transition, by_initial = recursions.backward(smoothed, filtered, scales, *chain)
-
-    gradient = np.empty_like(table)
-    for state in range(len(initial)):
-        gradient[INITIAL, state] = by_initial[state]
-        for before in range(len(initial)):
-            gradient[TRANSITION][before, state] = by_transition[before, state]
-    emissions.score_normal(gradient[CLIMB], smoothed, climbs, table[CLIMB])
-    emissions.score_wrapped_cauchy(gradient[TURN], smoothed, cosines, table[TURN])
-    emissions.score_weibull(gradient[STEP], smoothed, log_steps, short, log_limit, table[STEP])
-    emissions.score_normal(gradient[TERRAIN], smoothed, terrain, table[TERRAIN])
+        chain, smoothed = (work[5, 0], work[0], table[TRANSITION], initial, own_bounds), work[2]
+        value += recursions.forward(work[1], *chain)
+        recursions.backward(gradient[TRANSITION], gradient[INITIAL], smoothed, work[1], *chain)
+        emissions.score_normal(gradient[CLIMB], smoothed, climbs[own], table[CLIMB])
+        emissions.score_normal(gradient[TERRAIN], smoothed, terrain[own], table[TERRAIN])
+        emissions.score_wrapped_cauchy(gradient[TURN], smoothed, work[4], cosines[own], table[TURN])
+        emissions.score_weibull(
+            gradient[STEP], smoothed, work[3], log_steps[own], log_limit, table[STEP]
+        )
+        for state in range(len(totals)):
+            total = totals[state, own]
+            for step in range(end - first):
+                total[step] += smoothed[state, step]
     return value, gradient

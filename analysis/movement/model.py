@@ -8,7 +8,7 @@ import pytensor.tensor as pt
 
 from analysis.arrays import Floats
 from analysis.engine.backend import CompiledModel, LogDensity, constant, new_model, observe
-from analysis.movement.likelihood import STATE_COUNT
+from analysis.movement.parameters import STATE_COUNT
 from analysis.movement.priors import FlightPriors
 
 _SHAPES: dict[str, tuple[int, ...]] = {
@@ -23,6 +23,8 @@ _SHAPES: dict[str, tuple[int, ...]] = {
     "transition": (STATE_COUNT, STATE_COUNT - 1),
     "initial": (STATE_COUNT - 1,),
 }
+# The root of the odds below which they are sampled on a log scale.
+_KNEE = 0.03
 _TERRAIN_SHAPES: dict[str, tuple[int, ...]] = {"terrain": (2,), "ridge": (), "terrain_sd": (3,)}
 
 
@@ -30,7 +32,7 @@ def compile_model(priors: FlightPriors, likelihood: LogDensity, has_terrain: boo
     """States run: directed thermal, gliding, convoluted thermal, perching, orographic."""
     with new_model() as model:
         terrain = _terrain(priors) if has_terrain else [pt.zeros(STATE_COUNT), pt.ones(STATE_COUNT)]
-        transition = pm.Dirichlet("transition", np.ones((STATE_COUNT, STATE_COUNT)))
+        transition = _switches()
         initial = pm.Dirichlet("initial", np.ones(STATE_COUNT))
         rows = [*_climbs(priors), _turns(), *_steps(priors), *terrain, transition.ravel(), initial]
         observe(likelihood, pt.concatenate(rows))
@@ -40,8 +42,7 @@ def compile_model(priors: FlightPriors, likelihood: LogDensity, has_terrain: boo
 def draw_start(rng: np.random.Generator, has_terrain: bool) -> Floats:
     """A random unconstrained point, with states that persist and means near the prior's."""
     start = {name: rng.normal(size=shape) for name, shape in _shapes(has_terrain).items()}
-    persistence = 3 * np.eye(STATE_COUNT)
-    start["transition"] = (persistence - persistence.mean(axis=1))[:, :-1]
+    start["transition"] = np.full(_SHAPES["transition"], np.log(np.expm1(np.sqrt(0.05) / _KNEE)))
     start["initial"] *= 0
     start["climb"] -= 1
     if has_terrain:
@@ -93,6 +94,22 @@ def _terrain(priors: FlightPriors) -> list[Any]:
     ridge = _normal_above("ridge", ridge_mean, usual[0])
     mean = origin + unit * pt.stack([usual[0], usual[0], usual[0], usual[1], ridge])
     return [mean, _uniform("terrain_sd", [priors.terrain_sd] * 3)[[0, 0, 0, 1, 2]]]
+
+
+def _switches() -> Any:
+    """Each row is Dirichlet(1, ..., 1), sampled as the odds of each switch against staying.
+
+    On a log scale, a rare switch has a long tail below and a wall above, which forces short steps
+    on the sampler. The square root, for all but the smallest odds, is close to normal instead.
+    """
+    free = pm.Flat("transition", shape=_SHAPES["transition"])
+    roots = _KNEE * pt.softplus(free)
+    totals = 1 + (roots**2).sum(axis=1, keepdims=True)
+    log_slopes = pt.log(roots) - pt.softplus(-free)
+    pm.Potential("transition_prior", log_slopes.sum() - STATE_COUNT * pt.log(totals).sum())
+    cells = pt.concatenate([(roots**2 / totals).ravel(), 1 / totals.ravel()])
+    stays = np.eye(STATE_COUNT, dtype=bool).ravel()
+    return cells[np.argsort(np.argsort(stays, kind="stable"))]
 
 
 def _normal_above(name: str, mean: Any, lower: Any) -> Any:

@@ -75,6 +75,8 @@ def forward(
 
 @kernel
 def backward(
+    by_transition: Floats,
+    by_initial: Floats,
     smoothed: Floats,
     filtered: Floats,
     scales: Floats,
@@ -82,15 +84,14 @@ def backward(
     transition: Floats,
     initial: tuple[float, ...],
     bounds: Integers,
-) -> tuple[Floats, Floats]:
+) -> None:
     """b_{t-1} = transition w_t, with w_t = emission_t * b_t / c_t and b = 1 at a segment's end.
 
     Writes the state probabilities a * b to `smoothed`; they are also the log-likelihood's gradient
-    by the log densities. Returns its gradients by `transition`, the sum of outer(a_{t-1}, w_t), and
+    by the log densities. Adds its gradients by `transition`, the sum of outer(a_{t-1}, w_t), and
     by `initial`, the sum of w at the segments' starts. `emission` is used up.
     """
     states = len(initial)
-    by_transition, by_initial = np.empty((states, states)), np.zeros(states)
     future = evidence = initial
     for segment in range(len(bounds) - 1):
         for state in range(states):
@@ -116,27 +117,72 @@ def backward(
             past, present, total = filtered[before, :-1], emission[state, 1:], 0.0
             for position in range(len(past)):
                 total += past[position] * present[position]
-            by_transition[before, state] = total
-    return by_transition, by_initial
+            by_transition[before, state] += total
 
 
 @kernel
 def draw_states(
-    filtered: Floats, transition: Floats, bounds: Integers, uniforms: Floats
-) -> Integers:
+    path: Integers, filtered: Floats, transition: Floats, bounds: Integers, uniforms: Floats
+) -> None:
     """One path from the posterior, backwards: s_t is drawn from a_t * transition[:, s_{t+1}]."""
-    states, steps = filtered.shape
-    path, cumulative = np.empty(steps, np.int64), np.empty(states)
+    states = len(filtered)
+    cumulative = np.empty(states)
     for segment in range(len(bounds) - 1):
-        last = bounds[segment + 1] - 1
-        for step in range(last, bounds[segment] - 1, -1):
-            total = 0.0
+        last, drawn = bounds[segment + 1] - 1, np.uint64(0)
+        for position in range(last, bounds[segment] - 1, -1):
+            step, total = np.uint64(position), 0.0
             for state in range(states):
-                onward = 1.0 if step == last else transition[state, path[step + 1]]
+                onward = 1.0 if position == last else transition[state, drawn]
                 total += filtered[state, step] * onward
                 cumulative[state] = total
-            drawn = 0
-            for state in range(states - 1):
-                drawn += cumulative[state] <= uniforms[step] * total
+            # Most steps keep their state, so a guess at that runs ahead of the arithmetic.
+            mark = uniforms[step] * total
+            if mark >= cumulative[drawn] or (drawn > 0 and mark < cumulative[drawn - np.uint64(1)]):
+                drawn = np.uint64(0)
+                while drawn < states - 1 and cumulative[drawn] <= mark:
+                    drawn += np.uint64(1)
             path[step] = drawn
+
+
+@kernel
+def viterbi(emission: Floats, transition: Floats, initial: Floats, bounds: Integers) -> Integers:
+    """The likeliest path: d_t(j) = emission_t(j) max_i d_{t-1}(i) transition(i, j)."""
+    states, steps = emission.shape
+    best, came_from = np.empty((steps, states)), np.zeros((steps, states), np.int8)
+    path = np.empty(steps, np.int8)
+    for segment in range(len(bounds) - 1):
+        first, end = bounds[segment], bounds[segment + 1]
+        for step in range(first, end):
+            largest, winner = 0.0, 0
+            for state in range(states):
+                reach = initial[state] if step == first else 0.0
+                for before in range(states if step > first else 0):
+                    if best[step - 1, before] * transition[before, state] > reach:
+                        reach = best[step - 1, before] * transition[before, state]
+                        came_from[step, state] = before
+                best[step, state] = reach * emission[state, step]
+                if best[step, state] > largest:
+                    largest, winner = best[step, state], state
+            for state in range(states):
+                best[step, state] /= largest
+            path[step] = winner
+        for step in range(end - 1, first, -1):
+            path[step - 1] = came_from[step, path[step]]
+    return path
+
+
+@kernel
+def simulate_states(
+    transition: Floats, initial: Floats, bounds: Integers, uniforms: Floats
+) -> Integers:
+    """A path of the chain itself, with no data."""
+    path = np.empty(len(uniforms), np.int8)
+    for segment in range(len(bounds) - 1):
+        chances = initial
+        for step in range(bounds[segment], bounds[segment + 1]):
+            state, rest = 0, uniforms[step] - chances[0]
+            while rest >= 0 and state < len(initial) - 1:
+                state += 1
+                rest -= chances[state]
+            path[step], chances = state, transition[state]
     return path

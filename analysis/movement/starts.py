@@ -60,7 +60,7 @@ def _explore(
     for start, count in starts:
         mode = climb(log_density, start, len(likelihood.climbs), tolerance)
         if np.isfinite(log_density(mode.point)[0]):
-            found.append(Peak(mode, likelihood.smoothed.copy(), count))
+            found.append(Peak(mode, likelihood.probabilities(model.parameters(mode.point)), count))
 
     distinct: list[Peak] = []
     for peak in sorted(found, key=lambda peak: -peak.mode.log_density):

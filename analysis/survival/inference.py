@@ -6,18 +6,14 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats
-from analysis.engine.backend import LogDensity
-from analysis.engine.sampling import CHAINS, sample
+from analysis.mixed.inference import Reporting, sample_mixed
+from analysis.mixed.problem import MixedPriors
 from analysis.posterior import Posterior
-from analysis.progress import COMPILING, STARTING, Report
+from analysis.progress import Report
 from analysis.spec import BaseSpec
 from analysis.survival.cells import Cells
-from analysis.survival.laplace import Laplace
-from analysis.survival.model import compile_model
-from analysis.survival.priors import ScaledPriors
-from analysis.survival.whitening import Whitening, pull_back, to_model
+from analysis.survival.problem import SurvivalProblem
 
-# Frailties are too many to keep from every draw: each chain keeps between this and twice this.
 _KEPT_DRAWS = 100
 _MOST_SHAPES_LISTED = 500
 
@@ -63,41 +59,9 @@ class _Parameters:
         )
 
 
-class _SurvivalChain:
-    def __init__(self, density: LogDensity, whitening: Whitening, parameters: _Parameters) -> None:
-        self.size = len(whitening.mode) + len(whitening.log_sds)
-        self._density, self._whitening, self._parameters = density, whitening, parameters
-        self.forget()
-
-    def forget(self) -> None:
-        self.kept: list[Floats] = []
-        self._seen, self._stride = 0, 1
-
-    def log_density(self, position: Floats) -> tuple[float, Floats]:
-        point, log_jacobian, tape = to_model(self._whitening, position)
-        value, gradient = self._density(point)
-        return value + log_jacobian, pull_back(self._whitening, gradient, tape)
-
-    def settle(self, position: Floats, rng: np.random.Generator, keep: bool) -> Floats:
-        point = to_model(self._whitening, position)[0]
-        if keep:
-            if self._seen % self._stride == 0:
-                self.kept.append(point)
-            if len(self.kept) == 2 * _KEPT_DRAWS:
-                self.kept, self._stride = self.kept[::2], 2 * self._stride
-            self._seen += 1
-        return self._parameters.pick(point)
-
-
-def infer(cells: Cells, priors: ScaledPriors, spec: BaseSpec, report: Report) -> SurvivalInference:
-    report(COMPILING)
-    whitening, likelihood = Laplace(cells, priors).fit()
-    density = compile_model(cells, priors, likelihood).log_density(likelihood)
-    report(STARTING)
+def infer(cells: Cells, priors: MixedPriors, spec: BaseSpec, report: Report) -> SurvivalInference:
     parameters = _Parameters(cells)
-    chains = [_SurvivalChain(density, whitening, parameters) for _ in range(CHAINS)]
-    rng = np.random.default_rng(spec.seed)
-    posterior = sample(chains, parameters.labels, rng, spec.sampling_limit_s, report)
-    kept = np.concatenate([chain.kept for chain in chains])
+    reporting = Reporting(parameters.labels, parameters.pick, _KEPT_DRAWS)
+    posterior, kept = sample_mixed(SurvivalProblem(cells), priors, reporting, spec, report)
     shapes = np.exp(kept[:, parameters.shape_span] @ cells.shape_design.matrix.T)
     return SurvivalInference(posterior, kept[:, : cells.effect_count], shapes)

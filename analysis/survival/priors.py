@@ -1,32 +1,19 @@
 """Proper priors, scaled to the data, for every coefficient of a survival model."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 import scipy.sparse
 
 from analysis.arrays import Floats
+from analysis.mixed.problem import MixedPriors
 from analysis.survival.cells import Cells
 from analysis.survival.spec import SurvivalPriors
 from analysis.survival.stays import Stays
 
-FRAILTY_DEGREES = 3
 _LEAST_SPREAD = 2.5
 
 
-@dataclass(frozen=True)
-class ScaledPriors:
-    """`crude_coefficients` come from counts and times at risk, as a place to start from."""
-
-    crude_coefficients: Floats
-    coefficient_means: Floats
-    coefficient_sds: Floats
-    shape_sds: Floats
-    frailty_scale: float
-
-
-def scale_priors(stays: Stays, cells: Cells, chosen: SurvivalPriors) -> ScaledPriors:
+def scale_priors(stays: Stays, cells: Cells, chosen: SurvivalPriors) -> MixedPriors:
     """Centre each transition on the others from its state, so that rare ones lean on them."""
     exits = stays.transitions
     time_at_risk_s = exits["from"].map(stays.table.groupby("state")["duration_s"].sum())
@@ -40,10 +27,11 @@ def scale_priors(stays: Stays, cells: Cells, chosen: SurvivalPriors) -> ScaledPr
     matrix = cells.by_exit.expand()[:, :count]
     means = _project(matrix, centres.to_numpy()[cells.transition])
     sds = spread * cells.design.leverage
-    return ScaledPriors(
+    return MixedPriors(
         _project(matrix, crude.to_numpy()[cells.transition]),
         means if chosen.coefficient_mean is None else np.full(count, chosen.coefficient_mean),
         sds if chosen.coefficient_sd is None else np.full(count, chosen.coefficient_sd),
+        list(cells.groupings.values()),
         chosen.log_shape_sd * cells.shape_design.leverage,
         chosen.frailty_scale,
     )

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import PositiveFloat, field_validator
 
-from analysis.formulas import parse_formula
+from analysis.formulas import check_against, parse_formula
 from analysis.spec import BaseSpec
 from tracks import InputError
 from tracks.settings import Frozen, setting
@@ -64,9 +64,9 @@ class SurvivalSpec(BaseSpec):
             raise InputError("The survival model needs an ethogram. For GPS tracks, fit flight.")
         if outline["layout"] == "scans":
             raise InputError(
-                "Scans have no durations, so they give budgets only. If each row is in fact an "
-                "entry that lasts until the next, say so (--layout entries)."
+                "Scans have no durations, so they give budgets only. Compare those (fit budget) "
+                "or, if each row is in fact an entry that lasts until the next, say so (--layout "
+                "entries)."
             )
-        roles = [role for role, name in outline["columns"].items() if name in outline["covariates"]]
         for text in filter(None, (self.formula, self.shape_formula)):
-            parse_formula(text).check_columns([*VARIABLES, *outline["covariates"], *roles])
+            check_against(text, outline, VARIABLES)

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analysis.design import evaluate
+from analysis.design import evaluate, is_unknown, nameable_columns
 from analysis.formulas import Formula, parse_formula
 from analysis.survival.spec import FACTORS, SurvivalSpec
 from tracks import Dataset, InputError
 from tracks.errors import quoted
-from tracks.reading.numbers import is_missing, looks_numeric
 
 MAX_TRANSITIONS = 500
 _FEWEST_EVENTS = 10
@@ -52,7 +51,7 @@ def select_stays(dataset: Dataset, spec: SurvivalSpec) -> Stays:
     formula = parse_formula(spec.formula or _default_formula(bouts[usable]))
     shape_formula = parse_formula(spec.shape_formula)
     for name in dict.fromkeys(formula.columns + shape_formula.columns):
-        if name != "transition" and (lacking := usable & _is_unknown(columns[name])).any():
+        if name != "transition" and (lacking := usable & is_unknown(columns[name], FACTORS)).any():
             usable &= ~lacking
             notes.append(f"{lacking.sum():,} stays have no value for '{name}', and are left out.")
 
@@ -84,10 +83,7 @@ def _columns(dataset: Dataset) -> pd.DataFrame:
         ["behaviour", "next", "duration_s", "start_known"]
     ].shift()
     linked = before["next"] == bouts["behaviour"]
-    covariates = dataset.covariates
-    roles = {role: covariates[name] for role, name in dataset.roles.items() if name in covariates}
-    unshadowed = {role: values for role, values in roles.items() if role not in covariates}
-    return covariates.assign(**unshadowed).assign(
+    return nameable_columns(dataset).assign(
         state=bouts["behaviour"],
         behaviour=bouts["behaviour"],
         animal=bouts["animal"],
@@ -95,13 +91,6 @@ def _columns(dataset: Dataset) -> pd.DataFrame:
         previous=before["behaviour"].where(linked),
         previous_duration=before["duration_s"].where(linked & before["start_known"].eq(True)),
     )
-
-
-def _is_unknown(values: pd.Series) -> pd.Series:
-    if values.name in FACTORS or values.dtype.kind == "f":
-        return values.isna()
-    # Among words, "none" is a level like any other.
-    return is_missing(values) if looks_numeric(values) else values.isin(["", "NA"])
 
 
 def _default_formula(bouts: pd.DataFrame) -> str:

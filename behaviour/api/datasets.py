@@ -21,7 +21,7 @@ class FileSerializer(serializers.ModelSerializer[Upload]):
 
     class Meta:
         model = Upload
-        fields = ["name", "size", "about_animals", "url"]
+        fields = ["name", "size", "purpose", "url"]
 
     def get_url(self, upload: Upload) -> str:
         request = self.context["request"]
@@ -47,6 +47,8 @@ class DatasetSerializer(serializers.ModelSerializer[Dataset]):
 class AdditionSerializer(serializers.Serializer[None]):
     file = serializers.ListField(child=serializers.FileField(allow_empty_file=True), default=list)
     animals = serializers.FileField(allow_empty_file=True, default=None)
+    dem = serializers.FileField(allow_empty_file=True, default=None)
+    area = serializers.FileField(allow_empty_file=True, default=None)
     draft = serializers.BooleanField(default=False)
 
 
@@ -67,9 +69,17 @@ class Datasets(viewsets.ReadOnlyModelViewSet[Dataset]):
         form, user = UploadSerializer(data=request.data), signed_in(request)
         form.is_valid(raise_exception=True)
         sent = dict(form.validated_data)
-        project = get_object_or_404(Project.objects.visible_to(user), pk=sent.pop("project"))
-        options = parse_options(sent.pop("options"))
-        dataset = actions.create_dataset(user, project, sent.pop("file"), options, **sent)
+        project = get_object_or_404(Project.objects.visible_to(user), pk=sent["project"])
+        options = parse_options(sent["options"])
+        dataset = actions.create_dataset(
+            user,
+            project,
+            sent["file"],
+            options,
+            extras=sent,
+            name=sent["name"],
+            draft=sent["draft"],
+        )
         return Response(self.get_serializer(dataset).data, status=201)
 
     @action(detail=True, methods=["post"])
@@ -78,7 +88,9 @@ class Datasets(viewsets.ReadOnlyModelViewSet[Dataset]):
         dataset, form = self.get_object(), AdditionSerializer(data=request.data)
         form.is_valid(raise_exception=True)
         sent = dict(form.validated_data)
-        actions.add_files(signed_in(request), dataset, sent.pop("file"), **sent)
+        actions.add_files(
+            signed_in(request), dataset, sent["file"], extras=sent, draft=sent["draft"]
+        )
         return self._current(202)
 
     @action(detail=True, methods=["post"])
@@ -108,7 +120,7 @@ class Datasets(viewsets.ReadOnlyModelViewSet[Dataset]):
     def dropped(self, request: Request, pk: str) -> HttpResponse:
         reading = self.get_object().reading
         actions.require_read(reading)
-        with reading.open("dropped.parquet") as stream:
+        with reading.open("dropped_rows.parquet") as stream:
             return csv_response("dropped", pd.read_parquet(stream))
 
     def _current(self, status: int) -> Response:

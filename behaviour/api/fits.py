@@ -1,3 +1,6 @@
+import io
+import tempfile
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -10,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
-from analysis.results import to_records
+from analysis.results import to_records, write_geopackage
 from behaviour.api.downloads import csv_response
 from behaviour.api.pagination import Pagination
 from behaviour.datasets.models import Dataset
@@ -76,6 +79,13 @@ class Fits(viewsets.ReadOnlyModelViewSet[Fit]):
     def posterior(self, request: Request, pk: str) -> FileResponse:
         stream = self._finished().open("posterior.nc")
         return FileResponse(stream, as_attachment=True, filename="posterior.nc")
+
+    def geopackage(self, request: Request, pk: str) -> FileResponse:
+        with tempfile.TemporaryDirectory() as folder:
+            write_geopackage(self._table("fixes"), path := Path(folder) / "fixes.gpkg")
+            return FileResponse(
+                io.BytesIO(path.read_bytes()), as_attachment=True, filename=path.name
+            )
 
     def _finished(self) -> Fit:
         fit = self.get_object()

@@ -1,7 +1,7 @@
 """What people do to datasets, whether by page or by API."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.core.files import File
@@ -12,9 +12,11 @@ from behaviour.datasets.models import Dataset, Reading, Upload
 from behaviour.jobs.publishing import publish
 from behaviour.projects.models import Project, User
 from tracks import InputError, ReadOptions
-from tracks.reading.sources import check_sizes, check_total
+from tracks.reading.sources import EXTRAS, check_sizes, check_total
 
 Files = Sequence["File[Any]"]
+# A sheet of animals, an elevation model or an area, by purpose. Other keys are ignored.
+Extras = Mapping[str, Any]
 
 
 def create_dataset(
@@ -23,7 +25,7 @@ def create_dataset(
     files: Files,
     options: ReadOptions,
     *,
-    animals: "File[Any] | None" = None,
+    extras: Extras | None = None,
     name: str = "",
     draft: bool = False,
 ) -> Dataset:
@@ -32,7 +34,7 @@ def create_dataset(
     others = f" and {len(files) - 1} more" if len(files) > 1 else ""
     name = name or f"{str(files[0].name)[:230]}{others}"
     dataset = Dataset(project=project, name=name, created_by=user)
-    uploads = _store(dataset, files, animals, batch=0)
+    uploads = _store(dataset, files, extras or {}, batch=0)
     with transaction.atomic():
         dataset.save()
         Upload.objects.bulk_create(uploads)
@@ -40,26 +42,25 @@ def create_dataset(
     return dataset
 
 
-def add_files(
-    user: User, dataset: Dataset, files: Files, *, animals: "File[Any] | None", draft: bool
-) -> None:
+def add_files(user: User, dataset: Dataset, files: Files, *, extras: Extras, draft: bool) -> None:
     """They are read with the dataset's others, and with the same choices."""
     dataset.project.require_editor(user)
     earlier = list(dataset.uploads.all())
     check_total(sum(each.size for each in earlier) + sum(file.size for file in files))
-    uploads = _store(dataset, files, animals, batch=earlier[-1].batch + 1)
+    uploads = _store(dataset, files, extras, batch=earlier[-1].batch + 1)
     with transaction.atomic():
         Upload.objects.bulk_create(uploads)
         read_again(user, dataset, ReadOptions(**dataset.reading.options), draft=draft)
 
 
-def _store(dataset: Dataset, files: Files, animals: "File[Any] | None", batch: int) -> list[Upload]:
+def _store(dataset: Dataset, files: Files, extras: Extras, batch: int) -> list[Upload]:
     """Copying can take long, so it is done before the database is held."""
-    files = [*files, *([animals] if animals else [])]
-    check_sizes([(str(file.name), file.size) for file in files])
+    sent = [("data", file) for file in files]
+    sent += [(purpose, extras[purpose]) for purpose in EXTRAS if extras.get(purpose)]
+    check_sizes([(str(file.name), file.size) for _, file in sent])
     uploads = []
-    for file in files:
-        facts = {"name": str(file.name), "size": file.size, "about_animals": file is animals}
+    for purpose, file in sent:
+        facts = {"name": str(file.name), "size": file.size, "purpose": purpose}
         uploads.append(Upload(dataset=dataset, batch=batch, **facts))
         uploads[-1].file.save("upload", file, save=False)
     return uploads

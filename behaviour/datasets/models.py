@@ -52,7 +52,7 @@ class Upload(models.Model):
     size = models.PositiveBigIntegerField()
     # Files that were sent together share a number, which later ones exceed.
     batch = models.PositiveIntegerField(default=0)
-    about_animals = models.BooleanField(default=False)
+    purpose = models.CharField(max_length=10, default="data")
 
     class Meta:
         ordering = ["batch", "name"]

@@ -21,7 +21,7 @@ def run_reading(job_id: str) -> None:
 def _describe(reading: Reading) -> Request:
     uploads = {str(upload.id): upload for upload in reading.uploads.all()}
     files = {
-        key: {"name": upload.name, "batch": upload.batch, "about_animals": upload.about_animals}
+        key: {"name": upload.name, "batch": upload.batch, "purpose": upload.purpose}
         for key, upload in uploads.items()
     }
     return Request(

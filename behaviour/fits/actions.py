@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from analysis import parse_spec
-from analysis.fitting import DEFAULT_MODELS
+from analysis.fitting import models_for
 from behaviour.datasets.actions import require_read, save_reading
 from behaviour.datasets.models import Reading
 from behaviour.fits.models import Fit
@@ -16,7 +16,7 @@ def submit_fit(user: User, reading: Reading, settings: Mapping[str, Any]) -> Fit
     """`settings` is a spec's JSON form. Without `model`, it is the usual one for the data."""
     reading.dataset.project.require_editor(user)
     summary = require_read(reading)
-    spec = parse_spec({"model": DEFAULT_MODELS[summary["kind"]], **settings})
+    spec = parse_spec({"model": models_for(summary)[0], **settings})
     spec.check(summary)
     save_reading(user, reading)
     fit = Fit.objects.create(reading=reading, created_by=user, spec=spec.model_dump(mode="json"))

@@ -15,6 +15,7 @@ import tracks
 from behaviour.projects.credentials import first_user
 from behaviour.projects.models import User
 from tracks.options import parse_options
+from tracks.reading.sources import EXTRAS
 from tracks.settings import choices_of
 
 
@@ -84,18 +85,18 @@ def add_read_arguments(parser: CommandParser) -> None:
     group = parser.add_argument_group("reading; repeat an option to give several")
     group.add_argument("--column", action="append", type=_role, default=[], metavar="ROLE=NAME")
     group.add_argument("--animals", type=Path, metavar="FILE", help="A sheet of covariates.")
+    group.add_argument("--dem", type=Path, metavar="FILE", help="A GeoTIFF of elevations.")
+    group.add_argument("--area", type=Path, metavar="FILE", help="A polygon to count the time in.")
     add_settings(group, tracks.ReadOptions.settings())
 
 
 def read_files(options: dict[str, Any]) -> tracks.Dataset:
     choices = given(options, tracks.ReadOptions.settings()) | {"columns": dict(options["column"])}
-    return tracks.read(
-        *options["files"], options=parse_options(choices), animals=options["animals"]
-    )
+    return tracks.read(*options["files"], options=parse_options(choices), **given(options, EXTRAS))
 
 
 def refuse_to_overwrite(options: dict[str, Any], targets: Iterable[Path]) -> None:
-    inputs = [path for path in (*options["files"], options["animals"]) if path]
+    inputs = [*options["files"], *given(options, EXTRAS).values()]
     for target in targets:
         if target.exists() and any(map(target.samefile, inputs)):
             raise CommandError(f"That would overwrite the input {target}. Choose another place.")

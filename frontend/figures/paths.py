@@ -3,28 +3,30 @@
 import numpy as np
 import pandas as pd
 
-from tracks.gps.geodesy import to_local_metres
+from tracks.gps.geodesy import local_projection
 
 MOST_STEPS = 50_000
 _STRETCH_STEPS = 100
 AXES = ["x", "y", "z"]
 
 
+def thinned(track: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    """The text says so if steps were left out."""
+    if (stride := -(-len(track) // MOST_STEPS)) == 1:
+        return track, ""
+    kept = np.arange(len(track)) // _STRETCH_STEPS % stride == 0
+    return track[kept], f"Thinned: {kept.sum():,} of {len(track):,} steps are shown, in stretches."
+
+
 def project(track: pd.DataFrame) -> tuple[pd.DataFrame, str]:
-    """Add `x`, `y`, `z` and their `end_` twins. The text says so if steps were left out."""
-    note = ""
-    if (stride := -(-len(track) // MOST_STEPS)) > 1:
-        kept = np.arange(len(track)) // _STRETCH_STEPS % stride == 0
-        note = f"Thinned: {kept.sum():,} of {len(track):,} steps are shown, in stretches."
-        track = track[kept]
-    places = {name: np.r_[track[name], track[f"end_{name}"]] for name in ("longitude", "latitude")}
-    east, north = (
-        np.split(axis.to_numpy() / 1000, 2) for axis in to_local_metres(pd.DataFrame(places))
-    )
-    starts = {"x": east[0], "y": north[0], "z": track["altitude_m"]}
-    return track.assign(
-        **starts, end_x=east[1], end_y=north[1], end_z=track["end_altitude_m"]
-    ), note
+    """Thin, and add `x`, `y`, `z` and their `end_` twins."""
+    track, note = thinned(track)
+    local = local_projection(track)
+    for end in ("", "end_"):
+        places = (track[f"{end}{name}"].tolist() for name in ("longitude", "latitude"))
+        x, y = np.array(local(*places)) / 1000
+        track = track.assign(**{f"{end}x": x, f"{end}y": y, f"{end}z": track[f"{end}altitude_m"]})
+    return track, note
 
 
 def runs_begin(steps: pd.DataFrame) -> pd.Series:

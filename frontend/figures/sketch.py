@@ -5,6 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from frontend.figures.style import colours_of, label, new_figure
+from tracks.gps.geodesy import unwrapped
 
 _MOST_IN_THE_LEGEND = 14
 
@@ -18,10 +19,10 @@ def draw_fixes(fixes: pd.DataFrame) -> go.Figure:
         yaxis={"title": "Latitude (°)", "scaleanchor": "x", "scaleratio": stretch},
         showlegend=len(colours) <= _MOST_IN_THE_LEGEND,
     )
-    across_date_line = np.ptp(fixes["longitude"] % 360) + 1 < np.ptp(fixes["longitude"])
+    fixes = fixes.assign(longitude=unwrapped(fixes["longitude"]))
     traces = [
         go.Scatter(
-            x=own["longitude"] % 360 if across_date_line else own["longitude"],
+            x=own["longitude"],
             y=own["latitude"],
             mode="markers",
             name=label(animal),

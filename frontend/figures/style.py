@@ -29,7 +29,6 @@ _TEMPLATE = {
         "yaxis": _AXIS,
     }
 }
-_PANEL_COLUMNS = 3
 
 
 def colours_of(states: Sequence[str]) -> dict[str, str]:
@@ -50,16 +49,18 @@ def new_figure(height: int, **layout: Any) -> go.Figure:
     return go.Figure(layout={"template": _TEMPLATE, "height": height, **layout})
 
 
-def new_panels(titles: Sequence[str]) -> tuple[go.Figure, list[dict[str, int]]]:
+def new_panels(
+    titles: Sequence[str], row_height: int = 270, most_columns: int = 3
+) -> tuple[go.Figure, list[dict[str, int]]]:
     """A small plot for each title, and the `row` and `col` of each."""
-    columns = min(len(titles), _PANEL_COLUMNS)
+    columns = min(len(titles), most_columns)
     rows = -(-len(titles) // columns)
-    height = 270 * rows + 70
+    height = row_height * rows + 70
     figure = make_subplots(
         rows,
         columns,
         subplot_titles=[label(title) for title in titles],
-        horizontal_spacing=0.08,
+        horizontal_spacing=0.08 if most_columns > 2 else 0.18,
         vertical_spacing=90 / height,
         figure=new_figure(height),
     )

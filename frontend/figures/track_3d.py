@@ -1,29 +1,42 @@
-"""A track in space, coloured by state, over its shadow."""
+"""A track in space, coloured by state, over the terrain and its own shadow."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from frontend.figures.paths import broken_line, project
-from frontend.figures.style import FAINT, label, new_figure
+from frontend.figures.style import label, new_figure
+from tracks.gps.geodesy import local_projection
 
 # As shares of the longer side of the ground.
 _LEAST_HEIGHT, _LEAST_WIDTH = 0.3, 0.4
+_SHADOW = "#98a2ad"
 
 
-def draw_track_3d(track: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
+def draw_track_3d(
+    track: pd.DataFrame, colours: dict[str, str], relief: pd.DataFrame | None = None
+) -> go.Figure:
     steps, note = project(track)
     figure = new_figure(600, margin={"l": 0, "r": 0, "t": 30, "b": 0})
     whole = broken_line(steps)
-    floor_m, ceiling_m = np.nan_to_num([whole["z"].min(), whole["z"].max()]).tolist()
+    low, high = whole[["x", "y"]].min(), whole[["x", "y"]].max()
+    side_km = max(float((high - low).max()), 0.01) * 1.04
+    halves = np.maximum((high - low) * 1.04, _LEAST_WIDTH * side_km) / 2
+    low, high = (low + high) / 2 - halves, (low + high) / 2 + halves
+    heights = whole["z"]
+    if relief is not None and (ground := _ground(relief, steps, low, high)):
+        figure.add_surface(**ground)
+        heights = pd.Series(np.r_[heights, ground["z"].ravel()])
+    floor_m, ceiling_m = np.nan_to_num([heights.min(), heights.max()]).tolist()
     floor_m -= 0.05 * (ceiling_m - floor_m) + 1
+    shadow = steps.assign(z=steps["ground_m"], end_z=steps["end_ground_m"])
     figure.add_scatter3d(
-        x=whole["x"],
-        y=whole["y"],
-        z=np.full(len(whole), floor_m, dtype=np.float32),
+        **broken_line(shadow.fillna({"z": floor_m, "end_z": floor_m})).to_dict("series"),
         mode="lines",
         name="ground shadow",
-        line={"color": FAINT, "width": 2},
+        line={"color": _SHADOW, "width": 2},
         hoverinfo="skip",
     )
     for state, colour in colours.items():
@@ -37,22 +50,42 @@ def draw_track_3d(track: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
                 marker={"size": 2.5},
                 hovertemplate="%{z:,.0f} m",
             )
-
-    low, high = whole[["x", "y"]].min(), whole[["x", "y"]].max()
-    side_km = max(float((high - low).max()), 0.01) * 1.04
-    widths_km = np.maximum((high - low) * 1.04, _LEAST_WIDTH * side_km)
     true_height = (ceiling_m - floor_m) / 1000 / side_km
     height = max(true_height, _LEAST_HEIGHT)
-    shares = np.array([*widths_km / side_km, height]) * 1.7 / max(height, 1)
+    shares = np.array([*2 * halves / side_km, height]) * 1.7 / max(height, 1)
     scene = {
         "aspectratio": dict(zip("xyz", shares, strict=True)),
         "camera": {"eye": {"x": 1.0, "y": -1.5, "z": 0.7}, "center": {"z": -0.15}},
+        "xaxis": {"title": "East (km)", "range": [float(low["x"]), float(high["x"])]},
+        "yaxis": {"title": "North (km)", "range": [float(low["y"]), float(high["y"])]},
         "zaxis": {"title": "Altitude (m)", "range": [floor_m - 1, ceiling_m + 1]},
     }
-    for axis, title in [("x", "East (km)"), ("y", "North (km)")]:
-        middle, half = float(low[axis] + high[axis]) / 2, float(widths_km[axis]) / 2
-        scene[f"{axis}axis"] = {"title": title, "range": [middle - half, middle + half]}
     if (stretch := height / true_height) > 1.05:
         note = f"Heights are stretched {stretch:,.{int(stretch < 10)}f} times. {note}"
     figure.update_layout(scene=scene, title=note)
     return figure.update_scenes({f"{axis}axis_gridcolor": "#dde3e9" for axis in "xyz"})
+
+
+def _ground(
+    relief: pd.DataFrame, steps: pd.DataFrame, low: pd.Series, high: pd.Series
+) -> dict[str, Any] | None:
+    """The part of the grid that reaches just beyond the view."""
+    grid = relief.pivot_table("elevation_m", "latitude", "longitude", dropna=False)
+    x, y = np.array(local_projection(steps)(*np.meshgrid(grid.columns, grid.index))) / 1000
+    cell_x, cell_y = np.abs(np.diff(x, axis=1)).max(), np.abs(np.diff(y, axis=0)).max()
+    near = (x > low["x"] - cell_x) & (x < high["x"] + cell_x)
+    near &= (y > low["y"] - cell_y) & (y < high["y"] + cell_y)
+    window = np.ix_(near.any(axis=1), near.any(axis=0))
+    if np.isfinite(heights := grid.to_numpy()[window]).sum() < 4:
+        return None
+    return {
+        "x": x[window].astype(np.float32),
+        "y": y[window].astype(np.float32),
+        "z": heights.astype(np.float32),
+        "colorscale": [[0, "#dfe5dc"], [1, "#cbbfa9"]],
+        "opacity": 0.8,
+        "showscale": False,
+        "showlegend": True,
+        "name": "terrain",
+        "hoverinfo": "skip",
+    }

@@ -6,13 +6,18 @@ from django import forms
 
 from analysis.fitting import SPECS
 from frontend.forms.fields import field_for
+from tracks.settings import applies_to
+
+TITLES = {"flight": "Flight modes", "survival": "Stays and sequences", "budget": "Compare groups"}
 
 
 class ModelSettingsForm(forms.Form):
     def __init__(self, data: Any, model: str, summary: dict[str, Any], initial: Any) -> None:
         super().__init__(data, initial=initial)
-        self._settings = SPECS[model].settings()
-        self.fields.update({name: field_for(each) for name, each in self._settings.items()})
+        self.model, self._settings = model, SPECS[model].settings()
+        for name, setting in self._settings.items():
+            if applies_to(setting, summary["kind"]):
+                self.fields[name] = field_for(setting)
         if len(channels := summary.get("channels", {})) > 1:
             choices = [(name, f"{name}: {', '.join(own[:6])}") for name, own in channels.items()]
             self.fields["channel"] = forms.ChoiceField(

@@ -28,3 +28,16 @@ class UploadForm(forms.Form):
         required=False,
         allow_empty_file=True,
     )
+    dem = forms.FileField(
+        label="An elevation model (optional)",
+        help_text="A GeoTIFF that reaches 13 km beyond the tracks, for terrain and heights above "
+        "ground.",
+        required=False,
+        allow_empty_file=True,
+    )
+    area = forms.FileField(
+        label="An area (optional)",
+        help_text="Such as a wind farm, as GeoJSON, KML, a GeoPackage or a zipped shapefile.",
+        required=False,
+        allow_empty_file=True,
+    )

@@ -8,14 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from analysis.fitting import DEFAULT_MODELS
+from analysis.fitting import models_for
 from behaviour.datasets import actions
 from behaviour.datasets.models import Dataset
 from behaviour.fits.actions import submit_fit
 from behaviour.fits.models import Fit
 from behaviour.projects.access import signed_in
 from frontend.figures.sketch import draw_fixes, draw_timeline
-from frontend.forms.model_settings import ModelSettingsForm
+from frontend.forms.model_settings import TITLES, ModelSettingsForm
 from frontend.forms.reading import ReadingForm
 from frontend.forms.uploads import UploadForm
 from frontend.views.progress import show_progress
@@ -40,8 +40,11 @@ def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
 
     preview, sent = previewed.preview, request.POST or None
     columns = ReadingForm(sent, preview, reading.options)
-    model = DEFAULT_MODELS[preview["kind"]]
-    settings = ModelSettingsForm(sent, model, reading.summary or {}, request.GET.dict())
+    outline = reading.summary or {"kind": preview["kind"], "layout": ""}
+    models = models_for(outline)
+    model = request.GET["model"] if request.GET.get("model") in models else models[0]
+    initial = {name: "\n".join(values) for name, values in request.GET.lists()}
+    settings = ModelSettingsForm(sent, model, outline, initial)
     if columns.is_valid() and settings.is_valid():
         try:
             return _act(request, dataset, columns, settings)
@@ -51,6 +54,7 @@ def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     context |= {
         "columns": columns,
         "settings": settings,
+        "models": [(name, TITLES[name]) for name in models],
         "header": [(name, roles.get(name)) for name in preview["columns"]],
         "rows": preview["rows"],
     }
@@ -68,19 +72,21 @@ def _act(
         if wish != "read":
             messages.info(request, f"Your changes are being applied. Check them, then {wish}.")
     elif wish == "fit":
-        return redirect("fit", submit_fit(user, dataset.reading, settings.given()).pk)
+        spec = {"model": settings.model, **settings.given()}
+        return redirect("fit", submit_fit(user, dataset.reading, spec).pk)
     else:
         actions.save_reading(user, dataset.reading)
         messages.success(request, "The dataset is saved.", extra_tags="good")
-    return redirect(reverse("dataset", args=[dataset.pk], query=settings.given()))
+    chosen = {"model": settings.model} if "model" in request.GET else {}
+    return redirect(reverse("dataset", args=[dataset.pk], query=chosen | settings.given()))
 
 
 @require_POST
 def add_files(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     dataset, files = _dataset(request, dataset_id), request.FILES
     try:
-        user, animals = signed_in(request), next(iter(files.getlist("animals")), None)
-        actions.add_files(user, dataset, files.getlist("file"), animals=animals, draft=True)
+        user = signed_in(request)
+        actions.add_files(user, dataset, files.getlist("file"), extras=files, draft=True)
     except InputError as error:
         messages.error(request, str(error))
     return redirect("dataset", dataset_id)

@@ -9,8 +9,8 @@ from django.views.decorators.http import require_POST
 from behaviour.fits.actions import cancel_fit
 from behaviour.fits.models import Fit
 from behaviour.projects.access import signed_in
-from frontend.charts import CHARTS, Findings
-from frontend.dashboard import describe
+from frontend.dashboards.contents import charts_of, describe
+from frontend.dashboards.parts import Findings
 from frontend.report import render_report
 from frontend.views.progress import show_progress
 
@@ -39,7 +39,7 @@ def cancel(request: HttpRequest, fit_id: UUID) -> HttpResponse:
 
 def send_figure(request: HttpRequest, fit_id: UUID, name: str, choice: int) -> HttpResponse:
     findings = _findings(_fit(request, fit_id))
-    for chart in CHARTS[findings.summary["model"]]:
+    for chart in charts_of(findings):
         if chart.name == name and choice < (len(chart.choices(findings)) or 1):
             figure = chart.draw(findings, choice).to_json()
             return HttpResponse(figure, content_type="application/json")
@@ -60,4 +60,4 @@ def _fit(request: HttpRequest, fit_id: UUID) -> Fit:
 def _findings(fit: Fit) -> Findings:
     if fit.summary is None:
         raise Http404
-    return Findings(fit.summary, functools.cache(fit.table))
+    return Findings(fit.summary, functools.cache(fit.table), fit.tables)

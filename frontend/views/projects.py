@@ -33,9 +33,9 @@ def show_project(request: HttpRequest, project_id: UUID) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         try:
-            files, animals = form.cleaned_data["file"], form.cleaned_data["animals"]
+            sent = form.cleaned_data
             dataset = create_dataset(
-                user, project, files, ReadOptions(), animals=animals, draft=True
+                user, project, sent["file"], ReadOptions(), extras=sent, draft=True
             )
             return redirect("dataset", dataset.pk)
         except InputError as error:

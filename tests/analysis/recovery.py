@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from analysis.movement.likelihood import EMISSIONS
+from analysis.movement.parameters import EMISSIONS
 
 
 def assert_recovers_flight(parameters, truth, within_sds=4):
@@ -10,6 +10,10 @@ def assert_recovers_flight(parameters, truth, within_sds=4):
     for name in EMISSIONS:
         for state, value in zip(truth.states, getattr(truth, name), strict=True):
             row = parameters.loc[name, state]
+            # This one is not estimated, but set from a rough estimate of the altitude error.
+            if (name, state) == ("climb_sd_m", "perching"):
+                assert 0.5 < row["median"] / value < 2
+                continue
             assert abs(row["median"] - value) <= within_sds * row["sd"] + 1e-9, (name, state, row)
 
 

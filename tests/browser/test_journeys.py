@@ -6,7 +6,7 @@ from tests.browser.steps import coloured_pixels_in_3d, download, drawn_charts, f
 
 pytestmark = pytest.mark.browser
 
-FLIGHT_CHARTS = ["track_3d", "plan", "budget", "budget_by"]
+FLIGHT_CHARTS = ["track_3d", "profile", "plan", "map", "budget", "budget_by", "densities", "checks"]
 SURVIVAL_CHARTS = ["budget", "budget_by", "transitions", "survival", "hazards"]
 
 
@@ -82,3 +82,13 @@ def test_a_preview_is_tidied_saved_and_added_to(server, page, tmp_path):
     page.get_by_role("button", name="Add", exact=True).click()
     page.get_by_role("heading", name="Ethogram of 2 animals").wait_for()
     expect(page.get_by_role("row", name="walk 2 7.0")).to_be_visible()
+
+
+def test_groups_are_compared_from_the_form(server, page):
+    page.goto(server.link)
+    page.get_by_role("button", name="Example ethogram").click()
+    page.get_by_role("link", name="Compare groups").click()
+    page.get_by_label("Formula", exact=True).fill("pen + (1|hen)")
+    page.get_by_label("Leave out states").fill("nest\nwintergarden")
+    assert fit(page) == ["estimates", "random_effects", "budget", "budget_by"]
+    expect(page.get_by_role("cell", name="pen: pen-2 less pen-1")).to_have_count(3)

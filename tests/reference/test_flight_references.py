@@ -4,7 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis import FlightSpec
+import analysis
+import tracks
+from analysis import BudgetSpec, FlightSpec
+from analysis.budgets.share_model import design_for, fit_shares
+from analysis.formulas import parse_formula
 from analysis.movement.inference import infer
 from analysis.movement.priors import FlightPriors
 from analysis.movement.simulation import EAGLES
@@ -31,7 +35,7 @@ def test_the_posterior_agrees_with_stan(shared, monkeypatch):
     monkeypatch.setattr("analysis.engine.sampling.FIRST_DRAWS", 2000)
     steps = pd.read_csv(shared / "simulated/eagle_steps.csv")
     stan = pd.read_csv(shared / "simulated/eagle_steps_stan.csv", index_col=[0, 1])
-    ours = infer(steps, np.zeros(len(steps), int), FlightPriors(), FlightSpec(), ignore)
+    ours = infer(steps, FlightPriors(), FlightSpec(), ignore)
 
     labels = pd.MultiIndex.from_frame(ours.posterior.labels[["parameter", "level"]])
     draws = pd.DataFrame(ours.posterior.draws.reshape(-1, len(labels)), columns=labels)[stan.index]
@@ -40,3 +44,27 @@ def test_the_posterior_agrees_with_stan(shared, monkeypatch):
     probabilities = steps[[f"stan_p_{state}" for state in ours.states]].to_numpy()
     assert np.abs(ours.probabilities - probabilities).mean(axis=0).max() < 0.01
     assert np.abs(ours.altitudes_m[:, 0] - steps["stan_altitude_start_m"]).mean() < 1
+
+
+def test_storks_have_like_budgets_with_either_dem(shared):
+    budgets = []
+    for dem in ("switzerland_30arcsec.tif", "swiss_plateau_srtm_epsg2056.tif"):
+        dataset = tracks.read(shared / "gps/storks_1hz.csv", dem=shared / "gps" / dem)
+        result = analysis.fit(dataset, FlightSpec())
+        assert result.summary["verdict"] == "converged"
+        budgets.append(result.tables["budget"].query("group == 'all'").set_index("state")["share"])
+        perched = result.tables["track"].query("state == 'perching'")
+        assert abs(perched["above_ground_m"].median()) < 10
+    assert budgets[0]["perching"] == pytest.approx(0.56, abs=0.02)
+    assert (budgets[0] - budgets[1]).abs().max() < 0.02
+
+
+def test_the_mixed_model_of_shares_agrees_with_lme4(shared):
+    herds = pd.read_csv(shared / "reference/cbpp.csv", dtype={"herd": str})
+    design = design_for(parse_formula("0 + factor(period) + (1|herd)"), herds, residual=False)
+    shares, sizes = (herds["incidence"] / herds["size"]).to_numpy(), herds["size"].to_numpy(float)
+    posterior = fit_shares(design, shares, sizes, BudgetSpec(), ignore).posterior
+    draws = posterior.of("coefficient")
+    draws = np.c_[draws[:, 0], draws[:, 1:] - draws[:, :1], posterior.of("sd")]
+    published = [-1.399, -0.992, -1.129, -1.580, 0.642]
+    assert (np.abs(np.median(draws, axis=0) - published) < draws.std(axis=0) / 2).all()

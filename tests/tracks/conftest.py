@@ -31,7 +31,8 @@ def read_many(tmp_path):
         files = []
         for position, (name, text) in enumerate(contents.items()):
             (tmp_path / name).write_text(textwrap.dedent(text).lstrip("\n"))
-            files.append(SourceFile(name, tmp_path / name, position * weekly, name == animals))
+            purpose = "animals" if name == animals else "data"
+            files.append(SourceFile(name, tmp_path / name, position * weekly, purpose))
         return read_files(files, tracks.ReadOptions(**options))
 
     return read_many

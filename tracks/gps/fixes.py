@@ -22,7 +22,7 @@ from tracks.reading.times import Times, drop_undated, filled, read_times, to_ins
 
 _MEASURED = ("time", "longitude", "latitude", "x", "y", "altitude", "vertical_error", "terrain")
 _COLUMNS = ["animal", "track", "time", "longitude", "latitude"]
-_COLUMNS += ["altitude_m", "vertical_error_m", "terrain"]
+_COLUMNS += ["altitude_m", "vertical_error_m", "terrain", "ground_m"]
 _METRES_IN_A_FOOT = 0.3048
 _DATUMS = {"msl": "sea_level", "sea": "sea_level", "asl": "sea_level", "ellipsoid": "ellipsoid"}
 _DATUMS |= {"agl": "ground", "ground": "ground"}
@@ -45,7 +45,9 @@ def read_fixes(rows: Rows, sheet: Sheet | None) -> Dataset:
     quality.drop_flagged(rows)
 
     fixes = rows.remaining(fixes).assign(track=rows.text_or_blank("track"), **_measurements(rows))
-    fixes = in_order(rows, fixes)
+    fixes, datum = in_order(rows, fixes), _datum(rows)
+    if datum == "ground":
+        fixes["ground_m"] = 0.0
     dataset = assemble(
         rows,
         fixes.assign(time=to_instants(fixes["seconds"]))[_COLUMNS],
@@ -53,7 +55,7 @@ def read_fixes(rows: Rows, sheet: Sheet | None) -> Dataset:
         kind="gps",
         layout="fixes",
         on_clock=times.on_clock,
-        height_datum=_datum(rows),
+        height_datum=datum,
     )
     return _with_seasons(dataset)
 
@@ -112,7 +114,7 @@ def _measurements(rows: Rows) -> dict[str, pd.Series | float]:
     def metres(role: str) -> pd.Series:
         return rows.numbers(role) * (_METRES_IN_A_FOOT if unit_of(rows.roles[role]) == "ft" else 1)
 
-    measured: dict[str, pd.Series | float] = dict.fromkeys(_COLUMNS[-3:], np.nan)
+    measured: dict[str, pd.Series | float] = dict.fromkeys(_COLUMNS[-4:], np.nan)
     if "altitude" in rows.roles:
         measured["altitude_m"] = quality.possible_altitudes(rows, metres("altitude"))
     if "vertical_error" in rows.roles:

@@ -44,11 +44,14 @@ def distances_m(points: pd.DataFrame, first: np.ndarray, second: np.ndarray) -> 
     return np.array(WGS84.inv(*(end.tolist() for end in ends))[2])
 
 
-def to_local_metres(points: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
-    """East and north of the points' centre, in an azimuthal equidistant projection."""
+def unwrapped(longitude: pd.Series) -> pd.Series:
+    """From 0 to 360 if that keeps places on both sides of the date line together."""
+    return longitude % 360 if np.ptp(longitude % 360) + 1 < np.ptp(longitude) else longitude
+
+
+def local_projection(points: pd.DataFrame) -> pyproj.Proj:
+    """To metres east and north of the points' centre; azimuthal and equidistant."""
     turn = np.exp(1j * np.radians(points["longitude"])).mean()
-    projection = pyproj.Proj(
+    return pyproj.Proj(
         proj="aeqd", ellps="WGS84", lon_0=np.angle(turn, deg=True), lat_0=points["latitude"].mean()
     )
-    east, north = projection(points["longitude"].to_numpy(), points["latitude"].to_numpy())
-    return pd.Series(east, points.index), pd.Series(north, points.index)

@@ -1,86 +1,73 @@
 """Irregular fixes to regular steps, in segments that no gap crosses."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
 from tracks.errors import InputError
 from tracks.gps.geodesy import WGS84, legs
+from tracks.gps.sequence import MAX_SPEED_M_S, MIN_JUMP_M
+from tracks.gps.step_rules import (
+    CLOCK_JITTER,
+    MEASURED_WITHIN,
+    StepRules,
+    find_segments,
+    fix_intervals_s,
+)
 
-MIN_SUGGESTED_STEP_S = 10
-_ROUND_STEPS_S = np.array([10, 15, 20, 30, 60, 90, 120, 180, 240, 300, 600, 900, 1200, 1800, 3600])
-# In steps: a point counts as measured between fixes this close together, or this near to one.
-_MEASURED_WITHIN = 1.5
-_CLOCK_JITTER = 0.1
-
-
-@dataclass(frozen=True)
-class StepRules:
-    """Split at gaps of over `gap_steps` steps, and keep segments of `min_steps` or more."""
-
-    step_s: float
-    gap_steps: float = 5
-    min_steps: int = 10
+_TERRAIN_EVERY_M = 1000
 
 
-def fix_intervals_s(fixes: pd.DataFrame) -> pd.Series:
-    """Seconds since the track's previous fix; NaN at its first."""
-    return fixes.groupby(["animal", "track"])["time"].diff().dt.total_seconds()
-
-
-def suggest_step_s(fixes: pd.DataFrame) -> float:
-    """The upper quartile of intervals: tags slow down at rest, so a finer step loses resting."""
-    quartile = fix_intervals_s(fixes).quantile(0.75)
-    step_s = MIN_SUGGESTED_STEP_S if pd.isna(quartile) else max(quartile, MIN_SUGGESTED_STEP_S)
-    near = _ROUND_STEPS_S[np.abs(_ROUND_STEPS_S / step_s - 1) < 0.05]
-    return float(near[0] if len(near) else round(step_s))
-
-
-def make_steps(fixes: pd.DataFrame, rules: StepRules) -> pd.DataFrame:
+def make_steps(
+    fixes: pd.DataFrame, rules: StepRules, *, mapped_terrain: bool = False
+) -> pd.DataFrame:
     """A row for each step, in order.
 
     Columns: `animal`, `track`, `segment`, `fix` (the row of the nearest fix), `start`, `end`,
-    `longitude`, `latitude`, `end_longitude`, `end_latitude`, and the measurements `step_m`,
-    `turn_rad` (anticlockwise, from the step before), `altitude_start_m`, `altitude_end_m` and
-    `terrain`. A measurement that rests on a filled point is NaN.
+    `longitude`, `latitude`, `ground_m` and their `end_` twins, and the measurements `step_m`,
+    `turn_rad` (anticlockwise, from the step before), `terrain`, and `altitude_` and `error_` with
+    `start_m` and `end_m`. A measurement that rests on a filled point is NaN.
     """
     points = _regular_points(fixes, rules)
-    leg = legs(points)
-    is_step = points["segment"] == points["segment"].shift(-1)
+    leg, ends = legs(points), points.shift(-1)
+    is_step = points["segment"] == ends["segment"]
     measured = is_step & points["measured"] & points["measured"].shift(-1, fill_value=False)
     # A step of no length has no bearing, so the turns on both sides of it are unknown.
     has_bearing = measured & (leg["length_m"] > 0)
     turn = (leg["arriving"].where(has_bearing).shift(1) - leg["leaving"] + np.pi) % (2 * np.pi)
-    steps = points[["animal", "track", "segment", "fix", "start", "longitude", "latitude"]].assign(
-        end=points["start"].shift(-1),
-        end_longitude=points["longitude"].shift(-1),
-        end_latitude=points["latitude"].shift(-1),
+    places = ["longitude", "latitude", "ground_m"]
+    steps = points[["animal", "track", "segment", "fix", "start", *places]].assign(
+        end=ends["start"],
+        **ends[places].add_prefix("end_"),
         step_m=leg["length_m"].where(measured),
         turn_rad=(turn - np.pi).where(has_bearing),
         altitude_start_m=points["altitude_m"],
-        altitude_end_m=points["altitude_m"].shift(-1),
-        terrain=points["terrain"],
+        altitude_end_m=ends["altitude_m"],
+        error_start_m=points["vertical_error_m"],
+        error_end_m=ends["vertical_error_m"],
+        terrain=points["terrain"].where(points["measured"]),
+        travelled_m=leg["length_m"].cumsum().shift(fill_value=0),
     )[is_step]
 
     informative = steps.groupby("segment")["step_m"].transform("count") >= rules.min_steps / 2
     steps = steps[informative].reset_index(drop=True)
     if steps.empty:
         raise _too_few_fixes(fixes, rules)
-    return steps.assign(segment=pd.factorize(steps["segment"])[0])
+    # A value read from a map repeats while the animal stays put, and is evidence only once.
+    known = steps[steps["terrain"].notna()]
+    marks = known["travelled_m"] // _TERRAIN_EVERY_M if mapped_terrain else known["terrain"]
+    if not rules.filled_as_data:
+        steps["terrain"] = known["terrain"].where(marks.diff() != 0)
+    return steps.drop(columns="travelled_m").assign(segment=pd.factorize(steps["segment"])[0])
 
 
 def _regular_points(fixes: pd.DataFrame, rules: StepRules) -> pd.DataFrame:
-    step_s = rules.step_s
-    origin = fixes["time"].min()
+    step_s, origin = rules.step_s, fixes["time"].min()
     seconds = (fixes["time"] - origin).dt.total_seconds().to_numpy()
-    intervals = fix_intervals_s(fixes)
-    if step_s * rules.gap_steps < intervals.quantile(0.01):
-        raise _too_few_fixes(fixes, rules)
-    first = np.flatnonzero(~(intervals <= (rules.gap_steps + _CLOCK_JITTER) * step_s))
-    last = np.append(first[1:], len(fixes)) - 1
-    lengths = ((seconds[last] - seconds[first]) / step_s + _CLOCK_JITTER).astype(int)
-    sizes = np.where(lengths >= rules.min_steps, lengths + 1, 0)
+    fix_legs, intervals = legs(fixes), fix_intervals_s(fixes)
+    arriving_m = fix_legs["length_m"].shift()
+    intervals = intervals.mask(arriving_m > np.maximum(MAX_SPEED_M_S * intervals, MIN_JUMP_M))
+    first, last, lengths = find_segments(intervals.to_numpy(), rules)
+    sizes = np.where(lengths > 0, lengths + 1, 0)
     if not sizes.any():
         raise _too_few_fixes(fixes, rules)
 
@@ -94,24 +81,24 @@ def _regular_points(fixes: pd.DataFrame, rules: StepRules) -> pd.DataFrame:
     interval_s = seconds[before + 1] - seconds[before]
     share = np.minimum((time_s - seconds[before]) / interval_s, 1)
     nearest = before + (share > 0.5)
-    on_fix = np.abs(time_s - seconds[nearest]) <= _CLOCK_JITTER * step_s
-    measured = on_fix | (interval_s <= _MEASURED_WITHIN * step_s)
+    on_fix = np.abs(time_s - seconds[nearest]) <= CLOCK_JITTER * step_s
+    measured = on_fix | (interval_s <= MEASURED_WITHIN * step_s) | rules.filled_as_data
 
-    leg = legs(fixes).iloc[before]
-    start = fixes.iloc[before]
-    travelled_m = leg["length_m"].to_numpy() * share
+    leg, start = fix_legs.iloc[before], fixes.iloc[before]
     longitude, latitude, _ = WGS84.fwd(
         start["longitude"].to_numpy(),
         start["latitude"].to_numpy(),
         np.degrees(leg["leaving"].to_numpy()),
-        travelled_m,
+        leg["length_m"].to_numpy() * share,
     )
     # Rounding in the geodesic would turn a repeated position into a step of nanometres.
     exact = (leg["length_m"].to_numpy() == 0) | (share == 0) | (share == 1)
 
-    altitudes = fixes["altitude_m"].to_numpy()
-    altitude_m = altitudes[before] + share * (altitudes[before + 1] - altitudes[before])
-    altitude_m = np.where(np.isnan(altitude_m) & on_fix, altitudes[nearest], altitude_m)
+    def between_fixes(name: str) -> np.ndarray:
+        values = fixes[name].to_numpy()
+        mixed = values[before] + share * (values[before + 1] - values[before])
+        return np.asarray(np.where(np.isnan(mixed) & on_fix, values[nearest], mixed))
+
     points = fixes.iloc[nearest].reset_index(drop=True)
     return points.assign(
         segment=segment,
@@ -119,9 +106,8 @@ def _regular_points(fixes: pd.DataFrame, rules: StepRules) -> pd.DataFrame:
         start=origin + pd.to_timedelta(np.round(time_s * 1e6).astype("int64"), unit="us"),
         longitude=points["longitude"].where(exact, longitude),
         latitude=points["latitude"].where(exact, latitude),
-        altitude_m=np.where(measured, altitude_m, np.nan),
-        # A value read from a map repeats while the animal stays put, and is evidence only once.
-        terrain=points["terrain"].where(measured & (points["terrain"].diff() != 0)),
+        altitude_m=np.where(measured, between_fixes("altitude_m"), np.nan),
+        ground_m=between_fixes("ground_m"),
         measured=measured,
     )
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from tracks.errors import InputError, quoted
 
 MAX_BYTES = 2_000_000_000
+EXTRAS = ("animals", "dem", "area")
 TOO_LARGE = (
     f"The data are larger than the limit of {MAX_BYTES / 1e9:g} GB, unpacked. "
     "Split them by animal or by year."
@@ -27,12 +28,15 @@ _PROSE = re.compile(r"(?i)(^|/)[^/]*(readme|licen[cs]e|citation)[^/]*$")
 
 @dataclass(frozen=True)
 class SourceFile:
-    """Files that were added to a dataset later have a higher `batch`."""
+    """Files that were added to a dataset later have a higher `batch`.
+
+    The `purpose` is `data`, `animals` (their sheet), `dem` (an elevation model) or `area`.
+    """
 
     name: str
     path: Path
     batch: int = 0
-    about_animals: bool = False
+    purpose: str = "data"
 
     def size(self) -> int:
         try:

@@ -56,10 +56,10 @@ def read_table(files: Sequence[SourceFile], options: ReadOptions) -> Table:
     for file in files:
         found += [(sheet, file) for sheet in read_sheets(file, unpacker, chosen)]
         check_rows(sum(len(sheet.table) for sheet, _ in found))
-    any_events = any(_has_events(sheet, options) for sheet, file in found if not file.about_animals)
+    any_events = any(_has_events(sheet, options) for sheet, file in found if file.purpose == "data")
     data, animals = [], []
     for sheet, file in found:
-        if file.about_animals or (any_events and _lists_animals(sheet, options)):
+        if file.purpose == "animals" or (any_events and _lists_animals(sheet, options)):
             animals.append((sheet, file.batch))
         else:
             data.append((sheet, file.batch))

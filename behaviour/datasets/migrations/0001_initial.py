@@ -63,7 +63,7 @@ class Migration(migrations.Migration):
                 ("file", models.FileField(upload_to=behaviour.datasets.models._upload_path)),
                 ("size", models.PositiveBigIntegerField()),
                 ("batch", models.PositiveIntegerField(default=0)),
-                ("about_animals", models.BooleanField(default=False)),
+                ("purpose", models.CharField(default="data", max_length=10)),
                 (
                     "dataset",
                     models.ForeignKey(

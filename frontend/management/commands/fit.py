@@ -16,11 +16,13 @@ from behaviour.management.base import (
     read_files,
     refuse_to_overwrite,
 )
-from frontend.charts import Findings
+from frontend.dashboards.parts import Findings
 from frontend.report import render_report
 from frontend.templatetags.wording import time_left
 
-_SETTINGS = {name: field for spec in SPECS.values() for name, field in spec.settings().items()}
+_SETTINGS = {
+    name: field for spec in reversed(SPECS.values()) for name, field in spec.settings().items()
+}
 _REMIND_EVERY_S = 15
 
 
@@ -50,8 +52,12 @@ class Command(FileCommand):
         self._shown = ("", 0.0)
         result = analysis.fit(dataset, spec, self._show)
         name = ", ".join(dataset.checksums)
-        report = render_report(name, Findings(result.summary, result.tables.__getitem__))
-        refuse_to_overwrite(options, (out / f"{table}.csv" for table in result.tables))
+        report = render_report(
+            name, Findings(result.summary, result.tables.__getitem__, list(result.tables))
+        )
+        refuse_to_overwrite(
+            options, [out / "fixes.gpkg", *(out / f"{table}.csv" for table in result.tables)]
+        )
         result.export(out)
         (out / "report.html").write_text(report, encoding="utf-8")
         summary = result.summary

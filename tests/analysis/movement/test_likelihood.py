@@ -9,8 +9,9 @@ import scipy.stats
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analysis.movement.likelihood import INITIAL, TRANSITION, FlightLikelihood
-from analysis.movement.recursions import draw_states
+from analysis.movement.likelihood import FlightLikelihood
+from analysis.movement.parameters import INITIAL, TRANSITION
+from analysis.movement.recursions import draw_states, forward
 from tests.gradients import assert_gradient
 
 ERROR_M = 5
@@ -57,16 +58,18 @@ def enumerate_paths(densities, table):
 
 
 @given(st.integers(0, 10_000))
-def test_likelihood_and_state_probabilities_match_all_paths_enumerated(seed):
+def test_likelihood_probabilities_and_viterbi_match_all_paths_enumerated(seed):
     steps, table = random_case(seed)
     likelihood = FlightLikelihood(steps, ERROR_M)
     value, _ = likelihood(table.ravel())
+    smoothed = likelihood.probabilities(table)
     densities, expected = plain_densities(steps, table), 0
     for rows in steps.groupby("segment").indices.values():
         paths, weights = enumerate_paths(densities[:, rows], table)
         expected += np.log(weights.sum())
         marginals = [np.bincount(states, weights) / weights.sum() for states in paths.T]
-        np.testing.assert_allclose(likelihood.smoothed[:, rows].T, marginals, atol=1e-10)
+        np.testing.assert_allclose(smoothed[:, rows].T, marginals, atol=1e-10)
+        assert likelihood.likeliest_path(table)[rows].tolist() == paths[weights.argmax()].tolist()
     assert value == pytest.approx(expected, rel=1e-10)
 
 
@@ -82,17 +85,18 @@ def test_a_long_segment_with_wild_values_does_not_underflow():
     likelihood = FlightLikelihood(steps, ERROR_M)
     value, gradient = likelihood(table.ravel())
     assert np.isfinite([value, *gradient]).all()
-    np.testing.assert_allclose(likelihood.smoothed.sum(axis=0), 1)
+    np.testing.assert_allclose(likelihood.probabilities(table).sum(axis=0), 1)
 
 
 def test_drawn_paths_follow_the_enumerated_posterior():
     steps, table = random_case(2, segments=(3,))
     copies = 100_000
-    many = pd.concat([steps] * 1000).iloc[np.arange(3 * copies) % 3000]
-    likelihood = FlightLikelihood(many.assign(segment=np.arange(3 * copies) // 3), ERROR_M)
-    likelihood(table.ravel())
+    densities, bounds = np.tile(plain_densities(steps, table), copies), np.arange(copies + 1) * 3
+    filtered, drawn = np.empty_like(densities), np.empty(3 * copies, np.int8)
+    chain = (table[TRANSITION], tuple(table[INITIAL]), bounds)
+    forward(filtered, np.empty(3 * copies), densities, *chain)
     uniforms = np.random.default_rng(0).random(3 * copies)
-    drawn = draw_states(likelihood.filtered, table[TRANSITION], likelihood.bounds, uniforms)
+    draw_states(drawn, filtered, table[TRANSITION], bounds, uniforms)
     counts = np.bincount(drawn.reshape(-1, 3) @ [25, 5, 1], minlength=125)
     _, weights = enumerate_paths(plain_densities(steps, table), table)
     expected = copies * weights / weights.sum()

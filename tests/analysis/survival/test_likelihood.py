@@ -9,13 +9,14 @@ import scipy.special
 import scipy.stats
 
 from analysis import SurvivalSpec
+from analysis.mixed.laplace import Laplace
+from analysis.mixed.whitening import pull_back, to_model
 from analysis.survival.cells import collapse
 from analysis.survival.exposures import find_exposures
-from analysis.survival.laplace import Laplace
 from analysis.survival.likelihood import WeibullLikelihood
 from analysis.survival.priors import scale_priors
+from analysis.survival.problem import SurvivalProblem
 from analysis.survival.stays import select_stays
-from analysis.survival.whitening import pull_back, to_model
 from tests.gradients import assert_gradient
 
 SPEC = SurvivalSpec(formula="0 + transition + wind + (1|hen) + (1|hen:date) + (1|pen:transition)")
@@ -86,10 +87,10 @@ def test_far_tails_stay_finite(few_hens):
 
 @pytest.mark.parametrize("dense_levels", [700, 8], ids=["exact blocks", "diagonal blocks"])
 def test_whitening_has_the_right_jacobian_and_gradient(few_hens, monkeypatch, dense_levels):
-    monkeypatch.setattr("analysis.survival.factorisation._DENSE_LEVELS", dense_levels)
+    monkeypatch.setattr("analysis.mixed.factorisation._DENSE_LEVELS", dense_levels)
     stays = select_stays(few_hens, SPEC)
     cells = collapse(stays)
-    whitening, _ = Laplace(cells, scale_priors(stays, cells, SPEC.priors)).fit()
+    whitening, _ = Laplace(SurvivalProblem(cells), scale_priors(stays, cells, SPEC.priors)).fit()
     size = len(whitening.mode) + len(whitening.log_sds)
     slope, *positions = np.random.default_rng(0).normal(size=(3, size))
 

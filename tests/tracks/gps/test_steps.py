@@ -4,7 +4,8 @@ import pytest
 
 from tracks import InputError
 from tracks.gps.geodesy import WGS84
-from tracks.gps.steps import StepRules, make_steps, suggest_step_s
+from tracks.gps.step_rules import StepRules, fix_intervals_s, preview_choices, suggest_rules
+from tracks.gps.steps import make_steps
 
 MINUTE = StepRules(60)
 
@@ -18,7 +19,12 @@ def fly(seconds, start=(8.0, 47.0), step_m=500, turn_deg=0):
         bearing = back + 180 - turn_deg
     times = pd.Timestamp("2024-05-01", tz="UTC") + pd.to_timedelta(seconds, unit="s")
     fixes = pd.DataFrame(places, columns=["longitude", "latitude"])
-    return fixes.assign(animal="a", track="1", time=times, altitude_m=seconds, terrain=np.nan)
+    unknown = dict.fromkeys(["terrain", "ground_m", "vertical_error_m"], np.nan)
+    return fixes.assign(animal="a", track="1", time=times, altitude_m=seconds, **unknown)
+
+
+def suggested(seconds):
+    return suggest_rules(fix_intervals_s(fly(seconds)))
 
 
 @pytest.mark.parametrize("start", [(8, 47), (179.99, -20), (20, 80)])
@@ -49,8 +55,27 @@ def test_the_turns_beside_a_step_of_zero_are_missing():
 
 
 def test_the_step_suits_a_tag_that_slows_down_at_rest():
-    assert suggest_step_s(fly(np.cumsum([121.0] * 20 + [239] * 20))) == 240
-    assert suggest_step_s(fly(np.arange(40.0))) == 10
+    assert suggested(np.cumsum([121.0] * 20 + [239] * 20)).step_s == 240
+    assert suggested(np.arange(40.0)).step_s == 10
+
+
+def test_short_bursts_are_kept_unasked():
+    seconds = (np.arange(20)[:, None] * 900.0 + np.arange(75)).ravel()
+    assert len(make_steps(fly(seconds, step_m=8), suggested(seconds))) == 20 * 7
+
+
+def test_the_preview_counts_what_each_choice_keeps():
+    intervals = np.random.default_rng(0).choice([60.0, 180, 7200], 900, p=[0.9, 0.07, 0.03])
+    fixes = fly(intervals.cumsum())
+    for choice in preview_choices(fixes):
+        rules = StepRules(choice["step_s"], choice["gap_steps"], choice["min_steps"])
+        if rules.step_s >= 60:
+            assert choice["steps"] == pytest.approx(len(make_steps(fixes, rules)), rel=0.03)
+
+
+def test_terrain_from_a_map_counts_once_for_each_kilometre():
+    fixes = fly(np.arange(41) * 60.0, step_m=99).assign(terrain=np.arange(41.0))
+    assert make_steps(fixes, MINUTE, mapped_terrain=True)["terrain"].count() == 4
 
 
 def test_three_fixes_are_refused_with_a_remedy():

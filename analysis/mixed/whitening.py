@@ -18,7 +18,7 @@ import scipy.sparse
 from analysis.arrays import Floats, Integers
 from analysis.engine.kernels import kernel, vector_log
 from analysis.engine.sparse import Rows, add_transposed, multiply, to_rows
-from analysis.survival.factorisation import Factorisation
+from analysis.mixed.factorisation import Factorisation
 
 
 class Whitening(NamedTuple):

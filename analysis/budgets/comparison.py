@@ -1,0 +1,179 @@
+"""Comparing budgets between groups, from a dataset to a result."""
+
+import time
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.budgets import effects
+from analysis.budgets.decoded import decoded_budget
+from analysis.budgets.groups import budget_groups
+from analysis.budgets.observed import observed_budget, observed_transitions
+from analysis.budgets.share_model import ShareFit, design_for, fit_shares, leave_one_out
+from analysis.budgets.spec import SIMPLER, BudgetSpec
+from analysis.budgets.timelines import decoded_timeline, observed_timeline
+from analysis.budgets.units import Timeline, Units, make_units
+from analysis.formulas import Formula, parse_formula, simpler_formulas
+from analysis.movement import decoding, flight
+from analysis.movement.inference import infer
+from analysis.movement.preparation import prepare
+from analysis.posterior import combine
+from analysis.progress import SUMMARISING, Progress, Report, ignore
+from analysis.results import Result
+from tracks import Dataset, InputError
+from tracks.errors import quoted
+from tracks.ethograms.budgets import denominator, in_channel
+
+_UNRELIABLE_K = 0.7
+Tables = dict[str, pd.DataFrame]
+
+
+def fit_budget(dataset: Dataset, spec: BudgetSpec, report: Report) -> Result:
+    if dataset.kind == "gps":
+        timeline, tables, facts, reasons = _decode(dataset, spec, report)
+    else:
+        dataset = in_channel(dataset, spec.channel)
+        timeline, reasons = observed_timeline(dataset), []
+        tables = {"budget": observed_budget(dataset), "transitions": observed_transitions(dataset)}
+        facts = {"notes": [], "states": timeline.states, "denominator": denominator(dataset)}
+
+    formulas = _formulas(spec, timeline.columns)
+    variables = list(dict.fromkeys(column for formula in formulas for column in formula.columns))
+    units = make_units(timeline, variables, spec.without)
+    fits = _fit_each_state(units, formulas, spec, report, 0.5 if dataset.kind == "gps" else 0.05)
+
+    report(SUMMARISING)
+    main = {state: own[0] for state, own in fits.items()}
+    posterior = combine({state: fit.posterior for state, fit in main.items()})
+    pairs = {
+        state: effects.estimates_and_contrasts(formulas[0], fit) for state, fit in main.items()
+    }
+    tables |= {
+        "parameters": posterior.table(),
+        "estimates": _by_state({state: pair[0] for state, pair in pairs.items()}),
+        "contrasts": _by_state({state: pair[1] for state, pair in pairs.items()}),
+        "random_effects": _by_state(
+            {state: effects.random_effects(fit) for state, fit in main.items()}
+        ),
+    }
+    notes = facts["notes"] + units.notes + _notes(units, formulas[0], main)
+    if len(formulas) > 1:
+        tables["candidates"] = _by_state(
+            {state: _rank(units, state, formulas, own) for state, own in fits.items()}
+        )
+    summary: dict[str, Any] = posterior.diagnosis.summary() | facts
+    summary |= {
+        "model": spec.model,
+        "notes": notes,
+        "formula": formulas[0].text,
+        "units": len(units.table),
+        "animals": units.table["animal"].nunique(),
+    }
+    if reasons:
+        summary |= {"verdict": "doubtful", "reasons": reasons + summary["reasons"]}
+    return Result(summary, tables, posterior.to_arviz())
+
+
+def _decode(
+    dataset: Dataset, spec: BudgetSpec, report: Report
+) -> tuple[Timeline, Tables, dict[str, Any], list[str]]:
+    prepared = _, steps, priors = prepare(dataset, spec)
+    inference = infer(steps, priors, spec, lambda at: report(at._replace(fraction=at.fraction / 2)))
+    groups = budget_groups(dataset, "track").iloc[steps["fix"]]
+    tables = {
+        "budget": decoded_budget(
+            groups, inference.paths, inference.probabilities, inference.states
+        ),
+        "transitions": flight.transitions(inference),
+        "states": decoding.step_states(steps, inference),
+    }
+    timeline = decoded_timeline(
+        dataset, steps, inference.states, inference.probabilities, inference.paths
+    )
+    reasons = [
+        f"In the flight model: {reason}" for reason in inference.posterior.diagnosis.reasons()
+    ]
+    return timeline, tables, flight.describe(dataset, prepared, inference), reasons
+
+
+def _formulas(spec: BudgetSpec, columns: pd.DataFrame) -> list[Formula]:
+    units = columns[["animal", "unit"]].drop_duplicates()
+    replicated = 3 <= units["animal"].nunique() < len(units)
+    main = parse_formula(spec.formula or ("1 + (1|animal)" if replicated else "1"))
+    formulas = [main]
+    for text in spec.candidate:
+        formulas += simpler_formulas(main) if text == SIMPLER else [parse_formula(text)]
+    firsts: dict[object, Formula] = {}
+    for formula in formulas:
+        firsts.setdefault((formula.terms, formula.groupings), formula)
+    return list(firsts.values())
+
+
+def _fit_each_state(
+    units: Units, formulas: list[Formula], spec: BudgetSpec, report: Report, done_before: float
+) -> dict[str, list[ShareFit]]:
+    designs = [design_for(formula, units.table) for formula in formulas]
+    seen = np.flatnonzero((units.shares > 1e-3).sum(axis=0) >= 2)
+    if not len(seen):
+        raise InputError("No state is seen in two tracks or observations. Add data.")
+    fits: dict[str, list[ShareFit]] = {units.states[at]: [] for at in seen}
+    total, began = len(seen) * len(designs), time.monotonic()
+    each = spec.model_copy(update={"sampling_limit_s": spec.sampling_limit_s / len(seen)})
+    for done, (at, design) in enumerate((at, design) for at in seen for design in designs):
+        left_s = (time.monotonic() - began) / done * (total - done) if done else None
+        fraction = done_before + (0.95 - done_before) * done / total
+        report(Progress(f"Comparing groups: model {done + 1} of {total}", fraction, left_s))
+        fits[units.states[at]].append(
+            fit_shares(design, units.shares[:, at], units.sizes[:, at], each, ignore)
+        )
+    return fits
+
+
+def _by_state(tables: Tables) -> pd.DataFrame:
+    return pd.concat(tables, names=["state"]).reset_index(level=0).reset_index(drop=True)
+
+
+def _rank(units: Units, state: str, formulas: list[Formula], fits: list[ShareFit]) -> pd.DataFrame:
+    at = units.states.index(state)
+    scores, ks = map(
+        np.array,
+        zip(
+            *(leave_one_out(fit, units.shares[:, at], units.sizes[:, at]) for fit in fits),
+            strict=True,
+        ),
+    )
+    behind = scores - scores[scores.sum(axis=1).argmax()]
+    table = pd.DataFrame(
+        {
+            "formula": [formula.text for formula in formulas],
+            "elpd": scores.sum(axis=1),
+            "difference": behind.sum(axis=1),
+            "difference_se": behind.std(axis=1, ddof=1) * np.sqrt(behind.shape[1]),
+            "unreliable_units": (ks > _UNRELIABLE_K).sum(axis=1),
+            "verdict": [fit.posterior.diagnosis.summary()["verdict"] for fit in fits],
+        }
+    ).sort_values("elpd", ascending=False)
+    return table.assign(rank=range(1, len(table) + 1))
+
+
+def _notes(units: Units, formula: Formula, fits: dict[str, ShareFit]) -> list[str]:
+    notes = []
+    if rare := [state for state in units.states if state not in fits]:
+        notes.append(
+            f"{quoted(rare)} is seen in under two tracks or observations, and has no model."
+        )
+    if aliased := next(iter(fits.values())).design.fixed.aliased:
+        notes.append(
+            f"The data cannot tell {quoted(aliased, 6)} from the other terms, so the model does "
+            "without."
+        )
+    animals = units.table["animal"]
+    columns = {variable.column for grouping in formula.groupings for variable in grouping}
+    by_animal = any(animals.groupby(units.table[name]).nunique().max() == 1 for name in columns)
+    if 1 < animals.nunique() < len(animals) and not by_animal:
+        notes.append(
+            "Animals appear more than once, but the formula has no (1|animal). Differences between "
+            "groups of animals may then look surer than they are."
+        )
+    return notes

@@ -1,0 +1,56 @@
+"""The description of a comparison of budgets between groups."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from pydantic import field_validator
+
+from analysis.formulas import check_against, parse_formula
+from analysis.movement.spec import FlightSettings
+from tracks import InputError
+from tracks.settings import Texts, applies_to, setting
+
+SIMPLER = "simpler"
+_MOST_CANDIDATES = 12
+
+
+class BudgetSpec(FlightSettings):
+    """For each state, a mixed model of its share. GPS tracks are decoded first."""
+
+    model: Literal["budget"] = "budget"
+    formula: str | None = setting(
+        "Formula", "In lme4's syntax, such as season * age + (1|animal) + (1|year)."
+    )
+    without: Texts = setting("Leave out states", "Shares are then of the remaining time.", ())
+    candidate: Texts = setting(
+        "Other formulas to rank",
+        f"By cross-validation. Write {SIMPLER} to drop each term in turn.",
+        (),
+        max_length=_MOST_CANDIDATES,
+    )
+    channel: str | None = setting(
+        "Channel",
+        "Its name, or one of its behaviours. By default, that with the most coded time.",
+        only="ethogram",
+    )
+
+    @field_validator("formula")
+    @classmethod
+    def _check_formula(cls, text: str | None) -> str | None:
+        return None if text is None else parse_formula(text).text
+
+    @field_validator("candidate")
+    @classmethod
+    def _check_candidates(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(parse_formula(text).text for text in texts)
+
+    def check(self, outline: Mapping[str, Any]) -> None:
+        """Refuse what can be refused from a dataset's outline alone."""
+        given = self.model_dump(exclude_defaults=True)
+        for name, field in self.settings().items():
+            if name in given and not applies_to(field, outline["kind"]):
+                raise InputError(f"The setting '{name}' does not apply to {outline['kind']} data.")
+        unit = "track" if outline["kind"] == "gps" else "observation"
+        for text in filter(None, (self.formula, *self.candidate)):
+            if text != SIMPLER:
+                check_against(text, outline, ["animal", unit])

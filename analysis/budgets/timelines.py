@@ -1,0 +1,38 @@
+"""An ethogram's bouts or scans, or a flight model's steps, as a timeline to compare budgets on."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from analysis.arrays import Floats, Integers
+from analysis.budgets.units import Timeline
+from analysis.design import nameable_columns
+from tracks import Dataset
+from tracks.ethograms.budgets import counted
+
+
+def observed_timeline(dataset: Dataset) -> Timeline:
+    amounts = counted(dataset)
+    dataset = dataset.where(amounts.notna())
+    bouts = dataset.table
+    path, states = pd.factorize(bouts["behaviour"], sort=True)
+    columns = nameable_columns(dataset).assign(
+        **bouts[["animal", "observation"]], unit=bouts["observation"]
+    )
+    follows = (bouts["observation"] == bouts["observation"].shift()).to_numpy()
+    by_state = np.eye(len(states))[path] * amounts.dropna().to_numpy()[:, None]
+    return Timeline(columns, list(states), by_state, follows, path[None])
+
+
+def decoded_timeline(
+    dataset: Dataset,
+    steps: pd.DataFrame,
+    states: Sequence[str],
+    probabilities: Floats,
+    paths: Integers,
+) -> Timeline:
+    columns = nameable_columns(dataset).iloc[steps["fix"]].reset_index(drop=True)
+    columns = columns.assign(**steps[["animal", "track"]], unit=steps["track"])
+    follows = (steps["segment"] == steps["segment"].shift()).to_numpy()
+    return Timeline(columns, list(states), probabilities, follows, paths)

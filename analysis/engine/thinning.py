@@ -1,0 +1,20 @@
+"""Keeping an even sample of draws that are too large to keep all."""
+
+from typing import Generic, TypeVar
+
+Draw = TypeVar("Draw")
+
+
+class Thinned(Generic[Draw]):
+    """Holds between `least` and twice as many, however many are offered."""
+
+    def __init__(self, least: int) -> None:
+        self.kept: list[Draw] = []
+        self.seen, self._stride, self._least = 0, 1, least
+
+    def offer(self, draw: Draw) -> None:
+        if self.seen % self._stride == 0:
+            self.kept.append(draw)
+        if len(self.kept) == 2 * self._least:
+            self.kept, self._stride = self.kept[::2], 2 * self._stride
+        self.seen += 1

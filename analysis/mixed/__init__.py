@@ -1,0 +1,1 @@
+"""What all models with coefficients and random intercepts share."""

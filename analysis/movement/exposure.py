@@ -1,0 +1,101 @@
+"""Time by state within a band of heights above ground and inside an area."""
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from analysis.arrays import Floats
+from analysis.intervals import mean_and_interval
+from analysis.movement.inference import FlightInference
+from analysis.movement.parameters import PERCHING
+from tracks.gps.geodesy import unwrapped
+
+ANY_FLIGHT = "any_flight"
+
+
+def time_in_zones(
+    steps: pd.DataFrame,
+    inference: FlightInference,
+    band_m: tuple[float, float] | None,
+    area: str | None,
+) -> pd.DataFrame:
+    """A bird goes straight within a step, so a part of one can count.
+
+    Each draw has its own states and true altitudes, so intervals carry the doubt about both.
+    """
+    whole = pd.DataFrame({"step": steps.index, "enters": 0.0, "leaves": 1.0})
+    zones: dict[str, tuple[pd.DataFrame, tuple[float, float] | None]]
+    zones = {"band": (whole, band_m)} if band_m else {}
+    if area:
+        inside = stretches_inside(steps, shapely.from_wkt(area))
+        zones["area"] = (inside, None)
+        if band_m:
+            zones["band_and_area"] = (inside, band_m)
+
+    animal, animals = pd.factorize(steps["animal"], sort=True)
+    step_s = (steps["end"] - steps["start"]).dt.total_seconds().iloc[0]
+    anchored = steps.groupby("segment")["altitude_start_m"].transform("count").to_numpy() > 0
+    ground_m = np.where(anchored[:, None], steps[["ground_m", "end_ground_m"]], np.nan)
+    states = len(inference.states)
+    keys = pd.MultiIndex.from_product(
+        [["all", *animals], [*inference.states, ANY_FLIGHT]], names=["level", "state"]
+    )
+    parts = []
+    for zone, (stretches, band) in zones.items():
+        step, enters, leaves = (stretches[name].to_numpy() for name in ("step", "enters", "leaves"))
+        seconds = np.empty((len(inference.draws), len(animals), states))
+        for position, draw in enumerate(inference.draws):
+            shares = leaves - enters
+            if band and draw.altitudes_m is not None:
+                heights = draw.altitudes_m[inference.altimetry.ends[step]] - ground_m[step]
+                shares = share_in_band(heights, band, enters, leaves)
+            cells = animal[step] * states + draw.path[step]
+            seconds[position].flat = step_s * np.bincount(cells, shares, seconds[0].size)
+        seconds = np.concatenate([seconds.sum(axis=1, keepdims=True), seconds], axis=1)
+        flying = seconds.sum(axis=2, keepdims=True) - seconds[..., [PERCHING]]
+        columns = mean_and_interval(np.concatenate([seconds, flying], axis=2), "seconds")
+        parts.append(keys.to_frame(index=False).assign(zone=zone, **columns))
+    table = pd.concat(parts, ignore_index=True)
+    table["group"] = np.where(table.groupby("zone").cumcount() <= states, "all", "animal")
+    return table[["zone", "group", "level", "state", "seconds", "lower", "upper"]].round(1)
+
+
+def share_in_band(
+    heights_m: Floats, band_m: tuple[float, float], enters: Floats, leaves: Floats
+) -> Floats:
+    """Of each step, the part between `enters` and `leaves` whose height lies in the band."""
+    rise = heights_m[:, 1] - heights_m[:, 0]
+    rise[rise == 0] = 1e-9
+    low, high = ((edge - heights_m[:, 0]) / rise for edge in band_m)
+    overlap = np.minimum(np.maximum(low, high), leaves) - np.maximum(np.minimum(low, high), enters)
+    return np.asarray(np.fmax(overlap, 0))
+
+
+def stretches_inside(steps: pd.DataFrame, area: shapely.Geometry) -> pd.DataFrame:
+    """Each `step` that is inside for a while, and how far along it `enters` and `leaves`."""
+    ends = (
+        steps[["longitude", "latitude", "end_longitude", "end_latitude"]]
+        .to_numpy(copy=True)
+        .reshape(-1, 2, 2)
+    )
+    # Near the date line, all longitudes are taken to the side on which the area lies.
+    area = shapely.transform(area, lambda xy: np.c_[unwrapped(pd.Series(xy[:, 0])), xy[:, 1]])
+    middle = area.centroid.x
+    ends[:, 0, 0] = (ends[:, 0, 0] - middle + 180) % 360 - 180 + middle
+    ends[:, 1, 0] = (ends[:, 1, 0] - ends[:, 0, 0] + 180) % 360 - 180 + ends[:, 0, 0]
+    ends[(ends[:, 0] == ends[:, 1]).all(axis=1), 1] += 1e-10
+    lines, area = shapely.linestrings(ends), shapely.union_all(shapely.get_parts(area))
+    shapely.prepare(area)
+    touching = np.flatnonzero(shapely.intersects(area, lines))
+    pieces, which = shapely.get_parts(
+        shapely.intersection(lines[touching], area), return_index=True
+    )
+    real = shapely.get_type_id(pieces) == shapely.GeometryType.LINESTRING
+    step = touching[which[real]]
+    along = [
+        shapely.line_locate_point(
+            lines[step], shapely.get_point(pieces[real], end), normalized=True
+        )
+        for end in (0, -1)
+    ]
+    return pd.DataFrame({"step": step, "enters": np.minimum(*along), "leaves": np.maximum(*along)})

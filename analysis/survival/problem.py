@@ -1,0 +1,44 @@
+"""The survival model as a problem with random intercepts."""
+
+import numpy as np
+import scipy.sparse
+
+from analysis.arrays import Floats
+from analysis.survival.cells import Cells
+from analysis.survival.exposures import expand_series, find_exposures
+from analysis.survival.likelihood import WeibullLikelihood, log_mean_over_scale
+
+
+class SurvivalProblem:
+    def __init__(self, cells: Cells) -> None:
+        self._cells, self._exposures = cells, find_exposures(cells)
+        effects = cells.by_exit.expand() + cells.by_profile.expand()
+        shapes = cells.shape_design.matrix[cells.shape_class]
+        self._design = scipy.sparse.block_diag([effects, shapes], format="csr")
+
+    def likelihood_near(self, latent: Floats) -> WeibullLikelihood:
+        return WeibullLikelihood(self._cells, self._exposures, self._shapes(latent))
+
+    def _shapes(self, latent: Floats) -> Floats:
+        cells = self._cells
+        return np.asarray(np.exp(cells.shape_design.matrix @ latent[cells.effect_count :]))
+
+    def curvature(self, latent: Floats) -> scipy.sparse.csr_array:
+        """Gauss-Newton: sum H (grad log H)(grad log H)' over stays, and one for each event."""
+        cells, exposures = self._cells, self._exposures
+        class_shapes = self._shapes(latent)
+        offsets, slopes = (part[cells.shape_class] for part in log_mean_over_scale(class_shapes))
+        shapes = class_shapes[cells.shape_class]
+        sums, firsts, half_seconds = expand_series(exposures, class_shapes, 3)[:, exposures.of_cell]
+        mean_u = firsts / sums
+        variance_u = np.maximum(2 * half_seconds / sums - mean_u**2, 0)
+        centre = exposures.middle[exposures.of_cell] + offsets
+        centre -= cells.log_means(latent[: cells.effect_count])
+        weight = shapes**2 * sums * np.exp(shapes * centre)
+        lever = centre + mean_u + slopes
+        mixed = -weight * lever
+        diagonal = np.concatenate([weight, weight * (lever**2 + variance_u) + cells.timed_events])
+        by_cell = scipy.sparse.diags_array(
+            [diagonal, mixed, mixed], offsets=[0, len(mixed), -len(mixed)]
+        )
+        return self._design.T @ by_cell @ self._design

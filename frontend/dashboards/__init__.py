@@ -1,0 +1,1 @@
+"""What each analysis shows. The pages and the report both show these."""

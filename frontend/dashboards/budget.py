@@ -1,0 +1,91 @@
+"""The dashboard of a comparison of budgets."""
+
+from collections.abc import Iterator
+
+import plotly.graph_objects as go
+
+from frontend.dashboards.common import all_parameters, budget_charts
+from frontend.dashboards.parts import Chart, Findings, Table, estimate, formatted, listing
+from frontend.figures.intervals import draw_intervals
+
+_MOST_LEVELS_DRAWN = 60
+
+
+def _estimates(findings: Findings, _: int) -> go.Figure:
+    rows = findings.table("estimates").rename(columns={"state": "panel", "share": "median"})
+    rows = rows.assign(name=rows["group"], colour=rows["panel"].map(findings.colours))
+    return draw_intervals(rows, {"title": "Share of time", "tickformat": ".1~%"})
+
+
+def _groupings(findings: Findings) -> list[str]:
+    return list(findings.table("random_effects")["grouping"].unique())
+
+
+def _random_effects(findings: Findings, choice: int) -> go.Figure:
+    rows = findings.table("random_effects")
+    rows = rows[rows["grouping"] == _groupings(findings)[choice]]
+    rows = rows.groupby("state", sort=False).head(_MOST_LEVELS_DRAWN)
+    rows = rows.assign(
+        panel=rows["state"], name=rows["level"], colour=rows["state"].map(findings.colours)
+    )
+    return draw_intervals(rows, {"title": "Effect on the log odds"}, reference=0)
+
+
+CHARTS = [
+    Chart(
+        "estimates",
+        "Estimated shares by group",
+        "The share of a typical animal in each group, with its 95% interval. To tell whether two "
+        "groups differ, read the table of contrasts: intervals can overlap when they do.",
+        _estimates,
+    ),
+    Chart(
+        "random_effects",
+        "Random effects",
+        "How far each animal or other level lies from the typical one, with 95% intervals. The "
+        f"first {_MOST_LEVELS_DRAWN} are drawn; random_effects.csv has all.",
+        _random_effects,
+        _groupings,
+        "Of",
+        lambda findings: findings.has("random_effects"),
+    ),
+    *budget_charts("taken from the data alone, with no state left out"),
+]
+
+
+def tables(findings: Findings) -> Iterator[Table]:
+    if findings.has("contrasts"):
+        yield listing(
+            "Contrasts between groups",
+            "Differences in share, in percentage points, with 95% intervals. With many rows, "
+            "about one in twenty will leave out zero by chance.",
+            findings.table("contrasts"),
+            {
+                "State": "state",
+                "Comparison": lambda row: f"{row['variable']}: {row['level']} less {row['versus']}",
+                "Within": "within",
+                "Difference": lambda row: estimate(row, "difference", factor=100),
+                "Probability that it is over 0": formatted("p_greater", ".3f"),
+            },
+        )
+    if findings.has("candidates"):
+        yield listing(
+            "Formulas ranked by cross-validation",
+            "How well each predicts a track or observation that it has not seen (PSIS-LOO). One "
+            "that is behind by less than twice the standard error is about as good as the best.",
+            findings.table("candidates"),
+            {
+                "State": "state",
+                "Rank": "rank",
+                "Formula": "formula",
+                "Behind the best": lambda row: f"{-row['difference']:z.1f}",
+                "Standard error": formatted("difference_se", ".1f"),
+                "Unreliable scores": "unreliable_units",
+                "Verdict": "verdict",
+            },
+        )
+    yield all_parameters(
+        findings,
+        "Posterior medians with 95% intervals, on the log odds of a share. The residual SD is "
+        "that between tracks or observations.",
+    )

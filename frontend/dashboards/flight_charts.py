@@ -1,0 +1,139 @@
+"""The charts of a flight analysis."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from frontend.dashboards.common import budget_charts
+from frontend.dashboards.parts import Chart, Findings
+from frontend.figures.checks import draw_autocorrelations, draw_check
+from frontend.figures.densities import draw_densities
+from frontend.figures.plan import draw_plan
+from frontend.figures.profile import draw_profile
+from frontend.figures.study_map import draw_study_map
+from frontend.figures.track_3d import draw_track_3d
+
+_SEGMENTS_OFFERED = 12
+_CHECKS = {
+    "budget": "Budget",
+    "stays": "Stay durations",
+    "switches": "Switches in a segment",
+    "autocorrelation": "Autocorrelation",
+}
+
+
+def _animals(findings: Findings) -> list[str]:
+    return list(findings.table("track")["animal"].unique())
+
+
+def _tracks(findings: Findings) -> list[str]:
+    tracks = findings.table("track")[["animal", "track"]].drop_duplicates()
+    several = tracks["animal"].duplicated(keep=False)
+    return list(tracks["animal"].mask(several, tracks["animal"] + ", " + tracks["track"]))
+
+
+def _most_flown(findings: Findings) -> pd.DataFrame:
+    """The first steps of the segments with the most flight."""
+    steps = findings.table("track")
+    flown = (steps["state"] != "perching").groupby(steps["segment"]).sum()
+    firsts = steps.drop_duplicates("segment").set_index("segment")
+    return firsts.loc[flown.nlargest(_SEGMENTS_OFFERED).index]
+
+
+def _segments(findings: Findings) -> list[str]:
+    firsts = _most_flown(findings)
+    return list(firsts["animal"] + firsts["start"].dt.strftime(", from %Y-%m-%d %H:%M UTC"))
+
+
+def _segment(findings: Findings, choice: int) -> pd.DataFrame:
+    steps = findings.table("track")
+    return steps[steps["segment"] == _most_flown(findings).index[choice]]
+
+
+def _relief(findings: Findings, animal: str = "", track: str = "") -> pd.DataFrame | None:
+    if not findings.has("relief"):
+        return None
+    relief = findings.table("relief")
+    own = relief[(relief["animal"] == animal) & (relief["track"] == track)]
+    return own if len(own) else relief[relief["animal"] == ""]
+
+
+def _track_3d(findings: Findings, choice: int) -> go.Figure:
+    steps, tracks = findings.table("track"), len(_tracks(findings))
+    if choice < tracks:
+        steps = steps[steps.groupby(["animal", "track"], sort=False).ngroup() == choice]
+    else:
+        steps = _segment(findings, choice - tracks)
+    relief = _relief(findings, *steps[["animal", "track"]].iloc[0])
+    return draw_track_3d(steps, findings.colours, relief)
+
+
+def _plan(findings: Findings, choice: int) -> go.Figure:
+    steps = findings.table("track")
+    if choice:
+        steps = steps[steps["animal"] == _animals(findings)[choice - 1]]
+    return draw_plan(steps, findings.colours)
+
+
+def _checks(findings: Findings) -> list[str]:
+    return [check for check in _CHECKS if check in set(findings.table("checks")["check"])]
+
+
+def _check(findings: Findings, choice: int) -> go.Figure:
+    checks, check = findings.table("checks"), _checks(findings)[choice]
+    draw = draw_autocorrelations if check == "autocorrelation" else draw_check
+    return draw(checks[checks["check"] == check], findings.colours)
+
+
+CHARTS = [
+    Chart(
+        "track_3d",
+        "Track in 3D",
+        "Each step has the colour of its most probable state, at its altitude with the GPS "
+        "error smoothed out. The grey line is the track's shadow. Drag to turn the view.",
+        _track_3d,
+        lambda findings: _tracks(findings) + _segments(findings),
+        "Track",
+    ),
+    Chart(
+        "profile",
+        "Altitude over time",
+        "The smoothed altitude in the colours of the states, with the measured altitudes as dots, "
+        "over the ground where that is known. These are the segments with the most flight.",
+        lambda findings, choice: draw_profile(_segment(findings, choice), findings.colours),
+        _segments,
+        "Segment",
+    ),
+    Chart(
+        "plan",
+        "Plan view",
+        "The steps from above, in kilometres from their centre. Drag a box to zoom in.",
+        _plan,
+        lambda findings: ["All animals", *_animals(findings)],
+        "Show",
+    ),
+    Chart(
+        "map",
+        "Study map",
+        "The modelled segments by season, over the shaded terrain and your area, if you gave them.",
+        lambda findings, _: draw_study_map(
+            findings.table("track"), _relief(findings), findings.summary["area"]
+        ),
+    ),
+    *budget_charts("which carry the doubt about each step's state in these birds' tracks"),
+    Chart(
+        "densities",
+        "What each state looks like",
+        "Grey bars are the measurements. Each coloured line is a state's distribution, weighted by "
+        "its share; their sum, in black, should follow the bars.",
+        lambda findings, _: draw_densities(findings.table("densities"), findings.colours),
+    ),
+    Chart(
+        "checks",
+        "Checks of the model",
+        "Dots and whiskers are what studies simulated from the fit show (95% of them). Crosses are "
+        "your data, and should lie within the whiskers.",
+        _check,
+        lambda findings: [_CHECKS[check] for check in _checks(findings)],
+        "Check",
+    ),
+]

@@ -1,0 +1,80 @@
+"""What a dashboard is made of."""
+
+import math
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from frontend.figures.style import colours_of
+
+Row = Mapping[str, Any]
+# Each heading's column by name, or a function of the row.
+Columns = dict[str, str | Callable[[Row], str]]
+
+
+@dataclass(frozen=True)
+class Findings:
+    """A result's summary and its tables by name, whether stored or in memory."""
+
+    summary: dict[str, Any]
+    table: Callable[[str], pd.DataFrame]
+    names: Collection[str]
+
+    @property
+    def colours(self) -> dict[str, str]:
+        return colours_of(self.summary["states"])
+
+    def has(self, name: str) -> bool:
+        return name in self.names and not self.table(name).empty
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`draw` takes the position of one of the `choices`, or 0 where there are none."""
+
+    name: str
+    title: str
+    caption: str
+    draw: Callable[[Findings, int], go.Figure]
+    choices: Callable[[Findings], list[str]] = lambda findings: []
+    choice_label: str = ""
+    applies: Callable[[Findings], bool] = lambda findings: True
+
+
+class Table(NamedTuple):
+    title: str
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+    folded: bool = False
+
+
+def listing(
+    title: str,
+    caption: str,
+    table: pd.DataFrame,
+    columns: Columns,
+    *,
+    folded: bool = False,
+) -> Table:
+    rows = [
+        [str(row[cell]) if isinstance(cell, str) else cell(row) for cell in columns.values()]
+        for row in table.to_dict("records")
+    ]
+    return Table(title, caption, list(columns), rows, folded)
+
+
+def estimate(row: Row, centre: str = "median", gap: str = " ", factor: float = 1) -> str:
+    """With its interval, rounded to two digits of the interval's width."""
+    middle, lower, upper = (row[name] * factor for name in (centre, "lower", "upper"))
+    if not 0 < upper - lower < math.inf:
+        return "" if pd.isna(middle) else f"{middle:.3g}"
+    places = min(max(0, 1 - math.floor(math.log10(upper - lower))), 6)
+    return f"{middle:z,.{places}f}{gap}({lower:z,.{places}f} to {upper:z,.{places}f})"
+
+
+def formatted(column: str, form: str) -> Callable[[Row], str]:
+    return lambda row: "" if pd.isna(row[column]) else format(row[column], form)

@@ -1,0 +1,52 @@
+"""Estimates as dots with whiskers, in small plots side by side."""
+
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from frontend.figures.style import FAINT, INK, label, new_panels
+
+
+def draw_intervals(
+    rows: pd.DataFrame, axis: dict[str, Any], reference: float | None = None
+) -> go.Figure:
+    """`rows` has `panel`, `name`, `colour`, `median`, `lower`, `upper`, and perhaps `observed`."""
+    by_panel = dict(list(rows.groupby("panel", sort=False)))
+    longest = max(map(len, by_panel.values()))
+    shared_names = all(
+        list(own["name"]) == list(rows["name"].unique()) for own in by_panel.values()
+    )
+    figure, panels = new_panels(list(by_panel), 120 + 22 * longest, 3 if shared_names else 2)
+    for panel, own in zip(panels, by_panel.values(), strict=True):
+        names = own["name"].map(label)
+        whiskers = {
+            "array": own["upper"] - own["median"],
+            "arrayminus": own["median"] - own["lower"],
+        }
+        figure.add_scatter(
+            x=own["median"],
+            y=names,
+            error_x=whiskers | {"color": INK, "thickness": 1, "width": 0},
+            mode="markers",
+            name="",
+            marker={"color": own["colour"], "size": 9},
+            customdata=own[["lower", "upper"]].to_numpy(),
+            hovertemplate="%{x:.3~r} (%{customdata[0]:.3~r} to %{customdata[1]:.3~r})",
+            **panel,
+        )
+        if "observed" in own:
+            figure.add_scatter(
+                x=own["observed"],
+                y=names,
+                mode="markers",
+                name="observed",
+                marker={"symbol": "x-thin", "size": 9, "line": {"color": INK, "width": 2}},
+                **panel,
+            )
+        named = panel["col"] == 1 or not shared_names
+        figure.update_yaxes(showticklabels=named, range=[len(own) - 0.5, -0.5], **panel)
+        if reference is not None:
+            figure.add_vline(reference, line={"color": FAINT, "width": 1}, layer="below", **panel)
+    figure.update_xaxes(axis).update_xaxes(title_standoff=4)
+    return figure.update_yaxes(type="category", dtick=1).update_layout(showlegend=False)

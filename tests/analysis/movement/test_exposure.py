@@ -1,0 +1,29 @@
+"""Parts of steps in a band or an area, against points strewn along them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import shapely
+
+from analysis.movement.exposure import share_in_band, stretches_inside
+
+
+@pytest.mark.parametrize("middle", [8, 180])
+def test_time_in_the_band_and_the_area_matches_a_fine_grid(middle):
+    rng, along = np.random.default_rng(0), np.linspace(0, 1, 4001)
+    ends, heights = rng.uniform(-1, 1, (2, 2, 60)), rng.uniform(0, 300, (60, 2))
+    ends[1, :, 0], heights[1] = ends[0, :, 0], 100
+    ring = shapely.Point(0, 0).buffer(0.8).difference(shapely.Point(0, 0).buffer(0.3))
+    x, y = ends[0, ..., None] + (ends[1] - ends[0])[..., None] * along
+    z = heights[:, :1] + np.diff(heights) * along
+    expected = (shapely.contains_xy(ring, x, y) & (z > 30) & (z < 180)).mean(axis=1)
+
+    def placed(points):
+        return np.c_[(points[:, 0] + middle + 180) % 360 - 180, points[:, 1]]
+
+    columns = ["longitude", "latitude", "end_longitude", "end_latitude"]
+    steps = pd.DataFrame(np.hstack([placed(end.T) for end in ends]), columns=columns)
+    step, enters, leaves = stretches_inside(steps, shapely.transform(ring, placed)).to_numpy().T
+    step = step.astype(int)
+    shares = share_in_band(heights[step], (30, 180), enters, leaves)
+    np.testing.assert_allclose(np.bincount(step, shares, 60), expected, atol=1e-3)

@@ -1,0 +1,11 @@
+"""Where compiled code and terrain tiles are kept between fits."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("ETHOSTATE_CACHE")
+    return Path(chosen or platformdirs.user_cache_dir("ethostate", appauthor=False)).absolute()

@@ -1,0 +1,1 @@
+"""The ground under the fixes, from an elevation model."""
