@@ -44,7 +44,7 @@ def spoil(fixes, rng):
     errors = rng.uniform(10, 40, len(fixes)).round()
     heights = rng.normal(fixes["height-above-msl"], errors)
     heights[rng.random(len(fixes)) < 0.05] = np.nan
-    fixes = fixes.assign(**{"height-above-msl": heights, "location-error-vertical": errors})
+    fixes = fixes.assign(**{"height-above-msl": heights, "vertical-error-numerical": errors})
     return fixes[rng.random(len(fixes)) > 0.08]
 
 

@@ -1,5 +1,6 @@
 """Running four chains until they have converged, or the time is up."""
 
+import os
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +18,8 @@ from analysis.progress import SAMPLING_SPAN, Progress, Report
 
 CHAINS = 4
 WARMUP = 200
+# Where the scales are right from the start, only the step size has to be tuned.
+_WARMUP_NEAR_NORMAL = 120
 FIRST_DRAWS = 400
 MAX_DRAWS = 12_000
 # Sampling starts again at the next of these if draws diverge.
@@ -88,8 +91,9 @@ class _Run:
     def warm_up(self, target_accept: float, no_u_turn: bool) -> None:
         for chain in self.chains:
             chain.restart(target_accept, no_u_turn)
-        for done in range(0, WARMUP, _BATCH):
-            self._advance(False, "Warming up", WARMUP - done + FIRST_DRAWS)
+        length = WARMUP if no_u_turn else _WARMUP_NEAR_NORMAL
+        for done in range(0, length, _BATCH):
+            self._advance(False, "Warming up", length - done + FIRST_DRAWS)
             if self.share_of_time_used() > 0.75:
                 break
 
@@ -147,13 +151,18 @@ def sample(
     return posterior
 
 
+def cores() -> int:
+    """How many a fit may use."""
+    return min(CHAINS, int(os.environ.get("ETHOSTATE_CORES") or psutil.cpu_count() or 1))
+
+
 def _count_threads(chain: _Chain) -> int:
     costs = []
     for _ in range(5):
         began = time.perf_counter()
         chain.target.log_density(chain.position)
         costs.append(time.perf_counter() - began)
-    return min(CHAINS, psutil.cpu_count() or 1) if min(costs) > _THREADS_FROM_S else 1
+    return cores() if min(costs) > _THREADS_FROM_S else 1
 
 
 def _collect(chains: list[_Chain], labels: pd.DataFrame) -> Posterior:

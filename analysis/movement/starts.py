@@ -1,5 +1,6 @@
 """Finding the best of the posterior's many modes."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from analysis.arrays import Floats
 from analysis.engine.backend import CompiledModel
 from analysis.engine.modes import Mode, climb
+from analysis.engine.sampling import cores
 from analysis.movement.likelihood import FlightLikelihood
 from analysis.movement.model import draw_start
 
@@ -15,6 +17,7 @@ STARTS = 40
 _SAMPLE_STEPS = 8000
 _SAMPLE_PIECE_STEPS = 200
 _FINALISTS = 4
+_THREADS_FROM_STEPS = 6000
 # Modes are the same if they give this share of the steps, or less, to different states.
 _SAME_WITHIN = 0.05
 
@@ -34,9 +37,9 @@ def find_peaks(
     """Distinct modes, best first: many starts on a sample, then the best few on all the steps."""
     has_terrain = bool(steps["terrain"].notna().any())
     starts = [(draw_start(rng, has_terrain), 1) for _ in range(STARTS)]
-    rough = _explore(model, FlightLikelihood(_sample(steps, rng), altitude_error_m), starts, 1e-7)
+    rough = _explore(model, _sample(steps, rng), altitude_error_m, starts, 1e-7)
     finalists = [(peak.mode.point, peak.starts) for peak in rough[:_FINALISTS]]
-    return _explore(model, FlightLikelihood(steps, altitude_error_m), finalists, 1e-10)
+    return _explore(model, steps, altitude_error_m, finalists, 1e-10)
 
 
 def _sample(steps: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
@@ -51,17 +54,21 @@ def _sample(steps: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
 
 def _explore(
     model: CompiledModel,
-    likelihood: FlightLikelihood,
+    steps: pd.DataFrame,
+    altitude_error_m: float,
     starts: list[tuple[Floats, int]],
     tolerance: float,
 ) -> list[Peak]:
-    log_density = model.log_density(likelihood)
-    found = []
-    for start, count in starts:
-        mode = climb(log_density, start, len(likelihood.climbs), tolerance)
-        if np.isfinite(log_density(mode.point)[0]):
-            found.append(Peak(mode, likelihood.probabilities(model.parameters(mode.point)), count))
+    def ascend(start: tuple[Floats, int]) -> Peak | None:
+        likelihood = FlightLikelihood(steps, altitude_error_m)
+        log_density = model.log_density(likelihood)
+        mode = climb(log_density, start[0], len(steps), tolerance)
+        if not np.isfinite(log_density(mode.point)[0]):
+            return None
+        return Peak(mode, likelihood.probabilities(model.parameters(mode.point)), start[1])
 
+    with ThreadPoolExecutor(cores() if len(steps) > _THREADS_FROM_STEPS else 1) as pool:
+        found = [peak for peak in pool.map(ascend, starts) if peak]
     distinct: list[Peak] = []
     for peak in sorted(found, key=lambda peak: -peak.mode.log_density):
         for rank, better in enumerate(distinct):

@@ -32,7 +32,7 @@ def compare_with_labels(
         # The fifth state has one name with terrain, and another without.
         own = [state if state in states else states[-1] for state in wanted.get(plain(label), [])]
         hits = row[own].sum() if own else float("nan")
-        claimed = counts[own].sum(axis=None) or float("nan")
+        claimed = counts[own].to_numpy().sum() or float("nan")
         rows.append((label, "+".join(own), row.sum(), hits / row.sum(), hits / claimed))
     return {
         "confusion": counts.stack().reset_index(name="steps"),

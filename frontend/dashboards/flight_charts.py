@@ -32,9 +32,9 @@ def _tracks(findings: Findings) -> list[str]:
 
 
 def _most_flown(findings: Findings) -> pd.DataFrame:
-    """The first steps of the segments with the most flight."""
+    """The first steps of the segments that climb and sink the most."""
     steps = findings.table("track")
-    flown = (steps["state"] != "perching").groupby(steps["segment"]).sum()
+    flown = (steps["end_altitude_m"] - steps["altitude_m"]).abs().groupby(steps["segment"]).sum()
     firsts = steps.drop_duplicates("segment").set_index("segment")
     return firsts.loc[flown.nlargest(_SEGMENTS_OFFERED).index]
 
@@ -58,11 +58,12 @@ def _relief(findings: Findings, animal: str = "", track: str = "") -> pd.DataFra
 
 
 def _track_3d(findings: Findings, choice: int) -> go.Figure:
-    steps, tracks = findings.table("track"), len(_tracks(findings))
-    if choice < tracks:
-        steps = steps[steps.groupby(["animal", "track"], sort=False).ngroup() == choice]
+    steps = findings.table("track")
+    firsts = steps[steps["segment"].diff() != 0].drop_duplicates(["animal", "track"]).index
+    if choice < len(firsts):
+        steps = steps.iloc[slice(*[*firsts, len(steps)][choice : choice + 2])]
     else:
-        steps = _segment(findings, choice - tracks)
+        steps = _segment(findings, choice - len(firsts))
     relief = _relief(findings, *steps[["animal", "track"]].iloc[0])
     return draw_track_3d(steps, findings.colours, relief)
 
@@ -98,7 +99,7 @@ CHARTS = [
         "profile",
         "Altitude over time",
         "The smoothed altitude in the colours of the states, with the measured altitudes as dots, "
-        "over the ground where that is known. These are the segments with the most flight.",
+        "over the ground where that is known. These segments climb and sink the most.",
         lambda findings, choice: draw_profile(_segment(findings, choice), findings.colours),
         _segments,
         "Segment",

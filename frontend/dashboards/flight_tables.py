@@ -45,11 +45,12 @@ def _parameters_by_state(findings: Findings) -> Table:
 
 
 def _exposure(findings: Findings) -> Table:
-    table, band = findings.table("exposure"), f"{findings.summary['spec']['height_band']} m"
+    table = findings.table("exposure").sort_values("group", kind="stable")
+    band = f"{findings.summary['spec']['height_band']} m"
     zones = {"band": f"at {band}", "area": "in the area", "band_and_area": f"at {band} in the area"}
     rows = [
         [
-            f"{level}, {zones[zone]}",
+            f"{level}\n{zones[zone]}",
             *(estimate(row, "seconds", "\n", 1 / 60) for row in own.to_dict("records")),
         ]
         for (zone, _, level), own in table.groupby(["zone", "group", "level"], sort=False)

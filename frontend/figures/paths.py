@@ -7,7 +7,6 @@ from tracks.gps.geodesy import local_projection
 
 MOST_STEPS = 50_000
 _STRETCH_STEPS = 100
-AXES = ["x", "y", "z"]
 
 
 def thinned(track: pd.DataFrame) -> tuple[pd.DataFrame, str]:
@@ -29,15 +28,19 @@ def project(track: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     return track, note
 
 
-def runs_begin(steps: pd.DataFrame) -> pd.Series:
+def runs_begin(steps: pd.DataFrame) -> np.typing.NDArray[np.bool_]:
     """Whether each step is not the sequel of the one before it in `steps`."""
-    return (steps.index.to_series().diff() != 1) | (steps["segment"].diff() != 0)
+    broken = (np.diff(steps.index) != 1) | (np.diff(steps["segment"]) != 0)
+    return np.asarray(np.r_[True, broken][: len(steps)])
 
 
-def broken_line(steps: pd.DataFrame) -> pd.DataFrame:
-    """The steps' points, with a row of NaN after each run so that no line crosses a gap."""
-    ends_run = runs_begin(steps).shift(-1, fill_value=True).to_numpy()
-    points = np.full((len(steps), 3, len(AXES)), np.nan, dtype=np.float32)
-    points[:, 0], points[:, 1] = steps[AXES], steps[[f"end_{axis}" for axis in AXES]]
+def broken_line(steps: pd.DataFrame) -> dict[str, np.typing.NDArray[np.float32]]:
+    """The steps' points by axis, with a NaN after each run so that no line crosses a gap."""
+    ends_run = np.roll(runs_begin(steps), -1)
     wanted = np.column_stack([np.ones_like(ends_run), ends_run, ends_run])
-    return pd.DataFrame(points[wanted], columns=AXES)
+    gaps = np.full(len(steps), np.nan)
+    return {
+        axis: np.column_stack([steps[axis], steps[f"end_{axis}"], gaps])[wanted].astype(np.float32)
+        for axis in "xyz"
+        if axis in steps
+    }

@@ -17,8 +17,6 @@ def draw_profile(segment: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
         end_x=minutes + minutes.iloc[1],
         y=steps["altitude_m"],
         end_y=steps["end_altitude_m"],
-        z=0,
-        end_z=0,
     )
     heights = steps[["ground_m", "y", "end_y", "measured_altitude_m"]].stack()
     margin = 0.05 * (heights.max() - heights.min()) + 5

@@ -42,8 +42,8 @@ def draw_study_map(track: pd.DataFrame, relief: pd.DataFrame | None, area: str |
             showscale=False,
             hoverinfo="skip",
         )
-    places = {"x": near(steps["longitude"]), "y": steps["latitude"], "z": 0}
-    ends = {"end_x": near(steps["end_longitude"]), "end_y": steps["end_latitude"], "end_z": 0}
+    places = {"x": near(steps["longitude"]), "y": steps["latitude"]}
+    ends = {"end_x": near(steps["end_longitude"]), "end_y": steps["end_latitude"]}
     for position, (season, own) in enumerate(steps.assign(**places, **ends).groupby("season")):
         line, style = broken_line(own), {"color": _SEASONS[position % len(_SEASONS)], "width": 1.3}
         name = label(season or "tracks")

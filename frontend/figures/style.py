@@ -27,6 +27,7 @@ _TEMPLATE = {
         "hoverlabel": {"namelength": -1},
         "xaxis": _AXIS,
         "yaxis": _AXIS,
+        "scene": {f"{axis}axis": {"gridcolor": "#dde3e9"} for axis in "xyz"},
     }
 }
 

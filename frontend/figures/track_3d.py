@@ -20,7 +20,7 @@ def draw_track_3d(
 ) -> go.Figure:
     steps, note = project(track)
     figure = new_figure(600, margin={"l": 0, "r": 0, "t": 30, "b": 0})
-    whole = broken_line(steps)
+    whole = pd.DataFrame(broken_line(steps))
     low, high = whole[["x", "y"]].min(), whole[["x", "y"]].max()
     side_km = max(float((high - low).max()), 0.01) * 1.04
     halves = np.maximum((high - low) * 1.04, _LEAST_WIDTH * side_km) / 2
@@ -33,7 +33,7 @@ def draw_track_3d(
     floor_m -= 0.05 * (ceiling_m - floor_m) + 1
     shadow = steps.assign(z=steps["ground_m"], end_z=steps["end_ground_m"])
     figure.add_scatter3d(
-        **broken_line(shadow.fillna({"z": floor_m, "end_z": floor_m})).to_dict("series"),
+        **broken_line(shadow.fillna({"z": floor_m, "end_z": floor_m})),
         mode="lines",
         name="ground shadow",
         line={"color": _SHADOW, "width": 2},
@@ -42,7 +42,7 @@ def draw_track_3d(
     for state, colour in colours.items():
         if len(own := steps[steps["state"] == state]):
             figure.add_scatter3d(
-                **broken_line(own).to_dict("series"),
+                **broken_line(own),
                 # A bird that stands still draws no line.
                 mode="lines+markers" if state == "perching" else "lines",
                 name=label(state),
@@ -55,15 +55,15 @@ def draw_track_3d(
     shares = np.array([*2 * halves / side_km, height]) * 1.7 / max(height, 1)
     scene = {
         "aspectratio": dict(zip("xyz", shares, strict=True)),
-        "camera": {"eye": {"x": 1.0, "y": -1.5, "z": 0.7}, "center": {"z": -0.15}},
+        "camera": {"eye": {"x": 1.15, "y": -1.75, "z": 0.8}, "center": {"z": -0.15}},
         "xaxis": {"title": "East (km)", "range": [float(low["x"]), float(high["x"])]},
         "yaxis": {"title": "North (km)", "range": [float(low["y"]), float(high["y"])]},
         "zaxis": {"title": "Altitude (m)", "range": [floor_m - 1, ceiling_m + 1]},
     }
     if (stretch := height / true_height) > 1.05:
         note = f"Heights are stretched {stretch:,.{int(stretch < 10)}f} times. {note}"
-    figure.update_layout(scene=scene, title=note)
-    return figure.update_scenes({f"{axis}axis_gridcolor": "#dde3e9" for axis in "xyz"})
+    figure.layout.scene, figure.layout.title = scene, note
+    return figure
 
 
 def _ground(
