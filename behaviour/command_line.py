@@ -1,6 +1,7 @@
 """The entry point of `ethostate` and `manage.py`."""
 
 import argparse
+import gc
 import os
 import sys
 from pathlib import Path
@@ -13,6 +14,8 @@ _NEED_NO_DATA_FOLDER = {"inspect", "fit", "simulate", "help", "--help", "-h"}
 
 
 def main() -> None:
+    # Imports and compiling make millions of lasting objects, which need not be searched so often.
+    gc.set_threshold(100_000)
     # The settings depend on --data, so it is read before Django sees the arguments.
     early = argparse.ArgumentParser("ethostate", add_help=False, allow_abbrev=False)
     early.add_argument("--data", type=Path)

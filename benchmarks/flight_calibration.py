@@ -15,11 +15,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from calibration import covered, report_coverage
+from threadpoolctl import threadpool_limits
 
 import analysis
 import tracks
+from analysis.budgets.comparison import compare
+from analysis.budgets.decoded import decoded_budget
+from analysis.budgets.timelines import decoded_timeline
+from analysis.movement.decoding import step_states
+from analysis.movement.inference import infer
 from analysis.movement.parameters import EMISSIONS
+from analysis.movement.preparation import prepare
 from analysis.movement.simulation import EAGLES, simulate_tracks
+from analysis.progress import ignore
 
 GAPS = "gaps" in sys.argv
 
@@ -56,28 +64,31 @@ def run_study(seed):
         (spoil(fixes, rng) if GAPS else fixes).to_csv(path, index=False)
         dataset = tracks.read(path)
     assert dataset.table["vertical_error_m"].notna().any() == GAPS
-    result = analysis.fit(dataset, analysis.FlightSpec(seed=seed))
+    spec = analysis.BudgetSpec(formula="sex", seed=seed)
+    _, steps, priors = prepare(dataset, spec)
+    inference = infer(steps, priors, spec, ignore)
+    decoded = (inference.states, inference.probabilities, inference.paths)
     values = [value for name in EMISSIONS for value in getattr(truth, name)]
     values += [*np.ravel(truth.switch), *truth.first]
-    parameters = result.tables["parameters"].assign(truth=values).dropna(subset="rhat")
+    parameters = inference.posterior.table().assign(truth=values).dropna(subset="rhat")
     # Gliding repeats the directed thermal's parameters.
     parameters = parameters.drop_duplicates(["parameter", "sd"])
     fixes["start"] = fixes["timestamp"].dt.tz_localize("UTC")
-    steps = result.tables["states"].merge(
+    states = step_states(steps, inference).merge(
         fixes, left_on=["animal", "start"], right_on=["individual-local-identifier", "start"]
     )
-    budget = result.tables["budget"].query("group == 'all'")
+    budget = decoded_budget(steps[[]], *reversed(decoded))
     budget = budget.assign(
         parameter="budget",
         level=budget["state"],
-        truth=budget["state"].map(steps["true_state"].value_counts(normalize=True)),
+        truth=budget["state"].map(states["true_state"].value_counts(normalize=True)),
     )
     facts = {
-        "converged": result.summary["verdict"] == "converged",
-        "steps classified rightly": (steps["state"] == steps["true_state"]).mean(),
+        "converged": not inference.posterior.diagnosis.reasons(),
+        "steps classified rightly": (states["state"] == states["true_state"]).mean(),
     }
     if not GAPS:
-        compared = analysis.fit(dataset, analysis.BudgetSpec(formula="sex", seed=seed))
+        compared = compare(decoded_timeline(dataset, steps, *decoded), spec, ignore, 0)
         contrasts = compared.tables["contrasts"]
         facts["absent effects found"] = (contrasts["lower"] * contrasts["upper"] > 0).mean()
     return covered(pd.concat([parameters, budget])), facts
@@ -85,5 +96,5 @@ def run_study(seed):
 
 if __name__ == "__main__":
     count = int(sys.argv[1]) if len(sys.argv) > 1 else 100
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(initializer=threadpool_limits, initargs=[1]) as pool:
         report_coverage(list(pool.map(run_study, range(count))))

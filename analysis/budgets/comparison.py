@@ -37,19 +37,25 @@ def fit_budget(dataset: Dataset, spec: BudgetSpec, report: Report) -> Result:
         timeline, reasons = observed_timeline(dataset), []
         tables = {"budget": observed_budget(dataset), "transitions": observed_transitions(dataset)}
         facts = {"notes": [], "states": timeline.states, "denominator": denominator(dataset)}
+    result = compare(timeline, spec, report, 0.5 if dataset.kind == "gps" else 0.05)
+    summary = facts | result.summary | {"notes": facts["notes"] + result.summary["notes"]}
+    if reasons:
+        summary |= {"verdict": "doubtful", "reasons": reasons + summary["reasons"]}
+    return Result(summary, tables | result.tables, result.posterior)
 
+
+def compare(timeline: Timeline, spec: BudgetSpec, report: Report, done_before: float) -> Result:
     formulas = _formulas(spec, timeline.columns)
     variables = list(dict.fromkeys(column for formula in formulas for column in formula.columns))
     units = make_units(timeline, variables, spec.without)
-    fits = _fit_each_state(units, formulas, spec, report, 0.5 if dataset.kind == "gps" else 0.05)
-
+    fits = _fit_each_state(units, formulas, spec, report, done_before)
     report(SUMMARISING)
     main = {state: own[0] for state, own in fits.items()}
     posterior = combine({state: fit.posterior for state, fit in main.items()})
     pairs = {
         state: effects.estimates_and_contrasts(formulas[0], fit) for state, fit in main.items()
     }
-    tables |= {
+    tables = {
         "parameters": posterior.table(),
         "estimates": _by_state({state: pair[0] for state, pair in pairs.items()}),
         "contrasts": _by_state({state: pair[1] for state, pair in pairs.items()}),
@@ -57,21 +63,17 @@ def fit_budget(dataset: Dataset, spec: BudgetSpec, report: Report) -> Result:
             {state: effects.random_effects(fit) for state, fit in main.items()}
         ),
     }
-    notes = facts["notes"] + units.notes + _notes(units, formulas[0], main)
     if len(formulas) > 1:
         tables["candidates"] = _by_state(
             {state: _rank(units, state, formulas, own) for state, own in fits.items()}
         )
-    summary: dict[str, Any] = posterior.diagnosis.summary() | facts
-    summary |= {
+    summary = posterior.diagnosis.summary() | {
         "model": spec.model,
-        "notes": notes,
+        "notes": units.notes + _notes(units, formulas[0], main),
         "formula": formulas[0].text,
         "units": len(units.table),
         "animals": units.table["animal"].nunique(),
     }
-    if reasons:
-        summary |= {"verdict": "doubtful", "reasons": reasons + summary["reasons"]}
     return Result(summary, tables, posterior.to_arviz())
 
 

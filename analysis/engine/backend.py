@@ -30,6 +30,10 @@ _PATH_LENGTHS = (1.3, 2.4)
 _LIKELIHOODS: weakref.WeakValueDictionary[int, LogDensity] = weakref.WeakValueDictionary()
 
 
+# Models whose variables and constants have the same names must be the same graph.
+_COMPILED: dict[tuple[str, ...], Any] = {}
+
+
 def _register(likelihood: LogDensity) -> Any:
     _LIKELIHOODS[id(likelihood)] = likelihood
     return np.array(id(likelihood), dtype=np.int64)
@@ -94,26 +98,33 @@ def observe(likelihood: LogDensity, parameters: Any) -> None:
     )
 
 
+def _compile(model: pm.Model, names: list[str], constants: list[Any]) -> Any:
+    values = [model.rvs_to_values[model[name]] for name in names]
+    inputs = {data: data.type() for data in [model["handle"], *constants]}
+    with pytensor.config.change_flags(cxx=""), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Loop fusion failed")
+        logp = pm.pytensorf.rewrite_pregrad(model.logp())
+        gradient = pt.concatenate([part.ravel() for part in pt.grad(logp, values)])
+        [parameters] = model.replace_rvs_by_values([model["parameters"]])
+        outputs = clone_replace([logp, gradient, parameters], inputs)
+        with model:
+            function = pm.compile(
+                [*values, *inputs.values()], outputs, mode="NUMBA", on_unused_input="ignore"
+            )
+    # The bare Numba function keeps no state, so threads can share it.
+    return function.vm.jit_fn
+
+
 class CompiledModel:
     """A model's log density on PyMC's unconstrained scale, as a function of one flat vector."""
 
     def __init__(self, model: pm.Model, shapes: dict[str, tuple[int, ...]]) -> None:
         """`shapes` gives each free variable's unconstrained shape, in the vector's order."""
-        values = [model.rvs_to_values[model[name]] for name in shapes]
         constants = [data for data in model.data_vars if data.name != "handle"]
-        inputs = {data: data.type() for data in [model["handle"], *constants]}
-        with pytensor.config.change_flags(cxx=""), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Loop fusion failed")
-            logp = pm.pytensorf.rewrite_pregrad(model.logp())
-            gradient = pt.concatenate([part.ravel() for part in pt.grad(logp, values)])
-            [parameters] = model.replace_rvs_by_values([model["parameters"]])
-            outputs = clone_replace([logp, gradient, parameters], inputs)
-            with model:
-                function = pm.compile(
-                    [*values, *inputs.values()], outputs, mode="NUMBA", on_unused_input="ignore"
-                )
-        # The bare Numba function keeps no state, so threads can share it.
-        self._function = function.vm.jit_fn
+        structure = (*shapes, *(data.name for data in constants))
+        if structure not in _COMPILED:
+            _COMPILED[structure] = _compile(model, list(shapes), constants)
+        self._function = _COMPILED[structure]
         self._constants = [data.get_value() for data in constants]
         ends = np.cumsum([np.prod(shape, dtype=int) for shape in shapes.values()])
         self._parts = list(zip([0, *ends], ends, shapes.values(), strict=False))

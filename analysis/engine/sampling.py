@@ -147,7 +147,7 @@ def sample(
                     break
                 if not diagnosis.reasons() or run.share_of_time_used() >= 1 or total == MAX_DRAWS:
                     return posterior
-                total = min(round(total * 4 // 3, -1), MAX_DRAWS)
+                total = min(round(total * 6 // 5, -1), MAX_DRAWS)
     return posterior
 
 
