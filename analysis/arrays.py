@@ -1,5 +1,6 @@
 """Names for the kinds of array that the models pass around."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,3 +8,5 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]
+# From a vector to a log density and its gradient.
+LogDensity = Callable[[Floats], tuple[float, Floats]]

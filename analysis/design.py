@@ -1,27 +1,46 @@
-"""A formula's terms and a table to sparse design matrices."""
+"""A formula's terms and a table to sparse design matrices.
+
+A table has a column of evaluated values for each variable, named as in the formula.
+"""
 
 import itertools
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 import scipy.sparse
 
 from analysis.arrays import Floats, Integers
-from analysis.formulas import Term, Variable, column_aliases, term_name
-from tracks import Dataset, InputError
-from tracks.reading.numbers import is_missing, looks_numeric, parse_numbers
+from analysis.formulas import Term, Variable, term_name
+from analysis.variables import in_natural_order
+from tracks import InputError
 
 MAX_COEFFICIENTS = 1000
-_FUNCTIONS: dict[str | None, Callable[[pd.Series], pd.Series]] = {
-    None: lambda values: values,
-    "log": np.log,
-    "log1p": np.log1p,
-    "sqrt": np.sqrt,
-    "center": lambda values: values - values.mean(),
-    "scale": lambda values: (values - values.mean()) / values.std(),
-}
+_MAX_ENTRIES = 50_000_000
+Matrix: TypeAlias = scipy.sparse.csr_array
+
+
+@dataclass(frozen=True)
+class _Coding:
+    """`contrasts` has a row for each of a factor's `levels`. A number has none, and one column."""
+
+    name: str
+    levels: pd.Index | None
+    contrasts: Matrix
+
+    @property
+    def labels(self) -> list[str]:
+        if self.levels is None:
+            return [self.name]
+        return [f"{self.name}[{level}]" for level in self.levels[: self.contrasts.shape[1]]]
+
+    def encode(self, table: pd.DataFrame) -> Matrix:
+        if self.levels is None:
+            return Matrix(table[self.name].to_numpy(float)[:, None])
+        index = self.levels.get_indexer(table[self.name])
+        return indicators(index, len(self.levels)) @ self.contrasts
 
 
 @dataclass(frozen=True)
@@ -36,101 +55,71 @@ class Design:
         Columns that were left out because the others determine them.
     """
 
-    matrix: scipy.sparse.csr_array
+    matrix: Matrix
     names: list[str]
     leverage: Floats
     aliased: list[str]
+    _codings: list[list[_Coding]]
+    _kept: np.typing.NDArray[np.bool_]
+
+    def encode(self, table: pd.DataFrame) -> Matrix:
+        """The same columns for other rows."""
+        return _encode(self._codings, table)[:, self._kept]
+
+    def effects_of_levels(self) -> Matrix:
+        """From the coefficients to each level's effect, with those that contrasts leave implied.
+
+        A prior on these treats all levels alike, whichever comes last.
+        """
+        blocks = [Matrix((0, 0))]
+        for codings in self._codings:
+            blocks.append(Matrix(np.ones((1, 1))))
+            for coding in codings:
+                blocks[-1] = scipy.sparse.kron(blocks[-1], coding.contrasts)
+        return scipy.sparse.block_diag(blocks, format="csr")[:, self._kept]
+
+    def interactions(self) -> np.typing.NDArray[np.bool_]:
+        """Which columns only adjust the effects of simpler terms."""
+        flags = [
+            len(codings) > 1 and any(np.ptp(each.contrasts.shape) for each in codings)
+            for codings in self._codings
+        ]
+        sizes = [np.prod([len(each.labels) for each in own], dtype=int) for own in self._codings]
+        return np.asarray(np.repeat(flags, sizes)[self._kept])
 
 
-def nameable_columns(dataset: Dataset) -> pd.DataFrame:
-    """The covariates, also under the names of their roles and of the calendar's parts."""
-    aliases = column_aliases(dataset.outline())
-    return dataset.covariates.assign(
-        **{alias: dataset.covariates[name] for alias, name in aliases.items()}
-    )
-
-
-def is_unknown(values: pd.Series, factors: Collection[str] = ("animal",)) -> pd.Series:
-    if values.name in factors or values.dtype.kind == "f":
-        return values.isna()
-    # Among words, "none" is a level like any other.
-    return is_missing(values) if looks_numeric(values) else values.isin(["", "NA"])
-
-
-def evaluate(variable: Variable, values: pd.Series, factors: Collection[str]) -> pd.Series:
-    """Floats for a numeric variable and text for a factor. `values` has nothing missing."""
-    if variable.function == "factor" or (variable.column in factors and not variable.function):
-        return values.astype(str)
-    if not pd.api.types.is_numeric_dtype(values):
-        if not looks_numeric(values):
-            if variable.function:
-                raise InputError(f"{variable} needs numbers, but the column holds text.")
-            return values
-        values = parse_numbers(values)
-    with np.errstate(all="ignore"):
-        numbers = _FUNCTIONS[variable.function](values)
-    if not np.isfinite(numbers).all():
-        raise InputError(
-            f"{variable} is undefined for the value {values[~np.isfinite(numbers)].iloc[0]:g}. "
-            "Use another function (log1p allows zero), or none."
-        )
-    return numbers
-
-
-def distinct_rows(table: pd.DataFrame) -> tuple[Integers, pd.DataFrame]:
-    """The table's distinct rows in sorted order, and which of them each row is."""
-    if table.columns.empty:
-        return np.zeros(len(table), dtype=np.int64), table.iloc[:1].reset_index(drop=True)
-    index = table.groupby(list(table.columns), observed=True).ngroup().to_numpy()
-    return index, table.iloc[np.unique(index, return_index=True)[1]].reset_index(drop=True)
-
-
-def indicators(index: Integers, levels: int) -> scipy.sparse.csr_array:
-    rows = len(index)
-    return scipy.sparse.csr_array((np.ones(rows), index, np.arange(rows + 1)), (rows, levels))
+def indicators(index: Integers, levels: int) -> Matrix:
+    """A row with a negative index is empty."""
+    known = index >= 0
+    bounds = np.r_[0, known.cumsum()]
+    return Matrix((np.ones(bounds[-1]), index[known], bounds), (len(index), levels))
 
 
 def build_design(terms: Sequence[Term], table: pd.DataFrame) -> Design:
-    """`table` has a column of evaluated values for each variable, named as in the formula.
-
-    A factor gets sum contrasts where the rest of its term is in the model already, as in R, and
-    a column for each level otherwise.
-    """
-    blocks, spreads = [], []
+    """A factor gets sum contrasts where the rest of its term is in the model already, as in R."""
+    codings, spreads = [], []
     names: list[str] = []
-    spanned: list[set[Variable]] = []
     distance = 1.0
-    for term in terms:
-        numeric = {variable for variable in term if table[str(variable)].dtype.kind == "f"}
-        block = scipy.sparse.csr_array(np.ones((len(table), 1)))
-        labels: list[list[str]] = []
-        spread = np.nan
-        for variable in term:
-            values = table[str(variable)]
-            rest = set(term) - {variable}
-            contrasted = any(
-                rest <= earlier and not _has_numbers(earlier - rest, table) for earlier in spanned
+    for position, term in enumerate(terms):
+        codings.append([_code(variable, term, terms[:position], table) for variable in term])
+        count = np.prod([len(coding.labels) for coding in codings[-1]], dtype=float)
+        if len(names) + count > MAX_COEFFICIENTS:
+            raise InputError(
+                f"With {term_name(term)}, there are over {MAX_COEFFICIENTS} coefficients, too many "
+                "for memory. Drop an interaction, or make a factor with many levels a group: "
+                "(1|name)."
             )
-            columns, column_names = _code(variable, values, contrasted)
-            if len(names) + block.shape[1] * columns.shape[1] > MAX_COEFFICIENTS:
-                raise InputError(
-                    f"With {term_name(term)}, there are over {MAX_COEFFICIENTS} coefficients. "
-                    "Drop an interaction, or make a factor with many levels a group: (1|name)."
-                )
-            block = _row_products(block, columns)
-            labels.append(column_names)
-        if numeric:
-            product = table[[str(variable) for variable in numeric]].prod(axis=1)
+        spread = np.nan
+        if numeric := [coding.name for coding in codings[-1] if coding.levels is None]:
+            product = table[numeric].prod(axis=1)
             spread = product.std(ddof=0) or 1.0
             distance += (product.mean() / spread) ** 2
-        blocks.append(block)
-        names += [":".join(parts) or "Intercept" for parts in itertools.product(*labels)]
-        spreads += [spread] * block.shape[1]
-        spanned.append(set(term))
-
-    matrix = scipy.sparse.hstack(blocks, format="csr")
+        labels = itertools.product(*(coding.labels for coding in codings[-1]))
+        names += [":".join(parts) or "Intercept" for parts in labels]
+        spreads += [spread] * int(count)
+    matrix = _encode(codings, table)
     kept = _independent_columns(matrix)
-    if not kept.any():
+    if terms and not kept.any():
         raise InputError("No term of the formula varies in these data. Add one that does.")
     leverage = np.where(np.isnan(spreads), np.sqrt(distance), 1 / np.array(spreads))
     return Design(
@@ -138,41 +127,46 @@ def build_design(terms: Sequence[Term], table: pd.DataFrame) -> Design:
         list(itertools.compress(names, kept)),
         leverage[kept],
         list(itertools.compress(names, ~kept)),
+        codings,
+        kept,
     )
 
 
-def _has_numbers(variables: set[Variable], table: pd.DataFrame) -> bool:
-    return any(table[str(variable)].dtype.kind == "f" for variable in variables)
+def _code(variable: Variable, term: Term, earlier: Sequence[Term], table: pd.DataFrame) -> _Coding:
+    def is_number(each: Variable) -> bool:
+        return bool(table[str(each)].dtype.kind == "f")
+
+    if is_number(variable):
+        return _Coding(str(variable), None, Matrix(np.ones((1, 1))))
+    levels, rest = pd.Index(in_natural_order(table[str(variable)].unique())), set(term) - {variable}
+    contrasts = scipy.sparse.eye_array(len(levels), format="csr")
+    if any(rest <= set(each) and not any(map(is_number, set(each) - rest)) for each in earlier):
+        last = Matrix(-np.ones((1, len(levels) - 1)))
+        contrasts = scipy.sparse.vstack([contrasts[:-1, :-1], last], format="csr")
+    return _Coding(str(variable), levels, contrasts)
 
 
-def _code(
-    variable: Variable, values: pd.Series, contrasted: bool
-) -> tuple[scipy.sparse.csr_array, list[str]]:
-    if values.dtype.kind == "f":
-        return scipy.sparse.csr_array(values.to_numpy()[:, None]), [str(variable)]
-    index, levels = pd.factorize(values, sort=True)
-    columns = indicators(index, len(levels))
-    names = [f"{variable}[{level}]" for level in levels]
-    if not contrasted:
-        return columns, names
-    last = scipy.sparse.csr_array(-np.ones((1, len(levels) - 1)))
-    return columns @ scipy.sparse.vstack([scipy.sparse.eye_array(len(levels) - 1), last]), names[
-        :-1
-    ]
+def _encode(codings: list[list[_Coding]], table: pd.DataFrame) -> Matrix:
+    blocks = [Matrix((len(table), 0))]
+    for own in codings:
+        blocks.append(own[0].encode(table) if own else indicators(np.zeros(len(table), int), 1))
+        for coding in own[1:]:
+            blocks[-1] = row_products(blocks[-1], coding.encode(table))
+    return scipy.sparse.hstack(blocks, format="csr")
 
 
-def _row_products(
-    left: scipy.sparse.csr_array, right: scipy.sparse.csr_array
-) -> scipy.sparse.csr_array:
+def row_products(left: Matrix, right: Matrix) -> Matrix:
     """Every column of `left` times every column of `right`."""
-    return scipy.sparse.hstack(
-        [right.multiply(left[:, [column]]) for column in range(left.shape[1])]
-        or [scipy.sparse.csr_array((left.shape[0], 0))],
-        format="csr",
-    )
+    if np.diff(left.indptr).astype(float) @ np.diff(right.indptr) > _MAX_ENTRIES:
+        raise InputError("The formula's interactions are too large for memory. Simplify it.")
+    picked = right[np.repeat(np.arange(left.shape[0]), np.diff(left.indptr))]
+    counts = np.diff(picked.indptr)
+    columns = picked.indices + np.repeat(left.indices.astype(np.int64), counts) * right.shape[1]
+    entries = (picked.data * np.repeat(left.data, counts), columns, picked.indptr[left.indptr])
+    return Matrix(entries, (left.shape[0], left.shape[1] * right.shape[1]))
 
 
-def _independent_columns(matrix: scipy.sparse.csr_array) -> np.typing.NDArray[np.bool_]:
+def _independent_columns(matrix: Matrix) -> np.typing.NDArray[np.bool_]:
     """Keep each column that the ones before it do not determine. Pivoting would reorder them."""
     gram = (matrix.T @ matrix).toarray()
     lengths = gram.diagonal().copy()

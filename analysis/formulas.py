@@ -1,18 +1,22 @@
 """Formulas in lme4's syntax, parsed and checked. Nothing in one is ever evaluated as Python."""
 
+import itertools
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from tracks import InputError
 from tracks.errors import quoted
 from tracks.reading.names import named
 
-FUNCTIONS = ("log", "log1p", "sqrt", "scale", "center", "factor")
+FUNCTIONS = ("log", "log1p", "sqrt", "scale", "center", "factor", "cyclic")
 _MAX_LENGTH = 1000
 # Each * doubles the number of terms while parsing.
 _MAX_PRODUCTS = 8
+_SMOOTH_SIZES, _USUAL_SMOOTH_SIZE = range(4, 31), 10
+_INNER = r"(?:`[^`]*`|\([^()|]*\)|[^()|`])+"
+_GROUP_TERM = re.compile(rf"(?:^|\+)\s*\(({_INNER})(\|\|?)({_INNER})\)\s*(?=[-+]|$)")
 
 
 class Variable(NamedTuple):
@@ -30,17 +34,69 @@ def term_name(term: Term) -> str:
     return ":".join(map(str, term)) or "Intercept"
 
 
+def _sum_of(terms: Iterable[Term]) -> str:
+    names = [term_name(term) if term else "1" for term in terms]
+    return " + ".join(names if "1" in names else ["0", *names])
+
+
+class Grouping(NamedTuple):
+    """Each level of `by` has its own coefficients for the `terms`."""
+
+    by: Term
+    terms: tuple[Term, ...] = ((),)
+    correlated: bool = True
+
+    def __str__(self) -> str:
+        return f"({_sum_of(self.terms)}{'|' if self.correlated else '||'}{term_name(self.by)})"
+
+
+class Smooth(NamedTuple):
+    """The bends of a curve. Its straight part is among the fixed terms."""
+
+    column: str
+    by: str | None
+    size: int
+
+    def __str__(self) -> str:
+        return f"s({self.column}, by={self.by})" if self.by else f"s({self.column})"
+
+    @property
+    def variables(self) -> Term:
+        return tuple(Variable(name) for name in (self.by, self.column) if name)
+
+
 @dataclass(frozen=True)
 class Formula:
-    """The fixed `terms`, where the empty one is the intercept, and the random intercepts."""
+    """Among the fixed `terms`, the empty one is the intercept."""
 
     text: str
     terms: tuple[Term, ...]
-    groupings: tuple[Term, ...]
+    groupings: tuple[Grouping, ...] = ()
+    smooths: tuple[Smooth, ...] = ()
+
+    @property
+    def variables(self) -> list[Variable]:
+        """Those that enter as values, as opposed to naming groups."""
+        slopes = (term for grouping in self.groupings for term in grouping.terms)
+        terms = [*self.terms, *slopes, *(smooth.variables for smooth in self.smooths)]
+        return list(dict.fromkeys(variable for term in terms for variable in term))
+
+    @property
+    def group_columns(self) -> list[str]:
+        return columns_of(grouping.by for grouping in self.groupings)
 
     @property
     def columns(self) -> list[str]:
-        return columns_of(self.terms + self.groupings)
+        return list(dict.fromkeys(columns_of([tuple(self.variables)]) + self.group_columns))
+
+
+def columns_of(terms: Iterable[Term]) -> list[str]:
+    return list(dict.fromkeys(variable.column for term in terms for variable in term))
+
+
+def written(column: str) -> str:
+    """A column's name as a formula needs it."""
+    return column if re.fullmatch(r"[A-Za-z][\w.]*", column, re.ASCII) else f"`{column}`"
 
 
 def column_aliases(outline: Mapping[str, Any]) -> dict[str, str]:
@@ -71,51 +127,74 @@ def simpler_formulas(formula: Formula) -> list[Formula]:
         return [tuple(other for other in terms if other != term) or ((),) for term in last]
 
     once = without_a_term(formula.terms)
-    choices = [
-        (terms, formula.groupings)
-        for terms in once + [each for terms in once[:1] for each in without_a_term(terms)]
-    ]
-    choices += [
-        (formula.terms, tuple(other for other in formula.groupings if other != grouping))
+    twice = [terms for first in once[:1] for terms in without_a_term(first)]
+    simpler = [replace(formula, terms=terms) for terms in once + twice]
+    simpler += [
+        replace(formula, groupings=tuple(other for other in formula.groupings if other != grouping))
         for grouping in formula.groupings
     ]
-    return [Formula(_write(terms, groupings), terms, groupings) for terms, groupings in choices]
+    return [replace(each, text=_write(each)) for each in simpler]
 
 
-def _write(terms: tuple[Term, ...], groupings: tuple[Term, ...]) -> str:
-    parts = [term_name(term) for term in terms if term] or ["1"]
-    parts += [f"(1|{term_name(grouping)})" for grouping in groupings]
-    return " + ".join(parts if () in terms else ["0", *parts])
-
-
-def columns_of(terms: Iterable[Term]) -> list[str]:
-    return list(dict.fromkeys(variable.column for term in terms for variable in term))
+def _write(formula: Formula) -> str:
+    parts = [_sum_of(formula.terms).removeprefix("1 + "), *formula.smooths, *formula.groupings]
+    return " + ".join(map(str, parts))
 
 
 def parse_formula(text: str) -> Formula:
-    import formulae  # It imports SciPy, which the web process otherwise does without.
-
     text = text.strip().removeprefix("~").strip()
+    _check_characters(text)
+    groupings = [
+        Grouping(by, _fixed_terms(slopes), bars == "|")
+        for slopes, bars, groups in _GROUP_TERM.findall(text)
+        for by in _fixed_terms(f"0 + {groups}")
+    ]
+    if any(not each.by or any(part.function for part in each.by) for each in groupings):
+        raise InputError(f"In '{text}', name only columns after the |, as in (1|animal).")
+    rest = _GROUP_TERM.sub("", text).strip().removeprefix("+")
+    smooths: list[Smooth] = []
+    terms = _fixed_terms(rest or "1" * bool(groupings), smooths)
+    firsts = {(frozenset(each.by), each.terms): each for each in reversed(groupings)}
+    groupings = [each for each in dict.fromkeys(groupings) if each in firsts.values()]
+    return Formula(text, terms, tuple(groupings), tuple(dict.fromkeys(smooths)))
+
+
+def _check_characters(text: str) -> None:
     bare = re.sub(r"`[^`]*`", "x", text)
-    if len(text) > _MAX_LENGTH or bare.count("*") > _MAX_PRODUCTS:
+    if len(text) > _MAX_LENGTH or bare.count("*") + bare.count("cyclic") > _MAX_PRODUCTS:
         raise InputError("The formula is too long, or has too many interactions. Simplify it.")
     if "~" in bare:
-        raise InputError(f"Write only what follows the ~ in '{text}': the response is the stay.")
+        raise InputError(f"Write only what follows the ~ in '{text}'.")
     for name in re.findall(r"([\w.]+)\s*\(", bare):
-        if name not in FUNCTIONS:
+        if name not in (*FUNCTIONS, "s"):
             raise InputError(
                 f"The function '{name}' is not allowed in a formula. Use one of "
-                f"{quoted(FUNCTIONS)}, or add the values to the file as a column."
+                f"{quoted([*FUNCTIONS, 's'])}, or add the values to the file as a column."
             )
-    if odd := re.search(r"\|\||\*\*|[^\w\s.+\-*/:()|]", bare):
+    if odd := re.search(r"\*\*|__\w+__|[^\w\s.+\-*/:()|]", re.sub(r",\s*(by|k)\s*=", " ", bare)):
         raise InputError(
             f"'{odd[0]}' is not allowed in a formula. Join columns with + : * and /, and write "
             "groups as (1|animal)."
         )
+
+
+def _fixed_terms(text: str, smooths: list[Smooth] | None = None) -> tuple[Term, ...]:
+    """Smooths are added to the list, where one is given."""
+    import formulae  # It imports SciPy, which the web process otherwise does without.
+
+    terms: list[Term] = []
     try:
-        description = formulae.model_description(text)
-        terms = [_term(term) for term in description.common_terms]
-        groupings = [_grouping(term) for term in description.group_terms]
+        # It knows -1 only after another term.
+        description = formulae.model_description(re.sub(r"^\s*-\s*1\b", "0", text))
+        if description.group_terms:
+            raise InputError(f"In '{text}', add each group in brackets of its own: + (1|animal).")
+        for term in description.common_terms:
+            parts = [] if type(term).__name__ == "Intercept" else term.components
+            if smooths is not None and len(parts) == 1 and (smooth := _smooth(parts[0])):
+                smooths.append(smooth)
+                terms.append(smooth.variables)
+            else:
+                terms += itertools.product(*map(_variables, parts))
     except InputError:
         raise
     except Exception as error:  # formulae meets bad syntax with many kinds of exception.
@@ -123,39 +202,39 @@ def parse_formula(text: str) -> Formula:
             f"'{text}' is not a formula. Write one such as 0 + transition + (1|animal)."
         ) from error
     if not terms:
-        raise InputError(f"The formula '{text}' has no fixed term. Add one, such as transition.")
-    return Formula(text, _distinct(sorted(terms, key=len)), _distinct(groupings))
-
-
-def _distinct(terms: list[Term]) -> tuple[Term, ...]:
+        raise InputError(f"'{text}' has no term. Add one, such as transition.")
     firsts = {frozenset(term): term for term in reversed(terms)}
-    return tuple(dict.fromkeys(firsts[frozenset(term)] for term in terms))
+    return tuple(dict.fromkeys(firsts[frozenset(term)] for term in sorted(terms, key=len)))
 
 
-def _term(term: Any) -> Term:
-    if type(term).__name__ == "Intercept":
-        return ()
-    return tuple(_variable(component) for component in term.components)
+def _smooth(component: Any) -> Smooth | None:
+    if not hasattr(component, "call") or component.call.callee != "s":
+        return None
+    call = component.call
+    size = call.kwargs["k"].value if "k" in call.kwargs else _USUAL_SMOOTH_SIZE
+    if size not in _SMOOTH_SIZES:
+        raise InputError(f"In '{component.name}', k must be a whole number from 4 to 30.")
+    by = _only_column(component, [call.kwargs["by"]]) if "by" in call.kwargs else None
+    return Smooth(_only_column(component, call.args), by, int(size))
 
 
-def _grouping(term: Any) -> Term:
-    grouping = _term(term.factor)
-    if slope := _term(term.expr):
-        raise InputError(
-            f"Only random intercepts work, not ({term_name(slope)}|{term_name(grouping)}). "
-            f"For a factor, write (1|{term_name(grouping + slope)})."
-        )
-    return grouping
-
-
-def _variable(component: Any) -> Variable:
+def _variables(component: Any) -> list[Variable]:
+    """A cycle is two of them."""
     if not hasattr(component, "call"):
         if not isinstance(component.name, str):
             raise InputError(f"A formula cannot hold the number {component.name}. Take it out.")
-        return Variable(component.name)
+        return [Variable(component.name)]
     call = component.call
-    if call.kwargs or [type(argument).__name__ for argument in call.args] != ["LazyVariable"]:
-        raise InputError(f"In '{component.name}', give the function one column and nothing else.")
+    if call.callee == "s":
+        raise InputError("A smooth must be a term of its own. Write s(age, by=transition).")
     if call.callee not in FUNCTIONS:
         raise InputError(f"The function '{call.callee}' is not allowed. Use {quoted(FUNCTIONS)}.")
-    return Variable(call.args[0].name, call.callee)
+    column = _only_column(component, [*call.args, *call.kwargs])
+    functions = ["sin", "cos"] if call.callee == "cyclic" else [call.callee]
+    return [Variable(column, function) for function in functions]
+
+
+def _only_column(component: Any, arguments: list[Any]) -> str:
+    if [type(argument).__name__ for argument in arguments] != ["LazyVariable"]:
+        raise InputError(f"In '{component.name}', give the function one column and nothing else.")
+    return str(arguments[0].name)

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 import xarray
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, Integers
 from analysis.diagnostics import Diagnosis
 from analysis.intervals import median_and_interval
+
+_TRACED, _TRACED_DRAWS, _RANK_BINS = 6, 200, 10
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,27 @@ class Posterior:
             ess=checks["ess"].round().to_numpy(),
             rhat=checks["rhat"].round(4).to_numpy(),
         )
+
+    def trace_tables(self) -> dict[str, pd.DataFrame]:
+        """For the parameters whose chains agree least: some draws, and each chain's ranks."""
+        names = list(self.diagnosis.table["rhat"].nlargest(_TRACED).index)
+        draws = self.draws[..., pd.Index(label_names(self.labels)).get_indexer(names)].T
+        kept = np.arange(0, draws.shape[1], -(-draws.shape[1] // _TRACED_DRAWS))
+        ranks = draws.reshape(len(names), -1).argsort().argsort().reshape(draws.shape)
+        bins = ranks * _RANK_BINS // draws[0].size
+        shares = (bins[:, None] == np.arange(_RANK_BINS)[:, None, None]).mean(axis=2)
+        chains = range(1, draws.shape[2] + 1)
+
+        def stacked(name: str, steps: Integers, **values: Floats) -> pd.DataFrame:
+            keys = pd.MultiIndex.from_product(
+                [names, steps, chains], names=["parameter", name, "chain"]
+            )
+            return keys.to_frame(index=False).assign(**values)
+
+        return {
+            "traces": stacked("draw", kept, value=draws[:, kept].ravel()),
+            "ranks": stacked("bin", np.arange(_RANK_BINS) + 1, share=shares.ravel()),
+        }
 
     def to_arviz(self) -> xarray.DataTree:
         coordinates = {"chain": np.arange(len(self.draws)), "draw": np.arange(self.draws.shape[1])}

@@ -7,7 +7,15 @@ import numpy as np
 import pandas as pd
 
 from analysis.movement.simulation import EAGLES, simulate_tracks
-from analysis.survival.simulation import FERRETS, HENS, simulate_ferrets, simulate_hens
+from analysis.survival.simulation import (
+    AGEING_HENS,
+    FERRETS,
+    HENS,
+    VARIED_HENS,
+    SurvivalTruth,
+    simulate_ferrets,
+    simulate_hens,
+)
 
 
 class Study(NamedTuple):
@@ -20,9 +28,11 @@ def eagles(seed: int, birds: int = 28, segments: int = 599, steps: int = 45_914)
     return Study(table, EAGLES.model_dump(mode="json"))
 
 
-def hens(seed: int, pens: int = 6, hens_in_a_pen: int = 20, days: int = 48) -> Study:
-    table = simulate_hens(HENS, pens, hens_in_a_pen, days, np.random.default_rng(seed))
-    return Study(table, HENS.model_dump(mode="json"))
+def hens(
+    seed: int, pens: int = 6, hens_in_a_pen: int = 20, days: int = 48, truth: SurvivalTruth = HENS
+) -> Study:
+    table = simulate_hens(truth, pens, hens_in_a_pen, days, np.random.default_rng(seed))
+    return Study(table, truth.model_dump(mode="json"))
 
 
 def ferrets(seed: int) -> Study:
@@ -30,7 +40,13 @@ def ferrets(seed: int) -> Study:
     return Study(table, FERRETS.model_dump(mode="json"))
 
 
-STUDIES: dict[str, Callable[[int], Study]] = {"eagles": eagles, "hens": hens, "ferrets": ferrets}
+STUDIES: dict[str, Callable[[int], Study]] = {
+    "eagles": eagles,
+    "hens": hens,
+    "ferrets": ferrets,
+    "ageing_hens": lambda seed: hens(seed, truth=AGEING_HENS),
+    "varied_hens": lambda seed: hens(seed, truth=VARIED_HENS),
+}
 EXAMPLES: dict[str, Callable[[], Study]] = {
     "eagles": lambda: eagles(1, birds=6, segments=30, steps=3600),
     "hens": lambda: hens(1, pens=2, hens_in_a_pen=6, days=6),

@@ -1,7 +1,7 @@
 """Effective draws a second on 3,000 steps, beside CmdStan: one core each, sampling only.
 
-Both run four chains in turn under the paper's priors, and both are judged by the same parameters.
-Stan's chains start at our posterior means, which spares it finding the mode. Run nothing beside it:
+Both use the paper's priors, and both are judged by the same parameters. Stan's one chain starts at
+our posterior means, which spares it finding the mode. Run nothing beside it:
 
     micromamba create -p stan -c conda-forge cmdstan
     cp ../shared/peers/eagle.stan /tmp && micromamba run -p stan make -C stan/bin/cmdstan /tmp/eagle
@@ -19,8 +19,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import xarray
-from measuring import SHARED, describe_machine
+from measuring import SHARED, describe_machine, least_bulk_ess
 from threadpoolctl import threadpool_limits
 
 from analysis import FlightSpec
@@ -29,21 +28,13 @@ from analysis.movement.inference import infer
 from analysis.movement.likelihood import segment_bounds
 from analysis.movement.priors import FlightPriors
 
-STAN_WARMUP, STAN_DRAWS = 150, 200
-
-
-def least_ess(draws):
-    import arviz
-
-    data = xarray.Dataset({"x": (("chain", "draw", "parameter"), draws)})
-    return float(arviz.ess(data, method="bulk")["x"].min())
+STAN_WARMUP, STAN_DRAWS = 300, 600
 
 
 def run_ours(steps, seed):
     began = {}
 
     def note(progress):
-        began.setdefault(progress.stage, time.perf_counter())
         began["end"] = time.perf_counter()
         if progress.stage == "Warming up":
             began["warm"] = began["end"]
@@ -51,7 +42,7 @@ def run_ours(steps, seed):
     with threadpool_limits(1):
         inference = infer(steps, FlightPriors(), FlightSpec(seed=seed), note)
     draws = inference.posterior.draws[..., inference.posterior.labels["free"].to_numpy()]
-    return inference, least_ess(draws), began["end"] - began["warm"]
+    return inference, least_bulk_ess(draws), began["end"] - began["warm"]
 
 
 def run_stan(program, steps, inference, folder):
@@ -72,17 +63,16 @@ def run_stan(program, steps, inference, folder):
     for name, values in [("data", data | {"a": heights.measured_m}), ("start", start)]:
         plain = {key: np.asarray(value).tolist() for key, value in values.items()}
         (folder / f"{name}.json").write_text(json.dumps(plain))
-    chains, seconds = [], 0
-    for chain in range(4):
-        line = f"sample num_warmup={STAN_WARMUP} num_samples={STAN_DRAWS} data file=data.json "
-        line += f"init=start.json random seed={chain + 1} output file=draws.csv"
-        subprocess.run([program, *line.split()], cwd=folder, check=True, capture_output=True)
-        seconds += float(
-            re.search(r"([\d.]+) seconds \(Sampling", (folder / "draws.csv").read_text())[1]
-        )
-        draws = pd.read_csv(folder / "draws.csv", comment="#")
-        chains.append(draws.filter(regex=r"^(?!e\.).*[^_]$").to_numpy())
-    return least_ess(np.array(chains)), seconds
+    # Rough variances of the 22 emission parameters, the simplexes and the errors shorten its warm-
+    # up.
+    variances = [0.01] * 22 + [0.3] * 24 + [1.0] * len(heights.measured_m)
+    (folder / "metric.json").write_text(json.dumps({"inv_metric": variances}))
+    line = f"sample num_warmup={STAN_WARMUP} num_samples={STAN_DRAWS} algorithm=hmc "
+    line += "metric_file=metric.json data file=data.json init=start.json random seed=1"
+    subprocess.run([program, *line.split()], cwd=folder, check=True, capture_output=True)
+    seconds = re.search(r"([\d.]+) seconds \(Sampling", (folder / "output.csv").read_text())[1]
+    draws = pd.read_csv(folder / "output.csv", comment="#").filter(regex=r"^(?!e\.).*[^_]$")
+    return least_bulk_ess(draws.to_numpy()[None]), float(seconds)
 
 
 os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})

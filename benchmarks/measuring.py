@@ -25,3 +25,12 @@ def measure(command, **environment):
 
 def describe_machine():
     return f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
+
+
+def least_bulk_ess(draws):
+    """Of an array with shape (chains, draws, parameters)."""
+    import arviz
+    import xarray
+
+    data = xarray.Dataset({"x": (("chain", "draw", "parameter"), draws)})
+    return float(arviz.ess(data, method="bulk")["x"].min())

@@ -14,6 +14,10 @@ _STATIC = Path(__file__).parent / "static" / "frontend"
 
 def render_report(name: str, findings: Findings) -> str:
     context = describe(findings)
+    # Every figure has to be in the file, so a chart with many choices keeps the first few.
+    context["charts"] = [
+        (chart, choices[: chart.in_report]) for chart, choices in context["charts"]
+    ]
     figures = {
         chart.name: [
             json.loads(chart.draw(findings, choice).to_json())

@@ -15,6 +15,7 @@ urlpatterns = [
     path("projects/<uuid:project_id>/examples/<name>/", projects.add_example, name="example"),
     path("datasets/<uuid:dataset_id>/", datasets.show_dataset, name="dataset"),
     path("datasets/<uuid:dataset_id>/progress/", datasets.show_reading_progress, name="reading"),
+    path("datasets/<uuid:dataset_id>/plan/", datasets.show_plan, name="plan"),
     path("datasets/<uuid:dataset_id>/files/", datasets.add_files, name="add_files"),
     path("datasets/<uuid:dataset_id>/discard/", datasets.discard, name="discard"),
     path("datasets/<uuid:dataset_id>/sketch/0.json", datasets.send_sketch, name="sketch"),

@@ -1,10 +1,10 @@
 """A tidy table with an account of every row, and its form on disk."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import pandas as pd
 
@@ -84,11 +84,16 @@ class Dataset:
         (folder / "dataset.json").write_text(json.dumps({"format": FORMAT_VERSION, **facts}))
 
     @classmethod
-    def load(cls, folder: Path) -> "Dataset":
-        facts = json.loads((folder / "dataset.json").read_text())
+    def load(cls, opener: Callable[[str], IO[bytes]]) -> "Dataset":
+        """`opener` opens each of the `STORED_FILES` by its name."""
+        with opener("dataset.json") as stream:
+            facts = json.load(stream)
         if (version := facts.pop("format")) != FORMAT_VERSION:
             raise ValueError(f"Dataset format {version} needs a newer Ethostate.")
-        frames = {name: pd.read_parquet(folder / f"{name}.parquet") for name in _FRAMES}
+        frames = {}
+        for name in _FRAMES:
+            with opener(f"{name}.parquet") as stream:
+                frames[name] = pd.read_parquet(stream)
         frames["covariates"] = frames["covariates"].reindex(frames["table"].index)
         return cls(**facts, **frames)
 

@@ -23,7 +23,7 @@ from tracks.settings import (
     to_seconds,
 )
 
-EthogramLayout = Literal["bouts", "events", "entries", "frames", "scans"]
+EthogramLayout = Literal["bouts", "events", "entries", "frames", "scans", "times"]
 GPS, ETHOGRAM = "gps", "ethogram"
 
 # These are wishes about one file, and so do not carry over to the next.
@@ -59,7 +59,9 @@ class ReadOptions(Frozen):
         only=GPS,
     )
     layout: EthogramLayout | None = setting(
-        "Each row is", "A bout, a start or stop, an entry, a video frame or a scan.", only=ETHOGRAM
+        "Each row is",
+        "A bout, a start or stop, an entry, a video frame, a scan, or a time to one event.",
+        only=ETHOGRAM,
     )
     frame_rate: float | None = setting(
         "Frame rate", "Frames a second.", only=ETHOGRAM, gt=1e-6, le=1e6

@@ -10,22 +10,23 @@ from analysis.budgets import effects
 from analysis.budgets.decoded import decoded_budget
 from analysis.budgets.groups import budget_groups
 from analysis.budgets.observed import observed_budget, observed_transitions
-from analysis.budgets.share_model import ShareFit, design_for, fit_shares, leave_one_out
+from analysis.budgets.share_model import ShareFit, design_for, fit_shares, unit_log_likelihoods
 from analysis.budgets.spec import SIMPLER, BudgetSpec
 from analysis.budgets.timelines import decoded_timeline, observed_timeline
 from analysis.budgets.units import Timeline, Units, make_units
 from analysis.formulas import Formula, parse_formula, simpler_formulas
+from analysis.mixed.effects import random_effects
 from analysis.movement import decoding, flight
 from analysis.movement.inference import infer
 from analysis.movement.preparation import prepare
 from analysis.posterior import combine
 from analysis.progress import SUMMARISING, Progress, Report, ignore
+from analysis.ranking import leave_one_out, rank
 from analysis.results import Result
 from tracks import Dataset, InputError
 from tracks.errors import quoted
 from tracks.ethograms.budgets import denominator, in_channel
 
-_UNRELIABLE_K = 0.7
 Tables = dict[str, pd.DataFrame]
 
 
@@ -51,17 +52,16 @@ def compare(timeline: Timeline, spec: BudgetSpec, report: Report, done_before: f
     fits = _fit_each_state(units, formulas, spec, report, done_before)
     report(SUMMARISING)
     main = {state: own[0] for state, own in fits.items()}
-    posterior = combine({state: fit.posterior for state, fit in main.items()})
+    posterior = combine({state: fit.mixed.posterior for state, fit in main.items()})
     pairs = {
         state: effects.estimates_and_contrasts(formulas[0], fit) for state, fit in main.items()
     }
     tables = {
         "parameters": posterior.table(),
+        **posterior.trace_tables(),
         "estimates": _by_state({state: pair[0] for state, pair in pairs.items()}),
         "contrasts": _by_state({state: pair[1] for state, pair in pairs.items()}),
-        "random_effects": _by_state(
-            {state: effects.random_effects(fit) for state, fit in main.items()}
-        ),
+        "random_effects": _by_state({state: _random_effects(fit) for state, fit in main.items()}),
     }
     if len(formulas) > 1:
         tables["candidates"] = _by_state(
@@ -136,27 +136,19 @@ def _by_state(tables: Tables) -> pd.DataFrame:
     return pd.concat(tables, names=["state"]).reset_index(level=0).reset_index(drop=True)
 
 
+def _random_effects(fit: ShareFit) -> pd.DataFrame:
+    predictor = fit.design.predictor
+    return random_effects(fit.mixed, {each: predictor.span(each) for each in predictor.groups[:-1]})
+
+
 def _rank(units: Units, state: str, formulas: list[Formula], fits: list[ShareFit]) -> pd.DataFrame:
     at = units.states.index(state)
-    scores, ks = map(
-        np.array,
-        zip(
-            *(leave_one_out(fit, units.shares[:, at], units.sizes[:, at]) for fit in fits),
-            strict=True,
-        ),
+    data = (units.shares[:, at], units.sizes[:, at])
+    return rank(
+        [formula.text for formula in formulas],
+        [leave_one_out(unit_log_likelihoods(fit, *data)) for fit in fits],
+        [fit.mixed.posterior.diagnosis.summary()["verdict"] for fit in fits],
     )
-    behind = scores - scores[scores.sum(axis=1).argmax()]
-    table = pd.DataFrame(
-        {
-            "formula": [formula.text for formula in formulas],
-            "elpd": scores.sum(axis=1),
-            "difference": behind.sum(axis=1),
-            "difference_se": behind.std(axis=1, ddof=1) * np.sqrt(behind.shape[1]),
-            "unreliable_units": (ks > _UNRELIABLE_K).sum(axis=1),
-            "verdict": [fit.posterior.diagnosis.summary()["verdict"] for fit in fits],
-        }
-    ).sort_values("elpd", ascending=False)
-    return table.assign(rank=range(1, len(table) + 1))
 
 
 def _notes(units: Units, formula: Formula, fits: dict[str, ShareFit]) -> list[str]:
@@ -165,13 +157,13 @@ def _notes(units: Units, formula: Formula, fits: dict[str, ShareFit]) -> list[st
         notes.append(
             f"{quoted(rare)} is seen in under two tracks or observations, and has no model."
         )
-    if aliased := next(iter(fits.values())).design.fixed.aliased:
+    if aliased := next(iter(fits.values())).design.predictor.fixed.aliased:
         notes.append(
             f"The data cannot tell {quoted(aliased, 6)} from the other terms, so the model does "
             "without."
         )
     animals = units.table["animal"]
-    columns = {variable.column for grouping in formula.groupings for variable in grouping}
+    columns = formula.group_columns
     by_animal = any(animals.groupby(units.table[name]).nunique().max() == 1 for name in columns)
     if 1 < animals.nunique() < len(animals) and not by_animal:
         notes.append(

@@ -1,4 +1,4 @@
-"""What a model of shares says: estimates for each group, contrasts, and random effects."""
+"""What a model of shares says: estimates for each group, and contrasts."""
 
 import itertools
 from collections.abc import Iterator
@@ -8,14 +8,23 @@ import pandas as pd
 import scipy.special
 
 from analysis.arrays import Floats
-from analysis.budgets.share_model import RESIDUAL, ShareFit
+from analysis.budgets.share_model import ShareFit
 from analysis.design import build_design
 from analysis.formulas import Formula
 from analysis.intervals import median_and_interval
+from analysis.variables import in_natural_order
 from tracks import InputError
 
 _MOST_CELLS = 5000
 _MOST_LEVELS_CONTRASTED = 12
+
+
+def _levels(column: pd.Series) -> list[object]:
+    return (
+        sorted(column.unique())
+        if column.dtype.kind == "f"
+        else [*in_natural_order(column.unique())]
+    )
 
 
 def _grid(formula: Formula, fit: ShareFit) -> tuple[pd.DataFrame, Floats]:
@@ -27,7 +36,7 @@ def _grid(formula: Formula, fit: ShareFit) -> tuple[pd.DataFrame, Floats]:
     axes = {
         name: column.quantile([0.25, 0.5, 0.75]).unique()
         if column.dtype.kind == "f" and column.nunique() > 3
-        else np.sort(column.unique())
+        else _levels(column)
         for name, column in values.items()
     }
     if np.prod([len(axis) for axis in axes.values()]) > _MOST_CELLS:
@@ -40,8 +49,8 @@ def _grid(formula: Formula, fit: ShareFit) -> tuple[pd.DataFrame, Floats]:
     # A combination with no data has an estimate only if the formula's terms imply one.
     weights = np.linalg.lstsq(seen.T, wanted.T)[0].T
     estimable = np.isclose(weights @ seen, wanted, atol=1e-6 * np.abs(seen).max()).all(axis=1)
-    rows = weights[estimable] @ fit.design.fixed.matrix
-    shares = scipy.special.expit(fit.posterior.of("coefficient") @ rows.T)
+    rows = weights[estimable] @ fit.design.predictor.fixed.encode(values)
+    shares = scipy.special.expit(fit.mixed.posterior.of("coefficient") @ rows.T)
     return grid[estimable].map(lambda it: it if isinstance(it, str) else f"{it:.6g}").reset_index(
         drop=True
     ), shares
@@ -98,11 +107,3 @@ def _differences(
                 if len(alike):
                     difference = shares[:, alike["|cell_x"]] - shares[:, alike["|cell_y"]]
                     yield variable, within, first, second, difference.mean(axis=1)
-
-
-def random_effects(fit: ShareFit) -> pd.DataFrame:
-    """On the logit scale."""
-    spans = {name: span for name, span in fit.design.spans().items() if name != RESIDUAL}
-    rows = [(name, level) for name in spans for level in fit.design.levels[name]]
-    draws = fit.points[:, len(fit.design.fixed.names) :][:, : len(rows)]
-    return pd.DataFrame(rows, columns=["grouping", "level"]).assign(**median_and_interval(draws))

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Integers
+from analysis.variables import in_natural_order
 from tracks import Dataset
 from tracks.reading.numbers import is_missing, looks_numeric, parse_numbers
 
@@ -75,9 +76,5 @@ def each_level(groups: pd.DataFrame) -> Iterator[tuple[str, list[str], Integers]
     """Each group from `all` on, its levels in order, and which of them each row has."""
     yield "all", ["all"], np.zeros(len(groups), dtype=np.int64)
     for group, values in groups.items():
-        names = pd.Series(values.unique(), dtype=str)
-        numbers = pd.to_numeric(names.str.split(" to ").str[0], errors="coerce")
-        levels = list(
-            pd.DataFrame({"number": numbers, "name": names}).sort_values(["number", "name"])["name"]
-        )
+        levels = in_natural_order(values.unique())
         yield group, levels, pd.Index(levels).get_indexer(values)

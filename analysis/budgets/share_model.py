@@ -5,64 +5,49 @@ with no need for whole numbers. logit p is the formula's predictor plus an effec
 itself.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 import scipy.sparse
 import scipy.special
 
-from analysis.arrays import Floats
-from analysis.design import Design, build_design, distinct_rows, evaluate, indicators
-from analysis.engine.backend import LogDensity, smoothed_log_weights
-from analysis.formulas import Formula, term_name
-from analysis.mixed.inference import Reporting, sample_mixed
-from analysis.mixed.problem import MixedPriors
-from analysis.posterior import Posterior
+from analysis.arrays import Floats, LogDensity
+from analysis.formulas import Formula, Grouping, Variable
+from analysis.mixed.inference import MixedFit, Reporting, sample_mixed
+from analysis.mixed.predictor import Predictor, build_predictor, names_in
+from analysis.mixed.problem import MixedPriors, prior_root
 from analysis.progress import Report
 from analysis.spec import BaseSpec
-from tracks import InputError
+from analysis.variables import evaluate, typed
 
 FACTORS = ("animal", "track", "observation")
 RESIDUAL = "residual"
-_COEFFICIENT_SD, _SD_SCALE = 2.5, 1.0
+_COEFFICIENT_SD = 2.5
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(11)
 
 
 @dataclass(frozen=True)
 class ShareDesign:
-    """`values` has the evaluated fixed variables; `levels` names each grouping's columns."""
+    """`values` has the evaluated variables of the fixed terms."""
 
     values: pd.DataFrame
-    fixed: Design
+    predictor: Predictor
     matrix: scipy.sparse.csr_array
-    levels: dict[str, list[str]]
-
-    def spans(self) -> dict[str, slice]:
-        ends = len(self.fixed.names) + np.cumsum([0, *map(len, self.levels.values())])
-        return {
-            name: slice(int(ends[at]), int(ends[at + 1])) for at, name in enumerate(self.levels)
-        }
 
 
 def design_for(formula: Formula, units: pd.DataFrame, *, residual: bool = True) -> ShareDesign:
-    variables = dict.fromkeys(variable for term in formula.terms for variable in term)
-    values = pd.DataFrame(
-        {str(each): evaluate(each, units[each.column], FACTORS) for each in variables}, units.index
+    """With `residual`, the last grouping has a level for each unit."""
+    table = pd.DataFrame(
+        {str(it): evaluate(it, typed(units[it.column], FACTORS)) for it in formula.variables}
+        | {f"|{name}": units[name].astype(str) for name in formula.group_columns}
+        | {f"|{RESIDUAL}": units.index.astype(str)},
+        units.index,
     )
-    fixed = build_design(formula.terms, values)
-    blocks, levels = [fixed.matrix], {}
-    for grouping in formula.groupings:
-        index, distinct = distinct_rows(units[[variable.column for variable in grouping]])
-        if len(distinct) < 2:
-            name = term_name(grouping)
-            raise InputError(f"'{name}' has only one level. Take (1|{name}) out of the formula.")
-        blocks.append(indicators(index, len(distinct)))
-        levels[term_name(grouping)] = [":".join(row) for row in distinct.astype(str).to_numpy()]
-    if residual:
-        blocks.append(indicators(np.arange(len(units)), len(units)))
-        levels[RESIDUAL] = list(map(str, units.index))
-    return ShareDesign(values, fixed, scipy.sparse.hstack(blocks, format="csr"), levels)
+    own = (Grouping((Variable(RESIDUAL),)),) * residual
+    formula = replace(formula, groupings=formula.groupings + own)
+    predictor = build_predictor(formula, table, np.ones(len(table)))
+    return ShareDesign(table[names_in(formula.terms)], predictor, predictor.encode(table))
 
 
 class ShareProblem:
@@ -90,44 +75,37 @@ class ShareProblem:
 
 @dataclass(frozen=True)
 class ShareFit:
-    """`points` are draws of the whole vector: coefficients, random intercepts, log SDs."""
-
     design: ShareDesign
-    posterior: Posterior
-    points: Floats
+    mixed: MixedFit
 
 
 def fit_shares(
     design: ShareDesign, shares: Floats, sizes: Floats, spec: BaseSpec, report: Report
 ) -> ShareFit:
-    count, fixed = len(design.fixed.names), design.fixed.matrix
+    fixed = design.predictor.fixed
     overall = scipy.special.logit((shares @ sizes + 0.5) / (sizes.sum() + 1))
-    means = np.linalg.solve((fixed.T @ fixed).toarray(), fixed.T @ np.full(len(shares), overall))
-    sds = _COEFFICIENT_SD * design.fixed.leverage
-    priors = MixedPriors(means, means, sds, list(design.spans().values()), np.empty(0), _SD_SCALE)
-    rows = [("coefficient", name, True) for name in design.fixed.names]
-    rows += [("sd", name, True) for name in design.levels]
-    size = design.matrix.shape[1]
+    means = np.linalg.lstsq(fixed.matrix.toarray(), np.full(fixed.matrix.shape[0], overall))[0]
+    root = prior_root(fixed, _COEFFICIENT_SD * fixed.leverage)
+    priors = MixedPriors(means, means, root, design.predictor.variances(None))
     reporting = Reporting(
-        pd.DataFrame(rows, columns=["parameter", "level", "free"]),
-        lambda point: np.concatenate([point[:count], np.exp(point[size:])]),
-        kept_draws=300 if size < 5000 else 50,
+        [("coefficient", name) for name in fixed.names],
+        lambda latent: latent[: len(means)],
+        kept_draws=300 if priors.size < 5000 else 50,
     )
     problem = ShareProblem(design.matrix, shares, sizes)
-    return ShareFit(design, *sample_mixed(problem, priors, reporting, spec, report))
+    return ShareFit(design, sample_mixed(problem, priors, reporting, spec, report))
 
 
-def leave_one_out(fit: ShareFit, shares: Floats, sizes: Floats) -> tuple[Floats, Floats]:
-    """Each unit's log predictive density given the others, and its Pareto k.
+def unit_log_likelihoods(fit: ShareFit, shares: Floats, sizes: Floats) -> Floats:
+    """With shape (units, draws).
 
-    The unit's own effect is integrated out, or leaving it out would move the posterior too far
-    for importance sampling.
+    The unit's own effect is integrated out, or leaving the unit out would move the posterior too
+    far for importance sampling.
     """
-    shared = fit.design.spans()[RESIDUAL].start
-    logits = fit.points[:, :shared] @ fit.design.matrix[:, :shared].T
-    log_likelihoods = marginal_log_likelihood(logits, np.exp(fit.points[:, -1:]), shares, sizes).T
-    log_weights, pareto_k = smoothed_log_weights(log_likelihoods)
-    return scipy.special.logsumexp(log_weights + log_likelihoods, axis=1), pareto_k
+    variances = fit.mixed.priors.variances
+    shared, sd = variances[-1].span.start, np.exp(fit.mixed.spreads[:, [len(variances) - 1]])
+    logits = fit.mixed.latent[:, :shared] @ fit.design.matrix[:, :shared].T
+    return marginal_log_likelihood(logits, sd, shares, sizes).T
 
 
 def marginal_log_likelihood(logits: Floats, sd: Floats, shares: Floats, sizes: Floats) -> Floats:

@@ -54,3 +54,5 @@ class BudgetSpec(FlightSettings):
         for text in filter(None, (self.formula, *self.candidate)):
             if text != SIMPLER:
                 check_against(text, outline, ["animal", unit])
+                if parse_formula(text).smooths:
+                    raise InputError("Budgets cannot have smooths. Use factor() or the number.")

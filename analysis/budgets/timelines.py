@@ -7,7 +7,7 @@ import pandas as pd
 
 from analysis.arrays import Floats, Integers
 from analysis.budgets.units import Timeline
-from analysis.design import nameable_columns
+from analysis.variables import nameable_columns
 from tracks import Dataset
 from tracks.ethograms.budgets import counted
 

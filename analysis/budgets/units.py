@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats, Integers
-from analysis.design import distinct_rows, is_unknown
+from analysis.variables import distinct_rows, is_unknown
 from tracks import InputError
 from tracks.errors import quoted
 from tracks.reading.names import plain

@@ -2,7 +2,7 @@
 
 import warnings
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any
@@ -20,9 +20,8 @@ from pytensor.graph.op import Op
 from pytensor.graph.replace import clone_replace
 from pytensor.link.numba.dispatch.basic import numba_njit, register_funcify_and_cache_key
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, LogDensity
 
-LogDensity = Callable[[Floats], tuple[float, Floats]]
 _PATH_LENGTHS = (1.3, 2.4)
 
 # The graph refers to a likelihood by number. Data and sizes thus stay out of the compiled code,
@@ -100,13 +99,15 @@ def observe(likelihood: LogDensity, parameters: Any) -> None:
 
 def _compile(model: pm.Model, names: list[str], constants: list[Any]) -> Any:
     values = [model.rvs_to_values[model[name]] for name in names]
-    inputs = {data: data.type() for data in [model["handle"], *constants]}
+    observed = "handle" in model.named_vars
+    handle = model["handle"] if observed else pt.lscalar()
+    inputs = {data: data.type() for data in [handle, *constants]}
     with pytensor.config.change_flags(cxx=""), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Loop fusion failed")
         logp = pm.pytensorf.rewrite_pregrad(model.logp())
         gradient = pt.concatenate([part.ravel() for part in pt.grad(logp, values)])
-        [parameters] = model.replace_rvs_by_values([model["parameters"]])
-        outputs = clone_replace([logp, gradient, parameters], inputs)
+        parameters = model.replace_rvs_by_values([model["parameters"]]) if observed else []
+        outputs = clone_replace([logp, gradient, *parameters], inputs)
         with model:
             function = pm.compile(
                 [*values, *inputs.values()], outputs, mode="NUMBA", on_unused_input="ignore"
@@ -130,7 +131,7 @@ class CompiledModel:
         self._parts = list(zip([0, *ends], ends, shapes.values(), strict=False))
         self.size = int(ends[-1])
         self._no_likelihood = _register(_no_likelihood)
-        self.parameters(np.zeros(self.size))  # Numba compiles on the first call.
+        self.log_prior(np.zeros(self.size))  # Numba compiles on the first call.
 
     def _evaluate(self, point: Floats, handle: Any) -> Any:
         values = [point[start:end].reshape(shape) for start, end, shape in self._parts]
@@ -139,6 +140,10 @@ class CompiledModel:
     def parameters(self, point: Floats) -> Floats:
         """The vector that the likelihood is given at this point."""
         return np.asarray(self._evaluate(point, self._no_likelihood)[2])
+
+    def log_prior(self, point: Floats) -> tuple[float, Floats]:
+        logp, gradient, *_ = self._evaluate(point, self._no_likelihood)
+        return float(logp), gradient
 
     def log_density(self, likelihood: LogDensity) -> LogDensity:
         def evaluate(point: Floats) -> tuple[float, Floats]:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.optimize
 
-from analysis.arrays import Floats
-from analysis.engine.backend import LogDensity
+from analysis.arrays import Floats, LogDensity
 
 _NUDGE = 1e-4
 # No direction is taken as wider than a parameter's whole prior, on the unconstrained scale.

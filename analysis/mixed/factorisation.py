@@ -12,6 +12,7 @@ import numpy as np
 import scipy.sparse
 
 from analysis.arrays import Floats, Integers
+from analysis.mixed.problem import Variance
 
 # Groupings are factored exactly until they have this many levels in all; larger ones as diagonal.
 _DENSE_LEVELS = 700
@@ -31,13 +32,15 @@ class Block:
 
 class Factorisation:
     def __init__(
-        self, curvature: scipy.sparse.csr_array, groupings: list[slice], log_sds: Floats
+        self, curvature: scipy.sparse.csr_array, variances: list[Variance], log_sds: Floats
     ) -> None:
         """`curvature` includes the coefficients' priors, but not the frailties'."""
         self.log_sds = log_sds
-        members = [np.arange(levels.start, levels.stop) for levels in groupings]
-        by_size = sorted(range(len(members)), key=lambda grouping: len(members[grouping]))
-        dense = int(np.sum(np.cumsum([len(members[each]) for each in by_size]) <= _DENSE_LEVELS))
+        members = [np.arange(each.span.start, each.span.stop) for each in variances]
+        by_size = sorted(range(len(members)), key=lambda at: variances[at].term_size)
+        totals = np.cumsum([len(members[at]) for at in by_size])
+        sizes = np.array([variances[at].term_size for at in by_size])
+        dense = int(np.sum((totals <= _DENSE_LEVELS) & (sizes <= _DENSE_LEVELS / 2)))
         fixed = np.setdiff1d(np.arange(curvature.shape[0]), np.concatenate([[], *members]))
         sequence: list[int | None] = [*by_size[:dense], None, *by_size[dense:]]
         parts = [fixed if grouping is None else members[grouping] for grouping in sequence]

@@ -1,65 +1,104 @@
-"""Sampling a model with random intercepts."""
+"""Sampling a model with random effects."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Floats
-from analysis.engine.backend import LogDensity
+from analysis.arrays import Floats, LogDensity
 from analysis.engine.sampling import CHAINS, sample
 from analysis.engine.thinning import Thinned
 from analysis.mixed.laplace import Laplace
-from analysis.mixed.model import compile_model
+from analysis.mixed.model import compile_priors
 from analysis.mixed.problem import MixedPriors, Problem
-from analysis.mixed.whitening import Whitening, pull_back, to_model
+from analysis.mixed.whitening import Whitening, covariance_factor, pull_back, to_model
 from analysis.posterior import Posterior
 from analysis.progress import COMPILING, STARTING, Report
 from analysis.spec import BaseSpec
 
 
 class Reporting(NamedTuple):
-    """`pick` takes the labelled parameters from the model's vector: the latent one, then log SDs.
+    """`pick` takes the parameters that `labels` name from the latent vector.
 
     Whole vectors are too large to keep from every draw: a chain keeps `kept_draws` or up to twice.
     """
 
-    labels: pd.DataFrame
+    labels: list[tuple[str, str]]
     pick: Callable[[Floats], Floats]
     kept_draws: int
 
 
-class _Chain:
-    def __init__(self, density: LogDensity, whitening: Whitening, reporting: Reporting) -> None:
-        self.size = len(whitening.mode) + len(whitening.log_sds)
-        self._density, self._whitening, self._reporting = density, whitening, reporting
+@dataclass(frozen=True)
+class MixedFit:
+    """`latent` and `spreads` (log SDs, then logits of partial correlations) are the kept draws."""
+
+    priors: MixedPriors
+    posterior: Posterior
+    latent: np.typing.NDArray[np.float32]
+    spreads: Floats
+
+    def covariances(self, first: int, count: int) -> Floats:
+        """Draws of the covariance matrix of some consecutive variances' effects."""
+        firsts = np.array([each.first for each in self.priors.variances], dtype=int)
+        rows = [covariance_factor(draw, firsts)[first : first + count] for draw in self.spreads]
+        return np.array([row @ row.T for row in rows])
+
+
+class MixedTarget:
+    """One chain's view of the posterior."""
+
+    def __init__(
+        self,
+        priors: MixedPriors,
+        whitening: Whitening,
+        likelihood: LogDensity,
+        reporting: Reporting,
+    ) -> None:
+        self._latent, self.size = priors.size, priors.size + len(whitening.centre)
+        self._whitening, self._likelihood, self._reporting = whitening, likelihood, reporting
+        self._log_prior = compile_priors(priors)
+        self._population = np.r_[priors.coefficients, priors.size : self.size]
+        self._pairs = tuple(np.array(priors.pairs, dtype=int).reshape(-1, 2).T)
         self.forget()
 
     def forget(self) -> None:
-        self.points: Thinned[Floats] = Thinned(self._reporting.kept_draws)
+        self.points: Thinned[np.typing.NDArray[np.float32]] = Thinned(self._reporting.kept_draws)
 
     def log_density(self, position: Floats) -> tuple[float, Floats]:
-        point, log_jacobian, tape = to_model(self._whitening, position)
-        value, gradient = self._density(point)
-        return value + log_jacobian, pull_back(self._whitening, gradient, tape)
+        point, of_effects, *tapes = to_model(self._whitening, position)
+        likelihood, by_latent = self._likelihood(point[: self._latent])
+        prior, by_population = self._log_prior(point[self._population])
+        gradient = np.zeros(self.size)
+        gradient[: self._latent] = by_latent
+        gradient[self._population] += by_population
+        return likelihood + of_effects + prior, pull_back(self._whitening, gradient, *tapes)
 
     def settle(self, position: Floats, rng: np.random.Generator, keep: bool) -> Floats:
-        point = to_model(self._whitening, position)[0]
+        point, _, _, factor = to_model(self._whitening, position)
         if keep:
-            self.points.offer(point)
-        return self._reporting.pick(point)
+            self.points.offer(point.astype(np.float32))
+        covariance = factor @ factor.T
+        sds = np.sqrt(covariance.diagonal())
+        correlations = (covariance / np.outer(sds, sds))[self._pairs]
+        return np.concatenate([self._reporting.pick(point[: self._latent]), sds, correlations])
 
 
 def sample_mixed(
     problem: Problem, priors: MixedPriors, reporting: Reporting, spec: BaseSpec, report: Report
-) -> tuple[Posterior, Floats]:
-    """The posterior of the reported parameters, and the kept draws of the whole vector."""
+) -> MixedFit:
     report(COMPILING)
-    whitening, likelihood = Laplace(problem, priors).fit()
-    density = compile_model(priors, likelihood).log_density(likelihood)
+    compile_priors(priors)
     report(STARTING)
-    chains = [_Chain(density, whitening, reporting) for _ in range(CHAINS)]
+    whitening, likelihood = Laplace(problem, priors).fit()
+    chains = [MixedTarget(priors, whitening, likelihood, reporting) for _ in range(CHAINS)]
+    names = [variance.name for variance in priors.variances]
+    rows = [*reporting.labels, *(("sd", name) for name in names)]
+    rows += [("correlation", f"{names[one]} ~ {names[other]}") for other, one in priors.pairs]
+    labels = pd.DataFrame(rows, columns=["parameter", "level"]).assign(free=True)
     rng = np.random.default_rng(spec.seed)
-    posterior = sample(chains, reporting.labels, rng, spec.sampling_limit_s, report)
-    return posterior, np.concatenate([chain.points.kept for chain in chains])
+    posterior = sample(chains, labels, rng, spec.sampling_limit_s, report)
+    points = np.array([point for chain in chains for point in chain.points.kept])
+    spreads = np.ascontiguousarray(points[:, priors.size :], float)
+    return MixedFit(priors, posterior, points[:, : priors.size], spreads)

@@ -1,32 +1,37 @@
-"""Coefficients and random intercepts (frailties) in PyMC."""
+"""The priors of coefficients, SDs and correlations in PyMC."""
 
 import numpy as np
 import pymc as pm
-import pytensor.tensor as pt
 
-from analysis.engine.backend import CompiledModel, LogDensity, constant, new_model, observe
-from analysis.mixed.problem import SD_DEGREES, MixedPriors
+from analysis.arrays import Floats, LogDensity
+from analysis.engine.backend import CompiledModel, constant, new_model
+from analysis.engine.sparse import add_transposed, multiply, to_rows
+from analysis.mixed.problem import MixedPriors
 
 
-def compile_model(priors: MixedPriors, likelihood: LogDensity) -> CompiledModel:
-    """The vector runs: coefficients, frailties, the shape's coefficients, log frailty SDs."""
-    sizes = [levels.stop - levels.start for levels in priors.groupings]
+def compile_priors(priors: MixedPriors) -> LogDensity:
+    """Of a vector that runs: coefficients, log SDs, logits of partial correlations."""
+    firsts = [variance.first for variance in priors.variances]
+    # Independent betas on a vine's partial correlations make the LKJ distribution.
+    alphas = [
+        priors.correlation_eta + (firsts.count(firsts[at]) - 2 - (earlier - firsts[at])) / 2
+        for at, earlier in priors.pairs
+    ]
     with new_model() as model:
-        coefficient = pm.Normal(
-            "coefficient",
-            constant("coefficient_mean", priors.coefficient_means),
-            constant("coefficient_sd", priors.coefficient_sds),
-        )
-        scale = constant("frailty_scale", np.full(len(sizes), priors.sd_scale))
-        sd = pm.HalfStudentT("sd", nu=SD_DEGREES, sigma=scale)
-        grouping = constant("grouping", np.repeat(np.arange(len(sizes)), sizes), int)
-        frailty = pm.Normal("frailty", 0, sd[grouping])
-        shape = pm.Normal("shape_coefficient", 0, constant("shape_sd", priors.shape_sds))
-        observe(likelihood, pt.concatenate([coefficient, frailty, shape]))
-    counts = {
-        "coefficient": len(priors.coefficient_means),
-        "frailty": sum(sizes),
-        "shape_coefficient": len(priors.shape_sds),
-        "sd": len(sizes),
-    }
-    return CompiledModel(model, {name: (count,) for name, count in counts.items()})
+        pm.Normal("effect", constant("effect_means", np.zeros(priors.root.shape[0])))
+        scales = constant("sd_scales", [variance.scale for variance in priors.variances])
+        pm.HalfStudentT("sd", nu=constant("sd_degrees", priors.sd_degrees), sigma=scales)
+        alpha = constant("alphas", alphas)
+        pm.Beta("partial_correlation", alpha, alpha)
+    counts = {"effect": priors.root.shape[0], "sd": len(firsts), "partial_correlation": len(alphas)}
+    compiled = CompiledModel(model, {name: (count,) for name, count in counts.items()})
+    root, count, effects = to_rows(priors.root), len(priors.means), counts["effect"]
+
+    def log_density(point: Floats) -> tuple[float, Floats]:
+        standard = multiply(root, point[:count] - priors.means, 0, effects)
+        value, slopes = compiled.log_prior(np.concatenate([standard, point[count:]]))
+        gradient = np.concatenate([np.zeros(count), slopes[effects:]])
+        add_transposed(gradient, root, slopes[:effects], 0)
+        return value, gradient
+
+    return log_density

@@ -1,34 +1,64 @@
-"""What a model with random intercepts must say about itself to be fitted."""
+"""What a model with random effects must say about itself to be fitted."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
+import numpy as np
 import scipy.sparse
 
-from analysis.arrays import Floats
-from analysis.engine.backend import LogDensity
+from analysis.arrays import Floats, LogDensity
+from analysis.design import Design
 
-SD_DEGREES = 3
+
+class Variance(NamedTuple):
+    """Normal effects with one SD, whose prior is half Student t with this `scale`.
+
+    They are correlated, level by level, with those from number `first` up to these. `term_size`
+    counts the effects of their whole term in the formula.
+    """
+
+    name: str
+    span: slice
+    scale: float
+    first: int
+    term_size: int
 
 
 @dataclass(frozen=True)
 class MixedPriors:
-    """The *latent* vector runs: coefficients, each grouping's intercepts, the shape's coefficients.
+    """The *latent* vector runs: coefficients, each variance's effects, the shape's coefficients.
 
-    Coefficients are normal, and the groupings' SDs half Student t with scale `sd_scale`.
-    `crude_coefficients` are a place to start from.
+    `root` times the distance of all coefficients from their `means` is standard normal. `crude`
+    is a place to start from, for those before the shape's.
     """
 
-    crude_coefficients: Floats
-    coefficient_means: Floats
-    coefficient_sds: Floats
-    groupings: list[slice]
-    shape_sds: Floats
-    sd_scale: float
+    crude: Floats
+    means: Floats
+    root: scipy.sparse.csr_array
+    variances: list[Variance]
+    sd_degrees: float = 3
+    correlation_eta: float = 2
 
     @property
-    def intercepts(self) -> int:
-        return sum(levels.stop - levels.start for levels in self.groupings)
+    def size(self) -> int:
+        return len(self.means) + sum(each.span.stop - each.span.start for each in self.variances)
+
+    @property
+    def coefficients(self) -> np.typing.NDArray[np.int64]:
+        """Their places in the latent vector."""
+        shapes = len(self.means) - len(self.crude)
+        return np.concatenate([range(len(self.crude)), np.arange(self.size - shapes, self.size)])
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        """The later and the earlier variance of each correlation."""
+        return [
+            (at, other) for at, it in enumerate(self.variances) for other in range(it.first, at)
+        ]
+
+
+def prior_root(design: Design, sds: Floats) -> scipy.sparse.csr_array:
+    return design.effects_of_levels() @ scipy.sparse.diags_array(1 / sds)
 
 
 class Problem(Protocol):

@@ -42,6 +42,7 @@ def fit_flight(dataset: Dataset, spec: FlightSpec, report: Report) -> Result:
         "fixes": decoding.original_rows(dataset, steps, states, rules.step_s),
         "densities": emission_densities(steps, inference),
         "checks": checks,
+        **inference.posterior.trace_tables(),
     }
     if len(dataset.relief):
         tables["relief"] = dataset.relief

@@ -6,8 +6,8 @@ import numpy as np
 import pymc as pm
 import pytensor.tensor as pt
 
-from analysis.arrays import Floats
-from analysis.engine.backend import CompiledModel, LogDensity, constant, new_model, observe
+from analysis.arrays import Floats, LogDensity
+from analysis.engine.backend import CompiledModel, constant, new_model, observe
 from analysis.movement.parameters import STATE_COUNT
 from analysis.movement.priors import FlightPriors
 

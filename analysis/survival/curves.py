@@ -1,109 +1,66 @@
-"""What the fitted model says about each state: how long stays last, and where they lead.
+"""Survival, hazard and incidence curves as tables, and ratios of hazards."""
 
-Curves are the population's: they average over the observed stays, each with its own covariates
-and frailties, which makes them comparable with Kaplan-Meier curves.
-"""
-
-from dataclasses import dataclass
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+import scipy.interpolate
 
-from analysis.arrays import Floats, Integers
-from analysis.intervals import mean_and_interval, median_and_interval
-from analysis.survival.cells import Cells
-from analysis.survival.inference import SurvivalInference
-from analysis.survival.likelihood import log_mean_over_scale
-from analysis.survival.stays import Stays
+from analysis.intervals import median_and_interval
+from analysis.survival.mixtures import Outcome
+from analysis.survival.prediction import SHOWN, Risk
 
 ANY_EXIT = "any"
-_POINTS = 60
-# Further times on each side of those reported, as multiples of the nearest, for the integrals.
-_BEYOND = np.geomspace(1.3, 1e4, 12)
-_MOST_PROFILES = 600
+Outcomes = Mapping[Risk, Outcome]
+_ALL_PAIRS_UP_TO, _MOST_PAIRS, _RATIO_POINTS = 16, 600, 24
+_RATIO_COLUMNS = ["transition", "versus", "time_s", "median", "lower", "upper"]
 
 
-@dataclass(frozen=True)
-class Predictions:
-    curves: pd.DataFrame
-    transitions: pd.DataFrame
-
-
-def time_grid(durations_s: pd.Series) -> Floats:
-    """Even on a log scale, over all but the most extreme stays."""
-    positive = durations_s[durations_s > 0]
-    shortest, longest = positive.quantile([0.002, 0.998]) if len(positive) else (1.0, 1.0)
-    return np.geomspace(shortest / 2, longest * 1.05, _POINTS)
-
-
-def predict(stays: Stays, cells: Cells, inference: SurvivalInference) -> Predictions:
-    curves, transitions = [], []
-    for state, exits in stays.transitions.groupby("from"):
-        times = time_grid(stays.table["duration_s"][stays.table["state"] == state])
-        padded = np.concatenate([times[0] / _BEYOND[::-1], times, times[-1] * _BEYOND])
-        shown = slice(len(_BEYOND), len(_BEYOND) + len(times))
-        own = np.flatnonzero(np.isin(cells.transition, exits.index)).reshape(-1, len(exits))
-        members, weights = _represent(cells, own, inference.effects.mean(axis=0))
-        design = sum(
-            part.rows[part.index[members.ravel()]] for part in (cells.by_exit, cells.by_profile)
-        )
-        draws = [
-            mixture_curves(
-                (design @ effects).reshape(members.shape),
-                shapes[cells.shape_class[members]],
-                weights,
-                padded,
-            )
-            for effects, shapes in zip(inference.effects, inference.shapes, strict=True)
+def curve_table(outcomes: Outcomes, competing: bool) -> pd.DataFrame:
+    parts = []
+    for risk, outcome in outcomes.items():
+        shown = np.arange(len(risk.times_s))[SHOWN][risk.times_s[SHOWN] >= risk.floor_s]
+        curves = [
+            ("survival", [ANY_EXIT] if competing else risk.exits["to"], outcome.survival[:, None]),
+            ("hazard", risk.exits["to"], outcome.hazard),
+            ("cumulative_incidence", risk.exits["to"], outcome.incidence),
         ]
-        survival, hazard, incidence = (np.array(part) for part in zip(*draws, strict=True))
-        for curve, targets, values in [
-            ("survival", [ANY_EXIT], survival[:, None]),
-            ("hazard", exits["to"], hazard),
-            ("cumulative_incidence", exits["to"], incidence),
-        ]:
+        for curve, targets, values in curves if competing else curves[:2]:
             keys = pd.MultiIndex.from_product(
-                [[curve], [state], targets, times], names=["curve", "from", "to", "time_s"]
+                [[curve], [risk.state], targets, risk.times_s[shown]],
+                names=["curve", "from", "to", "time_s"],
             )
-            curves.append(
+            parts.append(
                 keys.to_frame(index=False).assign(**median_and_interval(values[..., shown]))
             )
-        probabilities = mean_and_interval(incidence[..., -1], "probability")
-        transitions.append(exits[["from", "to"]].assign(**probabilities, count=exits["count"]))
-    return Predictions(pd.concat(curves, ignore_index=True), pd.concat(transitions))
+    return pd.concat(parts, ignore_index=True)
 
 
-def _represent(cells: Cells, members: Integers, effects: Floats) -> tuple[Integers, Floats]:
-    """A state's cells (profiles, exits) with their shares of its stays, thinned if very many."""
-    counts = np.diff(cells.stay_bounds)[cells.profile[members[:, 0]]]
-    if len(members) > _MOST_PROFILES:
-        # Evenly through the stays in order of tempo, which errs far less than a random sample.
-        order = np.argsort(cells.log_means(effects)[members].mean(axis=1), kind="stable")
-        marks = (np.arange(_MOST_PROFILES) + 0.5) / _MOST_PROFILES * counts.sum()
-        chosen = order[np.searchsorted(counts[order].cumsum(), marks)]
-        members, counts = members[chosen], np.ones(_MOST_PROFILES)
-    return members, counts / counts.sum()
+def hazard_ratios(outcomes: Outcomes, asked: Sequence[tuple[str, str]]) -> pd.DataFrame:
+    """For all pairs of a few transitions; of many, those `asked` for and those from one state."""
+    splines, spans, states = {}, {}, {}
+    for risk, outcome in outcomes.items():
+        usable = risk.times_s >= risk.floor_s
+        for at, name in enumerate(risk.exits["name"]):
+            logs = np.log(outcome.hazard[:, at, usable] + 1e-300)
+            splines[name] = scipy.interpolate.make_interp_spline(
+                outcome.log_times[usable], logs, 1, axis=1
+            )
+            spans[name], states[name] = outcome.log_times[SHOWN][[0, -1]], risk.state
 
+    def pairs() -> Iterator[tuple[str, str]]:
+        yield from asked
+        for one, other in itertools.combinations(splines, 2):
+            if len(splines) <= _ALL_PAIRS_UP_TO or states[one] == states[other]:
+                yield one, other
 
-def mixture_curves(
-    log_means: Floats, shapes: Floats, weights: Floats, times: Floats
-) -> tuple[Floats, Floats, Floats]:
-    """Survival (times), and hazard and cumulative incidence (exits, times), of a mixture.
-
-    `log_means` and `shapes` have shape (profiles, exits). The stays that end between two times are
-    shared among the exits as their cumulative hazards grow, which is exact at equal shapes. Those
-    left at the last time are shared likewise, so that the incidences there add up to one.
-    """
-    log_scales = log_means - log_mean_over_scale(shapes)[0]
-    cumulative = np.exp(
-        np.minimum(shapes[..., None] * (np.log(times) - log_scales[..., None]), 600)
-    )
-    survival = np.exp(-cumulative.sum(axis=1))
-    at_risk = weights[:, None] * survival + 1e-300
-    hazard = np.einsum("pt,pe,pet->et", at_risk / at_risk.sum(axis=0), shapes, cumulative) / times
-
-    growth = np.diff(cumulative, prepend=0) + 1e-300
-    ending = -np.diff(survival, prepend=1)
-    ending[:, -1] += survival[:, -1]
-    shares = np.einsum("pt,pet->et", weights[:, None] * ending / growth.sum(axis=1), growth)
-    return weights @ survival, hazard, shares.cumsum(axis=1)
+    parts = []
+    for one, other in itertools.islice(dict.fromkeys(pairs()), _MOST_PAIRS):
+        first, last = max(spans[one][0], spans[other][0]), min(spans[one][1], spans[other][1])
+        if first < last:
+            at_logs = np.linspace(first, last, _RATIO_POINTS)
+            ratios = np.exp(splines[one](at_logs) - splines[other](at_logs))
+            keys = {"transition": one, "versus": other, "time_s": np.exp(at_logs)}
+            parts.append(pd.DataFrame(keys | median_and_interval(ratios)))
+    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=_RATIO_COLUMNS)

@@ -5,63 +5,79 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Floats
-from analysis.mixed.inference import Reporting, sample_mixed
-from analysis.mixed.problem import MixedPriors
-from analysis.posterior import Posterior
+from analysis.arrays import Floats, Integers
+from analysis.design import Matrix
+from analysis.mixed.inference import MixedFit, Reporting, sample_mixed
+from analysis.mixed.problem import MixedPriors, Problem
 from analysis.progress import Report
 from analysis.spec import BaseSpec
 from analysis.survival.cells import Cells
-from analysis.survival.problem import SurvivalProblem
+from analysis.survival.problem import WeibullProblem
+from analysis.survival.row_likelihood import RowLikelihood
+from analysis.survival.stays import Stays
 
 _KEPT_DRAWS = 100
 _MOST_SHAPES_LISTED = 500
 
 
 @dataclass(frozen=True)
-class SurvivalInference:
-    """`effects` and `shapes` (one for each shape class) come from a thinned set of draws."""
+class Fitted:
+    """`effects` and `shape_terms` have a column for each of some evenly chosen draws."""
 
-    posterior: Posterior
-    effects: Floats
-    shapes: Floats
+    stays: Stays
+    cells: Cells
+    mixed: MixedFit
+    effects: np.typing.NDArray[np.float32]
+    shape_terms: Floats
+
+    def at_cells(self, cells: Integers) -> tuple[Floats, Floats]:
+        """Draws of the predictor and of the log shape, each with shape (cells, draws)."""
+        shapes = self.cells.shape_design.matrix[self.cells.shape_class[cells]]
+        return self._times_draws(self.cells.design(cells), shapes)
+
+    def at_rows(self, table: pd.DataFrame, *, typical: bool) -> tuple[Floats, Floats]:
+        """The same for any values of the variables. A `typical` animal has no frailties."""
+        design = self.cells.predictor.encode(table, [] if typical else None)
+        return self._times_draws(design, self.cells.shape_design.encode(table))
+
+    def _times_draws(self, design: Matrix, shapes: Matrix) -> tuple[Floats, Floats]:
+        return (design.astype(np.float32) @ self.effects).astype(float), shapes @ self.shape_terms
 
 
-class _Parameters:
-    """The population-level parameters that are reported, out of the model's vector."""
+def infer(
+    stays: Stays, cells: Cells, priors: MixedPriors, spec: BaseSpec, report: Report
+) -> Fitted:
+    collapses = stays.family in ("weibull", "exponential")
+    problem: Problem = WeibullProblem(cells) if collapses else RowLikelihood(cells, stays.family)
+    mixed = sample_mixed(problem, priors, _reporting(cells), spec, report)
+    count = min(400 if len(cells.events) < 3000 else 200, len(mixed.latent))
+    chosen = mixed.latent[np.linspace(0, len(mixed.latent) - 1, count).astype(int)].T
+    effects, shape_terms = map(np.ascontiguousarray, np.split(chosen, [cells.predictor.size]))
+    return Fitted(stays, cells, mixed, effects, shape_terms.astype(float))
 
-    def __init__(self, cells: Cells) -> None:
-        self._coefficients = len(cells.design.names)
-        matrix, classes = cells.shape_design.matrix, cells.shape_classes
-        self.shape_span = slice(cells.effect_count, cells.effect_count + matrix.shape[1])
-        listed = len(classes) <= _MOST_SHAPES_LISTED and classes.select_dtypes(float).columns.empty
-        self._shapes = matrix[: len(classes) * listed].toarray()
-        # With a coefficient for each class, the shapes say it all.
-        self._with_terms = not (listed and np.array_equal(self._shapes, np.eye(len(classes))))
-        levels = {
-            "coefficient": cells.design.names,
-            "shape": [":".join(row) or "all" for row in classes.to_numpy()] if listed else [],
-            "shape_coefficient": cells.shape_design.names if self._with_terms else [],
-            "sd": list(cells.groupings),
-        }
-        rows = [(name, level, True) for name in levels for level in levels[name]]
-        self.labels = pd.DataFrame(rows, columns=["parameter", "level", "free"])
 
-    def pick(self, point: Floats) -> Floats:
-        terms = point[self.shape_span]
+def _reporting(cells: Cells) -> Reporting:
+    names, matrix, classes = (
+        cells.predictor.fixed.names,
+        cells.shape_design.matrix,
+        cells.shape_classes,
+    )
+    listed = len(classes) <= _MOST_SHAPES_LISTED and classes.select_dtypes(float).columns.empty
+    listed &= matrix.shape[1] > 0
+    shapes = matrix[: len(classes) * listed].toarray()
+    # With a coefficient for each class, the shapes say it all.
+    with_terms = not (listed and (shapes.sum(axis=1) == 1).all() and matrix.nnz == len(shapes.T))
+    levels = {
+        "coefficient": names,
+        "shape": [":".join(row) or "all" for row in classes.to_numpy()] if listed else [],
+        "shape_coefficient": cells.shape_design.names if with_terms else [],
+    }
+    effects = cells.predictor.size
+
+    def pick(latent: Floats) -> Floats:
+        terms = latent[effects:]
         return np.concatenate(
-            [
-                point[: self._coefficients],
-                np.exp(self._shapes @ terms),
-                terms if self._with_terms else [],
-                np.exp(point[self.shape_span.stop :]),
-            ]
+            [latent[: len(names)], np.exp(shapes @ terms), terms if with_terms else []]
         )
 
-
-def infer(cells: Cells, priors: MixedPriors, spec: BaseSpec, report: Report) -> SurvivalInference:
-    parameters = _Parameters(cells)
-    reporting = Reporting(parameters.labels, parameters.pick, _KEPT_DRAWS)
-    posterior, kept = sample_mixed(SurvivalProblem(cells), priors, reporting, spec, report)
-    shapes = np.exp(kept[:, parameters.shape_span] @ cells.shape_design.matrix.T)
-    return SurvivalInference(posterior, kept[:, : cells.effect_count], shapes)
+    return Reporting([(name, it) for name in levels for it in levels[name]], pick, _KEPT_DRAWS)

@@ -5,7 +5,8 @@ that takes an exit contributes log(k H(t) / t) for it, and every stay contribute
 exit. So a cell needs only its events' count and summed log times, and S(k) = sum(t^k).
 
 A stay of zero ended within the clock's resolution d. It contributes log H(d) for its exit and
--H(d) / 2 for every exit, which is the log of that event's probability to within H(d)^2 / 24.
+-H(d) / 2 for every exit, which is the log of that event's probability to within H(d)^2 / 24. Where
+stays under a minimum m go unrecorded, each of the others gets H(m) back for every exit.
 """
 
 from typing import NamedTuple
@@ -45,7 +46,7 @@ class WeibullLikelihood:
     """
 
     def __init__(self, cells: Cells, exposures: Exposures, centre_shapes: Floats) -> None:
-        self._effects = cells.effect_count
+        self._effects = cells.predictor.size
         self._sums = (
             exposures,
             centre_shapes,

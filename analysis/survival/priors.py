@@ -1,41 +1,106 @@
-"""Proper priors, scaled to the data, for every coefficient of a survival model."""
+"""Proper priors, scaled to the data, for every parameter of a survival model."""
+
+import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 import scipy.sparse
+from pydantic import Field, PositiveFloat, ValidationError
 
 from analysis.arrays import Floats
-from analysis.mixed.problem import MixedPriors
+from analysis.mixed.problem import MixedPriors, prior_root
 from analysis.survival.cells import Cells
-from analysis.survival.spec import SurvivalPriors
 from analysis.survival.stays import Stays
+from tracks import InputError
+from tracks.errors import describe_invalid, quoted
+from tracks.settings import Frozen
 
 _LEAST_SPREAD = 2.5
+_SCALED = "scaled"
 
 
-def scale_priors(stays: Stays, cells: Cells, chosen: SurvivalPriors) -> MixedPriors:
-    """Centre each transition on the others from its state, so that rare ones lean on them."""
-    exits = stays.transitions
-    time_at_risk_s = exits["from"].map(stays.table.groupby("state")["duration_s"].sum())
+class _Choices(Frozen):
+    """Whatever is unset is scaled to the data."""
+
+    coefficient_mean: float | None = Field(None, title="Mean of every coefficient")
+    coefficient_sd: PositiveFloat | None = Field(None, title="SD of every coefficient")
+    log_shape_sd: PositiveFloat = Field(0.75, title="SD of the log shape, about 0")
+    frailty_scale: PositiveFloat | None = Field(
+        None, title="Scale of the half Student t on SDs; scaled, it is 1 for an intercept"
+    )
+    frailty_degrees: PositiveFloat = Field(3, title="Its degrees of freedom")
+    correlation_eta: PositiveFloat = Field(2, title="Shape of the LKJ prior on correlations")
+
+
+def scale_priors(
+    stays: Stays, cells: Cells, changes: Sequence[str]
+) -> tuple[MixedPriors, pd.DataFrame]:
+    """Centre each transition on the others from its state, so that rare ones lean on them.
+
+    The table's `value` is written as a change to it would be.
+    """
+    exits, design, shape = stays.transitions, cells.predictor.fixed, cells.shape_design
+    chosen, own = _parse(changes, design.names)
+    time_at_risk_s = exits["risk"].map(stays.table.groupby("risk")["duration_s"].sum())
     floor_s = stays.table["duration_s"].mean() * 1e-3
-    crude = pd.Series(np.log(np.maximum(time_at_risk_s / exits["count"], floor_s)))
+    crude = np.log(np.maximum(time_at_risk_s / exits["count"].clip(lower=0.5), floor_s))
     centres = crude.groupby(exits["from"]).transform("mean")
     # Below shape 1, rare exits lie further from common ones than their crude rates suggest.
     spread = max(_LEAST_SPREAD, 2 * float(np.sqrt(((crude - centres) ** 2).mean())))
+    matrix = cells.by_exit.rows[:, : len(design.names)][cells.by_exit.index]
+    gram = (matrix.T @ matrix).toarray()
 
-    count = len(cells.design.names)
-    matrix = cells.by_exit.expand()[:, :count]
-    means = _project(matrix, centres.to_numpy()[cells.transition])
-    sds = spread * cells.design.leverage
-    return MixedPriors(
-        _project(matrix, crude.to_numpy()[cells.transition]),
-        means if chosen.coefficient_mean is None else np.full(count, chosen.coefficient_mean),
-        sds if chosen.coefficient_sd is None else np.full(count, chosen.coefficient_sd),
-        list(cells.groupings.values()),
-        chosen.log_shape_sd * cells.shape_design.leverage,
-        chosen.frailty_scale,
+    def project(by_transition: pd.Series) -> Floats:
+        target = matrix.T @ by_transition.to_numpy()[cells.transition]
+        return np.asarray(np.linalg.solve(gram, target), float)
+
+    means = project(centres)
+    sds = spread * design.leverage * np.where(design.interactions(), 0.5, 1)
+    if chosen.coefficient_mean is not None:
+        means[:] = chosen.coefficient_mean
+    sds[:] = chosen.coefficient_sd or sds
+    for name, values in own.items():
+        means[design.names.index(name)], sds[design.names.index(name)] = values
+    literal = own or chosen.coefficient_sd
+    roots = [
+        scipy.sparse.diags_array(1 / sds) if literal else prior_root(design, sds),
+        prior_root(shape, chosen.log_shape_sd * shape.leverage),
+    ]
+    priors = MixedPriors(
+        project(crude),
+        np.r_[means, np.zeros(len(shape.names))],
+        scipy.sparse.block_diag(roots, format="csr"),
+        cells.predictor.variances(chosen.frailty_scale),
+        chosen.frailty_degrees,
+        chosen.correlation_eta,
     )
+    rows = [
+        (name, _SCALED if value is None else f"{value:g}", _Choices.model_fields[name].title)
+        for name, value in chosen
+    ]
+    rows += [
+        (name, f"{mean:z.4g},{sd:.3g}", "Mean and SD of this coefficient")
+        for name, mean, sd in zip(design.names, means.round(9), sds, strict=True)
+    ]
+    return priors, pd.DataFrame(rows, columns=["prior", "value", "meaning"])
 
 
-def _project(matrix: scipy.sparse.csr_array, target: Floats) -> Floats:
-    return np.asarray(np.linalg.solve((matrix.T @ matrix).toarray(), matrix.T @ target), float)
+def _parse(changes: Sequence[str], names: list[str]) -> tuple[_Choices, dict[str, list[float]]]:
+    general, own = {}, {}
+    for change in changes:
+        name, _, text = (part.strip() for part in change.rpartition("="))
+        if name in _Choices.model_fields:
+            general[name] = None if text == _SCALED else text
+        elif name not in names:
+            known = quoted([*_Choices.model_fields, *names], 20)
+            raise InputError(f"There is no prior '{name}'. Use one of {known}.")
+        else:
+            numbers = pd.to_numeric(re.split(" *, *", text), errors="coerce")
+            if len(numbers) != 2 or not (np.isfinite(numbers).all() and numbers[1] > 0):
+                raise InputError(f"Give {name} a mean and a positive SD, such as {name}=0,1.")
+            own[name] = list(numbers)
+    try:
+        return _Choices.model_validate(general), own
+    except ValidationError as error:
+        raise InputError(describe_invalid(error)) from error

@@ -1,29 +1,21 @@
 """The description of a multi-state survival analysis."""
 
+import re
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, Literal, Self, get_args
 
-from pydantic import PositiveFloat, field_validator
+from pydantic import field_validator
 
-from analysis.formulas import check_against, parse_formula
+from analysis.formulas import check_against, parse_formula, written
 from analysis.spec import BaseSpec
 from tracks import InputError
-from tracks.settings import Frozen, setting
+from tracks.settings import Texts, setting, split_pair
 
-FACTORS = ("transition", "state", "behaviour", "previous", "animal", "observation")
-VARIABLES = (*FACTORS, "previous_duration")
-
-
-class SurvivalPriors(Frozen):
-    """Coefficients and log shapes are normal; frailty SDs are half Student t with 3 degrees.
-
-    Where unset, the coefficients' means and SDs are scaled to the data.
-    """
-
-    coefficient_mean: float | None = None
-    coefficient_sd: PositiveFloat | None = None
-    log_shape_sd: PositiveFloat = 0.5
-    frailty_scale: PositiveFloat = 1.0
+Family = Literal["weibull", "gamma", "lognormal", "exponential"]
+MEMORY = ("previous", "before_previous", "previous_duration")
+FACTORS = ("transition", "state", "behaviour", *MEMORY[:2], "animal", "observation")
+VARIABLES = (*FACTORS, "previous_duration", "time_of_day", "elapsed")
+_TRANSITION = r"([^>]+?) *-?> *([^>]+)"
 
 
 class SurvivalSpec(BaseSpec):
@@ -33,17 +25,49 @@ class SurvivalSpec(BaseSpec):
     channel: str | None = setting(
         "Channel", "Its name, or one of its behaviours. By default, that with the most coded time."
     )
+    treatment: Texts = setting(
+        "What is the treatment?", "Columns whose effect on each transition you want.", ()
+    )
+    grouped_by: Texts = setting(
+        "How are animals grouped?", "Columns such as pen or date, that animals share.", ()
+    )
+    own_choices: bool = setting(
+        "May animals differ in their choices?", "If not, they differ only in their tempo.", False
+    )
+    memory: bool = setting(
+        "Does the previous behaviour matter?", "For how long a stay lasts, and how it ends.", False
+    )
     formula: str | None = setting(
         "Formula",
-        "For the log of the mean time to each exit, in lme4's syntax. By default "
-        "0 + transition + (1|animal) + (1|observation), less any grouping that the data lack.",
+        "For the log of the mean time to each exit, in lme4's syntax. It replaces the answers to "
+        "the questions.",
     )
-    shape_formula: str = setting("Shape formula", "For the log of the Weibull shape.", "0 + state")
-    family: Literal["weibull"] = setting("Family", "Of the time to each exit.", "weibull")
-    scheme: Literal["competing"] = setting(
-        "Scheme", "A state's exits compete as risks.", "competing"
+    shape_formula: str = setting(
+        "Shape formula", "For the log of the shape, or of a lognormal's sigma.", "0 + state"
     )
-    priors: SurvivalPriors = SurvivalPriors()
+    family: Family = setting("Family", "Of the time to each exit.", "weibull")
+    scheme: Literal["competing", "paper"] = setting(
+        "Scheme",
+        "Exits compete as risks. The paper's scheme is for replication only.",
+        "competing",
+    )
+    at: Texts = setting("Also give answers at", "Such as sex=f, age=200.", (), max_length=12)
+    hazard_ratio: Texts = setting(
+        "Also compare hazards", "Such as nest>litter=litter>nest.", (), max_length=50
+    )
+    add_transition: Texts = setting("Possible, though never seen", "Such as nest>litter.", ())
+    drop_transition: Texts = setting(
+        "Impossible transitions", "Such as A>C. Stays that end so count as cut off.", ()
+    )
+    prior: Texts = setting(
+        "Change priors", "Such as frailty_scale=2, or a coefficient's mean and SD: age=0,0.1.", ()
+    )
+    candidate: Texts = setting(
+        "Other models to rank",
+        "By cross-validation: a formula, a family, or both, as in gamma: 0 + transition.",
+        (),
+        max_length=12,
+    )
 
     @field_validator("formula")
     @classmethod
@@ -54,9 +78,33 @@ class SurvivalSpec(BaseSpec):
     @classmethod
     def _check_shape_formula(cls, text: str) -> str:
         formula = parse_formula(text)
-        if formula.groupings:
-            raise ValueError("The shape's formula cannot have groups such as (1|animal).")
+        if formula.groupings or formula.smooths:
+            raise ValueError("The shape's formula cannot have smooths, or groups like (1|animal).")
         return formula.text
+
+    @field_validator("add_transition", "drop_transition")
+    @classmethod
+    def _check_transitions(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(">".join(split_transition(text)) for text in texts)
+
+    @field_validator("at", "prior", "hazard_ratio")
+    @classmethod
+    def _check_pairs(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
+        for text in texts:
+            split_pair(text, "a name, =, and a value")
+        return texts
+
+    def candidates(self) -> list[Self]:
+        """This spec, changed as each candidate says."""
+        specs = []
+        for text in self.candidate:
+            family, _, formula = (part.strip() for part in text.partition(":"))
+            if family.lower() not in get_args(Family):
+                family, formula = self.family, text
+            formula = parse_formula(formula).text if formula else ""
+            changes = {"family": family.lower(), "formula": formula or self.formula}
+            specs.append(self.model_copy(update=changes))
+        return specs
 
     def check(self, outline: Mapping[str, Any]) -> None:
         """Refuse what can be refused from a dataset's outline alone."""
@@ -65,8 +113,16 @@ class SurvivalSpec(BaseSpec):
         if outline["layout"] == "scans":
             raise InputError(
                 "Scans have no durations, so they give budgets only. Compare those (fit budget) "
-                "or, if each row is in fact an entry that lasts until the next, say so (--layout "
-                "entries)."
+                "or, if each row is in fact an entry that lasts until the next, say so "
+                "(--layout entries)."
             )
-        for text in filter(None, (self.formula, self.shape_formula)):
+        texts = [spec.formula for spec in (self, *self.candidates())]
+        texts += [self.shape_formula, *map(written, self.treatment + self.grouped_by)]
+        for text in filter(None, texts):
             check_against(text, outline, VARIABLES)
+
+
+def split_transition(text: str) -> tuple[str, str]:
+    if match := re.fullmatch(_TRANSITION, text.strip()):
+        return match[1], match[2]
+    raise InputError(f"'{text}' is not a transition. Write one such as nest>litter.")

@@ -1,19 +1,23 @@
 """Which bouts tell something about durations, and the variables that formulas ask of them."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
-from analysis.design import evaluate, is_unknown, nameable_columns
-from analysis.formulas import Formula, parse_formula
-from analysis.survival.spec import FACTORS, SurvivalSpec
-from tracks import Dataset, InputError
+from analysis.formulas import Formula, parse_formula, written
+from analysis.survival.columns import bout_columns, spells_out_the_exit
+from analysis.survival.imputation import as_in_the_paper
+from analysis.survival.questions import write_formula
+from analysis.survival.spec import FACTORS, Family, SurvivalSpec, split_transition
+from analysis.variables import evaluate, is_unknown, typed
+from tracks import Dataset, InputError, ReadOptions
 from tracks.errors import quoted
+from tracks.ethograms.flicker import minimum_bout_s
 
 MAX_TRANSITIONS = 500
 _FEWEST_EVENTS = 10
-_FEWEST_LEVELS = 3
 
 
 @dataclass(frozen=True)
@@ -22,25 +26,44 @@ class Stays:
     Attributes
     ----------
     table
-        `state`, `next` (missing where censored), `duration_s` and `animal`.
-    variables
-        For the same rows, `state` and every variable of the formulas except `transition`, under
-        its name there. Groupings' columns are text, under their name after a "|".
+        `state`, `next` (missing where censored), `duration_s`, `animal`, `observation`, `floor_s`
+        (a shorter stay would not have been recorded) and `risk`, which names its possible exits.
+    columns
+        For the same rows, `state` and the typed values of each column that the formulas name.
     transitions
-        `from`, `to` and `count` for each transition seen, in order.
+        `from`, `to`, `name`, `risk` and `count` for each possible transition, in order.
     """
 
     table: pd.DataFrame
-    variables: pd.DataFrame
+    columns: pd.DataFrame
     transitions: pd.DataFrame
     formula: Formula
     shape_formula: Formula
+    family: Family
     notes: list[str]
 
+    def variables(self, columns: pd.DataFrame) -> pd.DataFrame:
+        """As a predictor wants them, but for `transition`. The rows may be other than our own."""
+        variables = {
+            str(each): evaluate(each, columns[each.column], self.columns[each.column])
+            for each in self.formula.variables + self.shape_formula.variables
+            if each.column != "transition"
+        }
+        for name in set(self.formula.group_columns) - {"transition"}:
+            variables[f"|{name}"] = columns[f"|{name}"]
+        return pd.DataFrame(dict(sorted(variables.items())), columns.index)
 
-def select_stays(dataset: Dataset, spec: SurvivalSpec) -> Stays:
-    bouts, columns = dataset.table, _columns(dataset)
-    notes = []
+    @property
+    def resolution_s(self) -> float:
+        """The clock's tick, for all that the data show: a stay of zero was shorter than this."""
+        return float(self.table["duration_s"][self.table["duration_s"] > 0].min())
+
+
+def select_stays(dataset: Dataset, specs: Sequence[SurvivalSpec]) -> list[Stays]:
+    """The same stays for each spec, so that their models compare. They differ only in the model."""
+    bouts, columns, spec = dataset.table, bout_columns(dataset), specs[0]
+    notes: list[str] = []
+    bouts = bouts.assign(next=_without_impossible(bouts, spec, notes))
     usable = (bouts["kind"] == "state") & ((bouts["duration_s"] > 0) | bouts["next"].notna())
     if (unknown := usable & ~bouts["start_known"]).any():
         usable &= ~unknown
@@ -48,63 +71,85 @@ def select_stays(dataset: Dataset, spec: SurvivalSpec) -> Stays:
             f"{unknown.sum():,} stays may have begun before they were first seen. They count in "
             "the budget, but not in the durations."
         )
-    formula = parse_formula(spec.formula or _default_formula(bouts[usable]))
-    shape_formula = parse_formula(spec.shape_formula)
-    for name in dict.fromkeys(formula.columns + shape_formula.columns):
-        if name != "transition" and (lacking := usable & is_unknown(columns[name], FACTORS)).any():
+    texts = [each.formula or write_formula(each, columns[usable]) for each in specs]
+    *formulas, shape_formula = (
+        _by_transition(text, columns, bouts, notes) for text in [*texts, spec.shape_formula]
+    )
+    named = [name for each in (*formulas, shape_formula) for name in each.columns]
+    named = [name for name in dict.fromkeys(named) if name != "transition"]
+    for name in named:
+        if (lacking := usable & is_unknown(columns[name], FACTORS)).any():
             usable &= ~lacking
             notes.append(f"{lacking.sum():,} stays have no value for '{name}', and are left out.")
 
-    transitions = _count_transitions(bouts[usable], notes)
+    transitions = _possible_transitions(bouts[usable], spec, notes)
     has_exit = bouts["behaviour"].isin(transitions["from"])
     if never_left := sorted(bouts["behaviour"][usable & ~has_exit].unique()):
         notes.append(f"No exit from {quoted(never_left)} was seen, so its stays are not modelled.")
-    usable &= has_exit
-    if not {"transition"} <= set(formula.columns) and transitions["from"].duplicated().any():
-        notes.append(
-            "The formula lacks 'transition', so it takes a state's exits as equally likely."
-        )
-
-    table = bouts.loc[usable, ["behaviour", "next", "duration_s", "animal"]]
-    variables = _variables(columns[usable], formula, shape_formula)
-    return Stays(
-        table.rename(columns={"behaviour": "state"}).reset_index(drop=True),
-        variables.reset_index(drop=True),
-        transitions,
-        formula,
-        shape_formula,
-        notes,
+    bouts = bouts[usable & has_exit].reset_index(drop=True)
+    columns = columns.loc[usable & has_exit, list({"state", *named})].reset_index(drop=True)
+    groups = {
+        f"|{name}": columns[name].astype(str)
+        for it in formulas
+        for name in it.group_columns
+        if name in named
+    }
+    columns = pd.DataFrame(
+        {name: typed(columns[name], FACTORS) for name in sorted(columns)} | groups
     )
-
-
-def _columns(dataset: Dataset) -> pd.DataFrame:
-    bouts = dataset.table
-    before = bouts.groupby("observation")[
-        ["behaviour", "next", "duration_s", "start_known"]
-    ].shift()
-    linked = before["next"] == bouts["behaviour"]
-    return nameable_columns(dataset).assign(
+    table = bouts[["next", "duration_s", "animal", "observation"]].assign(
         state=bouts["behaviour"],
-        behaviour=bouts["behaviour"],
-        animal=bouts["animal"],
-        observation=bouts["observation"],
-        previous=before["behaviour"].where(linked),
-        previous_duration=before["duration_s"].where(linked & before["start_known"].eq(True)),
+        risk=bouts["behaviour"],
+        floor_s=minimum_bout_s(bouts["behaviour"], ReadOptions(**dataset.options)),
     )
+    table["duration_s"] = table["duration_s"].clip(lower=table["floor_s"])
+    if spec.scheme == "paper":
+        table, columns, transitions = as_in_the_paper(table, columns, transitions, notes)
+    stays = Stays(table, columns, transitions, formulas[0], shape_formula, spec.family, notes)
+    return [
+        replace(
+            stays,
+            formula=formula,
+            family=each.family,
+            shape_formula=Formula("", ()) if each.family == "exponential" else shape_formula,
+        )
+        for each, formula in zip(specs, formulas, strict=True)
+    ]
 
 
-def _default_formula(bouts: pd.DataFrame) -> str:
-    animals, observations = bouts["animal"].nunique(), bouts["observation"].nunique()
-    replicated = len(bouts) / 2
-    terms = ["0 + transition"]
-    if _FEWEST_LEVELS <= animals <= replicated:
-        terms.append("(1|animal)")
-    if _FEWEST_LEVELS <= observations <= replicated and observations > animals + 1:
-        terms.append("(1|observation)")
-    return " + ".join(terms)
+def _by_transition(
+    text: str, columns: pd.DataFrame, bouts: pd.DataFrame, notes: list[str]
+) -> Formula:
+    """As a covariate, a column that tells the exit would give the outcome away."""
+    for name in parse_formula(text).columns:
+        if name not in FACTORS and spells_out_the_exit(columns[name], bouts):
+            spelling = rf"`{re.escape(name)}`|(?<![\w.`]){re.escape(written(name))}(?![\w.`])"
+            text = re.sub(spelling, "transition", text)
+            if (note := f"'{name}' is taken as the transition.") not in notes:
+                notes.append(note)
+    formula = parse_formula(re.sub(r"factor\( *transition *\)", "transition", text))
+    for variable in formula.variables:
+        if variable.column == "transition" and variable.function:
+            raise InputError(f"Write transition in place of {variable}.")
+    return formula
 
 
-def _count_transitions(bouts: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def _without_impossible(bouts: pd.DataFrame, spec: SurvivalSpec, notes: list[str]) -> pd.Series:
+    if not spec.drop_transition:
+        return bouts["next"]
+    names = bouts["behaviour"] + ">" + bouts["next"]
+    if unseen := set(spec.drop_transition) - set(names.unique()):
+        raise InputError(
+            f"The data have no transition {quoted(unseen)} to drop. Check its spelling."
+        )
+    impossible = names.isin(spec.drop_transition)
+    notes.append(f"{impossible.sum():,} stays end in an impossible way, and count as cut off.")
+    return bouts["next"].mask(impossible)
+
+
+def _possible_transitions(
+    bouts: pd.DataFrame, spec: SurvivalSpec, notes: list[str]
+) -> pd.DataFrame:
     counts = bouts.groupby(["behaviour", "next"]).size()
     if counts.sum() < _FEWEST_EVENTS or not (bouts["duration_s"] > 0).any():
         raise InputError(
@@ -113,27 +158,26 @@ def _count_transitions(bouts: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
             "observations or, if gaps follow the bouts, name the time in them (--uncoded-as). "
             + " ".join(notes)
         )
+    added = [split_transition(text) for text in spec.add_transition]
+    sources = set(bouts["behaviour"].unique())
+    states = sources | set(bouts["next"].dropna().unique())
+    for source, target in added:
+        if source not in sources or target not in states:
+            raise InputError(f"In {source}>{target}, use the states {quoted(sorted(states), 40)}.")
+    counts = counts.reindex(sorted({*counts.index, *added}), fill_value=0)
     if len(counts) > MAX_TRANSITIONS:
         raise InputError(
-            f"The {bouts['behaviour'].nunique()} behaviours make {len(counts):,} transitions, over "
+            f"The {len(states)} behaviours make {len(counts):,} transitions, over "
             f"the limit of {MAX_TRANSITIONS}. Check the behaviour column, or merge rare behaviours."
         )
-    return counts.rename_axis(["from", "to"]).reset_index(name="count")
+    table = counts.rename_axis(["from", "to"]).reset_index(name="count")
+    return table.assign(name=table["from"] + ">" + table["to"], risk=table["from"])
 
 
-def _variables(columns: pd.DataFrame, formula: Formula, shape_formula: Formula) -> pd.DataFrame:
-    variables = {"state": columns["state"]}
-    for variable in {each for term in formula.terms + shape_formula.terms for each in term}:
-        if variable.column != "transition":
-            variables[str(variable)] = evaluate(variable, columns[variable.column], FACTORS)
-        elif variable.function:
-            raise InputError(f"Write transition in place of {variable}.")
-    for variable in {each for grouping in formula.groupings for each in grouping}:
-        if variable.column != "transition":
-            variables[f"|{variable.column}"] = columns[variable.column].astype(str)
-    return pd.DataFrame(dict(sorted(variables.items())))
-
-
-def resolution_s(durations_s: pd.Series) -> float:
-    """The clock's tick, for all that the data show: a stay of zero was shorter than this."""
-    return float(np.min(durations_s[durations_s > 0]))
+def with_exits(profiles: pd.DataFrame, transitions: pd.DataFrame) -> pd.DataFrame:
+    """A row for each exit of each profile's `|risk`, numbered in `|profile` and `|exit`."""
+    exits = pd.DataFrame(
+        {"|risk": transitions["risk"], "|exit": transitions.index}
+        | dict.fromkeys(["transition", "|transition"], transitions["name"])
+    )
+    return profiles.assign(**{"|profile": range(len(profiles))}).merge(exits, "left", "|risk")

@@ -16,8 +16,8 @@ from rest_framework.reverse import reverse
 from analysis.results import to_records, write_geopackage
 from behaviour.api.downloads import csv_response
 from behaviour.api.pagination import Pagination
-from behaviour.datasets.models import Dataset
-from behaviour.fits.actions import cancel_fit, submit_fit
+from behaviour.datasets.models import Dataset, Reading
+from behaviour.fits.actions import cancel_fit, plan_fit, submit_fit
 from behaviour.fits.models import Fit
 from behaviour.jobs.models import Status
 from behaviour.projects.access import signed_in
@@ -53,12 +53,19 @@ class Fits(viewsets.ReadOnlyModelViewSet[Fit]):
         return Fit.objects.visible_to(signed_in(self.request))
 
     def create(self, request: Request) -> Response:
-        form, user = SubmissionSerializer(data=request.data), signed_in(request)
-        form.is_valid(raise_exception=True)
-        sent = form.validated_data
-        dataset = get_object_or_404(Dataset.objects.visible_to(user), pk=sent["dataset"])
-        fit = submit_fit(user, dataset.reading, sent["spec"])
+        fit = submit_fit(signed_in(request), *self._submission())
         return Response(self.get_serializer(fit).data, status=201)
+
+    @action(detail=False, methods=["post"])
+    def plan(self, request: Request) -> Response:
+        """The formula, warnings, priors and time of a survival fit, without starting it."""
+        return Response(plan_fit(*self._submission()))
+
+    def _submission(self) -> tuple[Reading, dict[str, Any]]:
+        form = SubmissionSerializer(data=self.request.data)
+        form.is_valid(raise_exception=True)
+        sent, datasets = form.validated_data, Dataset.objects.visible_to(signed_in(self.request))
+        return get_object_or_404(datasets, pk=sent["dataset"]).reading, sent["spec"]
 
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:

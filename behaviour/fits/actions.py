@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-from analysis import parse_spec
+from analysis import SurvivalSpec, parse_spec
 from analysis.fitting import models_for
 from behaviour.datasets.actions import require_read, save_reading
 from behaviour.datasets.models import Reading
 from behaviour.fits.models import Fit
 from behaviour.jobs.publishing import publish
 from behaviour.projects.models import User
+from tracks import Dataset, InputError
+
+_MOST_ROWS_TO_PLAN = 1_000_000
 
 
 def submit_fit(user: User, reading: Reading, settings: Mapping[str, Any]) -> Fit:
@@ -22,6 +25,20 @@ def submit_fit(user: User, reading: Reading, settings: Mapping[str, Any]) -> Fit
     fit = Fit.objects.create(reading=reading, created_by=user, spec=spec.model_dump(mode="json"))
     publish(fit)
     return fit
+
+
+def plan_fit(reading: Reading, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A survival fit's formula, warnings, priors and time, worked out within the request."""
+    from analysis.survival.planning import make_plan  # It imports SciPy, which few requests need.
+
+    spec = parse_spec({"model": "survival", **settings})
+    if not isinstance(spec, SurvivalSpec):
+        raise InputError("Only survival fits can be planned.")
+    if require_read(reading)["rows"] > _MOST_ROWS_TO_PLAN:
+        raise InputError(
+            "These data are too large for a preview. The fit itself gives its warnings."
+        )
+    return make_plan(Dataset.load(reading.open), spec).describe()
 
 
 def cancel_fit(user: User, fit: Fit) -> None:

@@ -9,7 +9,8 @@ from tracks import Dataset
 
 def fit(request: dict[str, Any], tell: Tell) -> None:
     spec = analysis.parse_spec(request["spec"])
-    result = analysis.fit(Dataset.load(INPUTS), spec, lambda progress: tell(progress._asdict()))
+    dataset = Dataset.load(lambda name: (INPUTS / name).open("rb"))
+    result = analysis.fit(dataset, spec, lambda progress: tell(progress._asdict()))
     result.save(OUTPUTS)
 
 

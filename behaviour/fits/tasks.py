@@ -13,8 +13,8 @@ from tracks.dataset import STORED_FILES
 
 # Beside sampling, which has a limit of its own: preparing, compiling and summarising.
 _ALLOWANCE_S = 30 * 60
-# These have a row for each step or place, and are read whole or not at all.
-_KEPT_IN_FILES = {"states", "track", "fixes", "relief"}
+# These have very many rows, and are read whole or not at all.
+_KEPT_IN_FILES = {"states", "track", "fixes", "relief", "curves_by_setting", "traces"}
 
 
 @app.task(name=Fit.queue)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import plotly.graph_objects as go
 
-from frontend.dashboards.common import all_parameters, budget_charts
+from frontend.dashboards.common import CHAINS, all_parameters, budget_charts, ranking
 from frontend.dashboards.parts import Chart, Findings, Table, estimate, formatted, listing
 from frontend.figures.intervals import draw_intervals
 
@@ -26,7 +26,9 @@ def _random_effects(findings: Findings, choice: int) -> go.Figure:
     rows = rows[rows["grouping"] == _groupings(findings)[choice]]
     rows = rows.groupby("state", sort=False).head(_MOST_LEVELS_DRAWN)
     rows = rows.assign(
-        panel=rows["state"], name=rows["level"], colour=rows["state"].map(findings.colours)
+        panel=rows["state"],
+        name=rows["level"] + (", " + rows["term"]).where(rows["term"] != "Intercept", ""),
+        colour=rows["state"].map(findings.colours),
     )
     return draw_intervals(rows, {"title": "Effect on the log odds"}, reference=0)
 
@@ -50,6 +52,7 @@ CHARTS = [
         lambda findings: findings.has("random_effects"),
     ),
     *budget_charts("taken from the data alone, with no state left out"),
+    CHAINS,
 ]
 
 
@@ -69,21 +72,7 @@ def tables(findings: Findings) -> Iterator[Table]:
             },
         )
     if findings.has("candidates"):
-        yield listing(
-            "Formulas ranked by cross-validation",
-            "How well each predicts a track or observation that it has not seen (PSIS-LOO). One "
-            "that is behind by less than twice the standard error is about as good as the best.",
-            findings.table("candidates"),
-            {
-                "State": "state",
-                "Rank": "rank",
-                "Formula": "formula",
-                "Behind the best": lambda row: f"{-row['difference']:z.1f}",
-                "Standard error": formatted("difference_se", ".1f"),
-                "Unreliable scores": "unreliable_units",
-                "Verdict": "verdict",
-            },
-        )
+        yield ranking(findings, "track or observation")
     yield all_parameters(
         findings,
         "Posterior medians with 95% intervals, on the log odds of a share. The residual SD is "

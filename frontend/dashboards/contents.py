@@ -2,12 +2,18 @@
 
 from typing import Any
 
-from frontend.dashboards import budget, flight_charts, flight_tables, survival
+from frontend.dashboards import (
+    budget,
+    flight_charts,
+    flight_tables,
+    survival_charts,
+    survival_tables,
+)
 from frontend.dashboards.parts import Chart, Findings
 
 _CONTENTS = {
     "flight": (flight_charts.CHARTS, flight_tables.tables),
-    "survival": (survival.CHARTS, survival.tables),
+    "survival": (survival_charts.CHARTS, survival_tables.tables),
     "budget": (budget.CHARTS, budget.tables),
 }
 

@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from frontend.dashboards.common import budget_charts
+from frontend.dashboards.common import CHAINS, budget_charts
 from frontend.dashboards.parts import Chart, Findings
 from frontend.figures.checks import draw_autocorrelations, draw_check
 from frontend.figures.densities import draw_densities
@@ -137,4 +137,5 @@ CHARTS = [
         lambda findings: [_CHECKS[check] for check in _checks(findings)],
         "Check",
     ),
+    CHAINS,
 ]

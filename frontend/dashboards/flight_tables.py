@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from frontend.dashboards.common import all_parameters, transition_matrix
-from frontend.dashboards.parts import Findings, Table, estimate, formatted, listing
+from frontend.dashboards.common import all_parameters, prior_table, transition_matrix
+from frontend.dashboards.parts import Findings, Table, estimate, formatted
 
 _PARAMETERS = {
     "climb_m": "Climb in a step (m)",
@@ -24,13 +24,7 @@ def tables(findings: Findings) -> Iterator[Table]:
         yield _confusion(findings)
     yield _parameters_by_state(findings)
     yield transition_matrix(findings, "The probability of each state in the next step.")
-    yield listing(
-        "Priors",
-        "To change one, give NAME=VALUE under the model's settings, and fit again.",
-        findings.table("priors"),
-        {"Name": "prior", "Value": "value", "Meaning": "meaning"},
-        folded=True,
-    )
+    yield prior_table(findings)
     yield all_parameters(findings, _MEDIANS)
 
 

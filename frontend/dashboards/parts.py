@@ -42,6 +42,7 @@ class Chart:
     choices: Callable[[Findings], list[str]] = lambda findings: []
     choice_label: str = ""
     applies: Callable[[Findings], bool] = lambda findings: True
+    in_report: int | None = None
 
 
 class Table(NamedTuple):

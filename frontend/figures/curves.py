@@ -1,5 +1,6 @@
-"""Survival and hazard in each state: the model's, with bands, over what was observed."""
+"""Curves in each state: the model's, with bands, over what was observed."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,89 +9,96 @@ import plotly.graph_objects as go
 
 from frontend.figures.style import INK, label, new_panels, translucent
 
-_LOG_AXIS = {"type": "log", "dtick": 1, "exponentformat": "power", "minexponent": 4}
+LOG_AXIS = {"type": "log", "dtick": 1, "exponentformat": "power", "minexponent": 4}
+# For each curve: what it is held against, and its axis.
+_KINDS: dict[str, tuple[str, dict[str, Any]]] = {
+    "survival": ("kaplan_meier", {"title": "Share still in the state", "range": [0, 1.02]}),
+    "hazard": ("hazard", {"title": "Exits a second", **LOG_AXIS}),
+    "cumulative_incidence": (
+        "aalen_johansen",
+        {"title": "Share gone this way", "range": [0, 1.02]},
+    ),
+}
 
 
-def draw_survival(
-    curves: pd.DataFrame, observed: pd.DataFrame, colours: dict[str, str]
+def draw_curves(
+    kind: str, curves: pd.DataFrame, observed: pd.DataFrame | None, colours: Mapping[str, str]
 ) -> go.Figure:
-    by_state = dict(list(curves[curves["curve"] == "survival"].groupby("from")))
-    steps = observed[observed["curve"] == "kaplan_meier"]
-    figure, panels = new_panels(list(by_state))
-    for position, (state, fitted) in enumerate(by_state.items()):
-        seen, panel = steps[steps["from"] == state], panels[position]
-        # A logarithmic axis has no zero, so the steps start where the fitted curve does.
-        start_s = fitted["time_s"].min()
-        figure.add_scatter(
-            x=np.r_[start_s, seen["time_s"].clip(lower=start_s)],
-            y=np.r_[1, seen["value"]],
-            mode="lines",
-            line={"color": INK, "width": 1, "shape": "hv"},
-            name="observed (Kaplan-Meier)",
-            legendgroup="observed",
-            showlegend=position == 0,
-            hovertemplate="%{y:.3f} at %{x:.3~r} s",
-            **panel,
-        )
-        for trace in _curve_with_band(fitted, colours[state], "model", listed=False):
-            figure.add_trace(trace, **panel)
-    figure.update_yaxes(range=[0, 1.02]).update_yaxes(title="Share still in the state", col=1)
-    return _with_time_axes(figure)
-
-
-def draw_hazards(
-    curves: pd.DataFrame, observed: pd.DataFrame, colours: dict[str, str]
-) -> go.Figure:
-    by_state = dict(list(curves[curves["curve"] == "hazard"].groupby("from")))
-    rates = observed[observed["curve"] == "hazard"]
-    figure, panels = new_panels([f"from {state}" for state in by_state])
+    """A panel for each state, and a line for each exit in the colour of where it leads."""
+    by_state = dict(list(curves[curves["curve"] == kind].groupby("from")))
+    against, axis = _KINDS[kind]
+    seen = (
+        {}
+        if observed is None
+        else dict(list(observed[observed["curve"] == against].groupby(["from", "to"])))
+    )
+    figure, panels = new_panels(
+        [state if kind == "survival" else f"from {state}" for state in by_state]
+    )
     listed: set[str] = set()
+    placed = []
     for panel, (state, exits) in zip(panels, by_state.items(), strict=True):
         for target, fitted in exits.groupby("to"):
-            name, colour = f"to {label(target)}", colours[target]
-            seen = rates[(rates["from"] == state) & (rates["to"] == target)]
-            dots = go.Scatter(
-                x=seen["time_s"],
-                y=seen["value"],
-                mode="markers",
-                marker={"color": colour, "size": 5},
-                name=name,
-                legendgroup=name,
-                showlegend=False,
-                hovertemplate="observed %{y:.3~r} a second",
+            whole = target not in colours
+            name, colour = (
+                ("model", colours[state]) if whole else (f"to {label(target)}", colours[target])
             )
-            traces = [*_curve_with_band(fitted, colour, name, target not in listed), dots]
-            figure.add_traces(traces, rows=panel["row"], cols=panel["col"])
-            listed.add(target)
-    figure.update_yaxes(_LOG_AXIS).update_yaxes(title="Exits a second", col=1)
-    return _with_time_axes(figure)
+            traces = curve_with_band(
+                fitted, "time_s", colour, name, not whole and name not in listed
+            )
+            if (own := seen.get((state, target))) is not None:
+                traces.append(
+                    _observed(own, fitted["time_s"].min(), INK if whole else colour, name)
+                )
+            placed += [(trace, panel["row"], panel["col"]) for trace in traces]
+            listed.add(name)
+    figure.add_traces(*map(list, zip(*placed, strict=True)))
+    figure.update_yaxes(axis | {"title": None}).update_yaxes(title=axis["title"], col=1)
+    return with_time_axes(figure)
 
 
-def _curve_with_band(fitted: pd.DataFrame, colour: str, name: str, listed: bool) -> list[Any]:
-    times = fitted["time_s"].to_numpy(np.float32)
-    band = go.Scatter(
-        x=np.r_[times, times[::-1]],
-        y=np.r_[fitted["upper"], fitted["lower"][::-1]].astype(np.float32),
-        mode="none",
-        fill="toself",
-        fillcolor=translucent(colour, 0.2),
-        legendgroup=name,
-        showlegend=False,
-        hoverinfo="skip",
-    )
-    line = go.Scatter(
-        x=times,
-        y=fitted["median"].to_numpy(np.float32),
-        mode="lines",
-        line={"color": colour, "width": 2},
-        name=name,
-        legendgroup=name,
-        showlegend=listed,
-        hovertemplate="%{y:.3~r} at %{x:.3~r} s",
-    )
+def _observed(seen: pd.DataFrame, start_s: float, colour: str, name: str) -> dict[str, Any]:
+    # A logarithmic axis has no zero, so the steps start where the fitted curve does.
+    return {
+        "x": seen["time_s"].clip(lower=start_s).to_numpy(np.float32),
+        "y": seen["value"].to_numpy(np.float32),
+        "mode": "markers" if seen["curve"].iloc[0] == "hazard" else "lines",
+        "line": {"color": colour, "width": 1, "shape": "hv"},
+        "marker": {"color": colour, "size": 5},
+        "name": "observed",
+        "legendgroup": name,
+        "showlegend": False,
+        "hovertemplate": "%{y:.3~r} at %{x:.3~r} s",
+    }
+
+
+def curve_with_band(
+    fitted: pd.DataFrame, along: str, colour: str, name: str, listed: bool
+) -> list[dict[str, Any]]:
+    x = fitted[along].to_numpy(np.float32)
+    band = {
+        "x": np.r_[x, x[::-1]],
+        "y": np.r_[fitted["upper"], fitted["lower"][::-1]].astype(np.float32),
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": translucent(colour, 0.2),
+        "legendgroup": name,
+        "showlegend": False,
+        "hoverinfo": "skip",
+    }
+    line = {
+        "x": x,
+        "y": fitted["median"].to_numpy(np.float32),
+        "mode": "lines",
+        "line": {"color": colour, "width": 2},
+        "name": name,
+        "legendgroup": name,
+        "showlegend": listed,
+        "hovertemplate": "%{y:.3~r} at %{x:.3~r}",
+    }
     return [band, line]
 
 
-def _with_time_axes(figure: go.Figure) -> go.Figure:
+def with_time_axes(figure: go.Figure) -> go.Figure:
     figure.update_layout(showlegend=True)
-    return figure.update_xaxes(_LOG_AXIS, title={"text": "Time in the state (s)", "standoff": 4})
+    return figure.update_xaxes(LOG_AXIS, title={"text": "Time in the state (s)", "standoff": 4})

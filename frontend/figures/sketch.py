@@ -33,7 +33,7 @@ def draw_fixes(fixes: pd.DataFrame) -> go.Figure:
     return figure.add_traces(traces)
 
 
-def draw_timeline(bouts: pd.DataFrame) -> go.Figure:
+def draw_timeline(bouts: pd.DataFrame, colours: dict[str, str] | None = None) -> go.Figure:
     lines = bouts["observation"]
     if bouts["channel"].nunique() > 1:
         lines = lines + (", channel " + bouts["channel"]).where(bouts["channel"] != "", ", points")
@@ -46,8 +46,9 @@ def draw_timeline(bouts: pd.DataFrame) -> go.Figure:
         barmode="overlay",
         showlegend=True,
     )
-    for behaviour, colour in colours_of(sorted(bouts["behaviour"].unique())).items():
-        own = bouts[bouts["behaviour"] == behaviour]
+    colours = colours or colours_of(sorted(bouts["behaviour"].unique()))
+    for behaviour, own in bouts.groupby("behaviour"):
+        colour = colours[behaviour]
         trace = {"y": own["line"], "name": label(behaviour), "marker_color": colour}
         if own["duration_s"].any():
             figure.add_bar(

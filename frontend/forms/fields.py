@@ -23,6 +23,7 @@ _WORDS = {
     "entries": "an entry",
     "frames": "a video frame",
     "scans": "a scan",
+    "times": "a time to one event",
 }
 
 

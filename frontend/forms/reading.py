@@ -19,6 +19,7 @@ _ROLE_LABELS = {
     "label": "Known behaviour",
     "next": "Next behaviour",
     "censored": "Cut off (censored)",
+    "event": "Seen to end (event)",
     "status": "Start, stop or point",
     "frame": "Frame number",
 }

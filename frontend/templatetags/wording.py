@@ -20,8 +20,8 @@ def percent(share: float | None) -> str:
 
 
 @register.filter
-def time_left(seconds: float) -> str:
+def duration(seconds: float) -> str:
     if seconds < 55:
-        return f"about {max(math.ceil(seconds / 5), 1) * 5} seconds left"
+        return f"about {max(math.ceil(seconds / 5), 1) * 5} seconds"
     minutes = max(round(seconds / 60), 1)
-    return "about a minute left" if minutes == 1 else f"about {minutes} minutes left"
+    return "about a minute" if minutes == 1 else f"about {minutes} minutes"

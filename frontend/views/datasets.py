@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from analysis.fitting import models_for
 from behaviour.datasets import actions
 from behaviour.datasets.models import Dataset
-from behaviour.fits.actions import submit_fit
+from behaviour.fits.actions import plan_fit, submit_fit
 from behaviour.fits.models import Fit
 from behaviour.projects.access import signed_in
 from frontend.figures.sketch import draw_fixes, draw_timeline
@@ -79,6 +79,18 @@ def _act(
         messages.success(request, "The dataset is saved.", extra_tags="good")
     chosen = {"model": settings.model} if "model" in request.GET else {}
     return redirect(reverse("dataset", args=[dataset.pk], query=chosen | settings.given()))
+
+
+@require_POST
+def show_plan(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
+    """The part of the page that follows the survival model's settings as they are changed."""
+    reading = _dataset(request, dataset_id).reading
+    try:
+        settings = ModelSettingsForm(request.POST, "survival", actions.require_read(reading), {})
+        settings.is_valid()
+        return render(request, "frontend/plan.html", {"plan": plan_fit(reading, settings.given())})
+    except InputError as error:
+        return render(request, "frontend/plan.html", {"refusal": str(error)})
 
 
 @require_POST

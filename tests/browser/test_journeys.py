@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -7,7 +9,8 @@ from tests.browser.steps import coloured_pixels_in_3d, download, drawn_charts, f
 pytestmark = pytest.mark.browser
 
 FLIGHT_CHARTS = ["track_3d", "profile", "plan", "map", "budget", "budget_by", "densities", "checks"]
-SURVIVAL_CHARTS = ["budget", "budget_by", "transitions", "survival", "hazards"]
+FLIGHT_CHARTS += ["chains"]
+SURVIVAL_CHARTS = {"budget", "transitions", "stays", "survival", "incidence", "hazards", "checks"}
 
 
 def test_from_the_gps_example_to_a_dashboard_and_an_offline_report(server, page, tmp_path):
@@ -36,7 +39,14 @@ def test_from_an_ethogram_with_an_unknown_column_to_a_dashboard(
     expect(page.get_by_role("alert")).to_contain_text("the behaviour", timeout=60_000)
     page.get_by_label("Behaviour", exact=True).select_option("Ort")
     page.get_by_role("button", name="Read again").click()
-    assert fit(page) == SURVIVAL_CHARTS
+    page.get_by_role("group", name="What is the treatment?").get_by_label("pen").check()
+    expect(page.locator("#plan")).to_contain_text("transition * pen + (1|animal)", timeout=30_000)
+    page.get_by_role("button", name="Edit it").click()
+    expect(page.get_by_label("Formula", exact=True)).to_have_value(
+        re.compile(r"^transition \* pen")
+    )
+    page.get_by_label("Formula", exact=True).fill("transition + pen + (1|hen)")
+    assert set(fit(page)) > SURVIVAL_CHARTS | {"stays_by", "frailties"}
 
 
 @pytest.mark.reference
@@ -54,7 +64,7 @@ def test_real_vultures_and_flies_converge_with_default_settings(shared, server, 
     upload(page, shared / "ethograms/flies.csv")
     page.get_by_label("Time unit").select_option("milliseconds")
     page.get_by_role("button", name="Read again").click()
-    assert fit(page) == SURVIVAL_CHARTS
+    assert set(fit(page)) > SURVIVAL_CHARTS
     transitions = pd.read_csv(download(page, "transitions.csv", tmp_path), index_col=[0, 1])
     assert transitions["probability"]["walk", "groom"] == pytest.approx(0.546, abs=0.02)
 
@@ -90,5 +100,5 @@ def test_groups_are_compared_from_the_form(server, page):
     page.get_by_role("link", name="Compare groups").click()
     page.get_by_label("Formula", exact=True).fill("pen + (1|hen)")
     page.get_by_label("Leave out states").fill("nest\nwintergarden")
-    assert fit(page) == ["estimates", "random_effects", "budget", "budget_by"]
+    assert fit(page) == ["estimates", "random_effects", "budget", "budget_by", "chains"]
     expect(page.get_by_role("cell", name="pen: pen-2 less pen-1")).to_have_count(3)

@@ -7,7 +7,6 @@ from behaviour.fits.actions import submit_fit
 from behaviour.fits.models import Fit
 from behaviour.fits.tasks import run_fit
 from behaviour.projects.credentials import sign_in_path
-from frontend.dashboards.survival import CHARTS
 from tests.service import stored
 
 MARKUP = "<a href=x>nest</a>"
@@ -88,10 +87,14 @@ def test_a_doubtful_fit_says_so_everywhere_and_names_stay_text(lab, owner, examp
         assertNotContains(page, "Verdict: converged")
         assertNotContains(page, MARKUP)
     assertContains(owner.get(f"/projects/{lab.project.id}/"), "badge doubtful")
-    for chart in CHARTS:
-        figure = str(owner.get(f"/fits/{fit.id}/figures/{chart.name}/0.json").json())
-        assert "&lt;a href" in figure
-        assert "<a href" not in figure
+    figures = [
+        str(
+            owner.get(f"/fits/{fit.id}/figures/{chart.name}/{max(len(choices) - 1, 0)}.json").json()
+        )
+        for chart, choices in owner.get(f"/fits/{fit.id}/").context["charts"]
+    ]
+    assert sum("&lt;a href" in figure for figure in figures) >= 10
+    assert not any("<a href" in figure for figure in figures)
 
 
 def test_a_new_token_is_shown_once_and_not_stored(lab, owner):

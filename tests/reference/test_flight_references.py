@@ -63,7 +63,7 @@ def test_the_mixed_model_of_shares_agrees_with_lme4(shared):
     herds = pd.read_csv(shared / "reference/cbpp.csv", dtype={"herd": str})
     design = design_for(parse_formula("0 + factor(period) + (1|herd)"), herds, residual=False)
     shares, sizes = (herds["incidence"] / herds["size"]).to_numpy(), herds["size"].to_numpy(float)
-    posterior = fit_shares(design, shares, sizes, BudgetSpec(), ignore).posterior
+    posterior = fit_shares(design, shares, sizes, BudgetSpec(), ignore).mixed.posterior
     draws = posterior.of("coefficient")
     draws = np.c_[draws[:, 0], draws[:, 1:] - draws[:, :1], posterior.of("sd")]
     published = [-1.399, -0.992, -1.129, -1.580, 0.642]

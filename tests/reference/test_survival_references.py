@@ -5,7 +5,6 @@ import pytest
 
 import analysis
 import tracks
-from analysis.survival.spec import SurvivalPriors
 from tests.product import ethostate
 
 pytestmark = pytest.mark.reference
@@ -37,9 +36,7 @@ def test_the_posterior_agrees_with_brms(shared):
     spec = analysis.SurvivalSpec(
         formula="0 + transition + (1|hen) + (1|hen:date)",
         shape_formula="1",
-        priors=SurvivalPriors(
-            coefficient_mean=8, coefficient_sd=5, log_shape_sd=10, frailty_scale=2.5
-        ),
+        prior=["coefficient_mean=8", "coefficient_sd=5", "log_shape_sd=10", "frailty_scale=2.5"],
     )
     result = analysis.fit(tracks.read(shared / "simulated/hens_small.csv"), spec)
     assert result.summary["verdict"] == "converged"
@@ -53,3 +50,79 @@ def test_the_posterior_agrees_with_brms(shared):
     assert set(brms.index) == set(ours.index)
     assert ((ours["median"] - brms["median"]).abs() / brms["sd"]).max() < 0.3
     assert (ours["sd"] / brms["sd"] - 1).abs().max() < 0.2
+
+
+def converged(dataset, **settings):
+    result = analysis.fit(dataset, analysis.SurvivalSpec(**settings))
+    assert result.summary["verdict"] == "converged"
+    return result
+
+
+def draws_of(result, parameter):
+    return result.posterior["posterior"][parameter].stack(draws=["chain", "draw"]).T.to_pandas()
+
+
+def assert_near_published(pairs):
+    for draws, mean, sd in pairs:
+        assert abs(draws.mean() - mean) < sd / 2, (draws.mean(), mean)
+
+
+def test_kidney_matches_the_published_lognormal_fit(shared):
+    result = converged(
+        tracks.read(shared / "reference/kidney.csv"),
+        formula="age * sex + disease + (1 + age|patient)",
+        family="lognormal",
+        prior=["frailty_scale=2", "frailty_degrees=1"],
+    )
+    b = draws_of(result, "coefficient")
+    # The published fit has treatment contrasts, with male and "other" as the references.
+    other = -b[["disease[AN]", "disease[GN]", "disease[PKD]"]].sum(axis=1)
+    assert_near_published(
+        [
+            (2 * b["sex[female]"], 2.42, 1.13),
+            (b["disease[PKD]"] - other, 0.60, 0.74),
+            (draws_of(result, "sd")["patient"], 0.40, 0.28),
+            (draws_of(result, "shape")["waiting"], 1.15, 0.13),
+        ]
+    )
+
+
+def test_kidney_matches_the_published_weibull_fit(shared):
+    options = tracks.ReadOptions(columns={"censored": ""}, layout="times")
+    dataset = tracks.read(shared / "reference/kidney.csv", options=options)
+    result = converged(dataset, formula="sex", shape_formula="sex")
+    pairs = []
+    for name, male, female in [
+        ("coefficient", (4.09, 0.38), (0.69, 0.40)),
+        ("shape_coefficient", (-0.43, 0.17), (0.31, 0.20)),
+    ]:
+        b = draws_of(result, name)
+        pairs += [(b["Intercept"] - b["sex[female]"], *male), (2 * b["sex[female]"], *female)]
+    assert_near_published(pairs)
+
+
+def test_bosms3_gives_flexsurvs_chance_of_illness_before_death(shared):
+    dataset = tracks.read(shared / "reference/bosms3.csv")
+    result = converged(dataset, formula="0 + transition", shape_formula="0 + transition")
+    assert result.tables["transitions"]["probability"][0] == pytest.approx(0.718, abs=0.02)
+
+
+def test_flies_are_compared_between_spider_and_mantid(shared):
+    options = tracks.ReadOptions(time_unit="ms")
+    result = converged(
+        tracks.read(shared / "ethograms/flies.csv", options=options), treatment=["predator"]
+    )
+    runs = result.tables["contrasts"].query(
+        "`from` == 'walk' and to == 'run' and quantity == 'probability'"
+    )
+    assert (runs["setting"] == "predator=spider").all()
+    assert (runs["lower"] > 0).all()
+
+
+def test_mice_are_compared_between_dark_and_light(shared):
+    options = tracks.ReadOptions(window=["dark=12:00-24:00", "light=00:00-12:00"])
+    dataset = tracks.read(shared / "ethograms/mice_cages.csv", options=options)
+    result = converged(dataset, treatment=["window"], own_choices=True)
+    stays = result.tables["contrasts"].query("to == 'any' and quantity == 'mean_s'")
+    assert (stays["setting"] == "window=light").all()
+    assert (stays["lower"] > 1).all()

@@ -5,12 +5,11 @@ import pandas as pd
 from tracks.errors import InputError, quoted, refuse_cells
 from tracks.ethograms.behaviours import kinds_of, renamed
 from tracks.ethograms.entries import drop_duplicates, start_role
+from tracks.ethograms.survival_tables import cut_off
 from tracks.reading.numbers import is_missing
 from tracks.reading.rows import Rows
 from tracks.reading.times import filled, read_durations, read_times
 from tracks.settings import DAY_S
-
-_YES, _NO = ("1", "1.0", "true", "t", "yes", "y", "right"), ("0", "0.0", "false", "f", "no", "n")
 
 
 def read_bout_table(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.DataFrame:
@@ -18,8 +17,9 @@ def read_bout_table(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.Dat
     if start_role(rows):
         pieces = drop_duplicates(rows, pieces)
     pieces = (_with_stated_next if "next" in rows.roles else _with_points)(rows, pieces)
-    if "censored" in rows.roles:
-        pieces["cut"] |= pieces["row"].map(_censored(rows.text("censored")))
+    pieces["cut"] |= pieces["row"].map(
+        cut_off(rows).reindex(pieces["row"].unique(), fill_value=False)
+    )
     return _close_open_bouts(rows, pieces)
 
 
@@ -81,13 +81,3 @@ def _close_open_bouts(rows: Rows, pieces: pd.DataFrame) -> pd.DataFrame:
     return pieces.assign(
         end_s=pieces["end_s"].fillna(following_s).fillna(last_s), cut=pieces["cut"] | unended
     )
-
-
-def _censored(text: pd.Series) -> pd.Series:
-    answers = text.str.lower()
-    refuse_cells(
-        text,
-        ~answers.isin(_YES + _NO) & ~is_missing(text),
-        "does not say whether the bout was cut off. Write 1 where it was and 0 where it was not.",
-    )
-    return answers.isin(_YES)

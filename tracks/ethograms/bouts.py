@@ -14,18 +14,20 @@ from tracks.ethograms.channels import assign_channels
 from tracks.ethograms.entries import read_entries
 from tracks.ethograms.flicker import absorb_flicker
 from tracks.ethograms.layouts import choose_layout, to_pieces
+from tracks.ethograms.survival_tables import as_stays
 from tracks.ethograms.uncoded import fill_gaps
 from tracks.reading.derived import with_calendar
 from tracks.reading.headers import Sheet
 from tracks.reading.rows import Rows
 from tracks.reading.times import to_instants
 
-_MEASURED = ("time", "start", "end", "duration", "next", "censored", "status", "frame")
+_MEASURED = ("time", "start", "end", "duration", "next", "censored", "event", "status", "frame")
 _COLUMNS = ["animal", "observation", "channel", "kind", "behaviour", "start_s", "duration_s"]
 _COLUMNS += ["next", "start_known"]
 
 
 def read_bouts(rows: Rows, sheet: Sheet | None) -> Dataset:
+    as_stays(rows)
     entries, on_clock, behaviour_columns = read_entries(rows, sheet)
     layout = choose_layout(rows, entries)
     pieces = to_pieces(rows, entries, layout, on_clock)

@@ -5,18 +5,23 @@ import pandas as pd
 from tracks.ethograms.behaviours import fits_pattern
 from tracks.ethograms.linking import with_next
 from tracks.ethograms.uncoded import UNCODED
+from tracks.options import ReadOptions
 from tracks.reading.rows import Rows
+
+
+def minimum_bout_s(behaviours: pd.Series, options: ReadOptions) -> pd.Series:
+    minimums_s = options.minimum_bouts_s()
+    minimum_s = pd.Series(minimums_s.pop("", 0.0), behaviours.index)
+    for pattern, seconds in minimums_s.items():
+        minimum_s = minimum_s.mask(fits_pattern(behaviours, pattern), seconds)
+    return minimum_s
 
 
 def absorb_flicker(rows: Rows, pieces: pd.DataFrame) -> pd.DataFrame:
     """A short bout's time goes to whatever came before it, or else to what follows."""
-    minimums_s = rows.options.minimum_bouts_s()
-    if not minimums_s:
+    if not rows.options.min_bout:
         return pieces
-    general_s = minimums_s.pop("", 0.0)
-    minimum_s = pd.Series(general_s, pieces.index)
-    for pattern, seconds in minimums_s.items():
-        minimum_s = minimum_s.mask(fits_pattern(pieces["behaviour"], pattern), seconds)
+    minimum_s = minimum_bout_s(pieces["behaviour"], rows.options)
 
     bout = pieces.groupby((~pieces["continues"].shift(1, fill_value=False)).cumsum())
     length_s = (bout["end_s"].transform("last") - bout["start_s"].transform("first")).round(6)

@@ -30,7 +30,8 @@ _PAST_THE_VIDEO_S = 1
 
 
 def choose_layout(rows: Rows, entries: pd.DataFrame) -> EthogramLayout:
-    layout = rows.options.layout or _guess(rows, entries)
+    chosen = rows.options.layout
+    layout = "bouts" if chosen == "times" else chosen or _guess(rows, entries)
     rows.assume(f"Each row is read as {_DESCRIPTIONS[layout]}.")
     return layout
 

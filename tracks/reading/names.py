@@ -10,7 +10,7 @@ Kind = Literal["gps", "ethogram"]
 _ANIMAL = (
     "individuallocalidentifier animal animalid animalname individual individualid individualname "
     "subject subjectid subjectname focal focalname focalanimal focalid bird birdid hen henid mouse "
-    "mouseid rat ratid fish fishid cow cowid pig pigid ferret ferretid"
+    "mouseid rat ratid fish fishid cow cowid pig pigid ferret ferretid ferrid patient patientid"
 )
 TAG_NAMES = (
     "taglocalidentifier deviceid deviceinfoserial devicename idcollar collarid collar "
@@ -44,17 +44,18 @@ NAMES: dict[Kind, dict[str, str]] = {
     "ethogram": {
         "animal": f"{_ANIMAL} id",
         "observation": "observation observationid session sessionid trial trialid recording video "
-        "file filename",
+        "file filename hendate ferrdays",
         "behaviour": "behaviour behavior behaviours behaviors state activity zone cage chamber "
-        "location area action label annotation prediction class syllable event type",
+        "location area action label annotation prediction class syllable context event type",
         "time": f"timerelativesf timerelativehmsf timerelativehms {_TIME} entrytime elapsed",
         "date": f"{_DATE} day",
-        "start": "start starttime begin begintime onset timestart from",
-        "end": "end endtime stop stoptime offset timeend to",
+        "start": "start starttime begin begintime onset timestart timein tstart from",
+        "end": "end endtime stop stoptime offset timeend tstop to",
         "duration": "duration durationsf dur stay boutlength boutduration",
         "next": "next nextbehaviour nextbehavior nextstate nextactivity nextzone nextcage "
-        "nextchamber nextlocation",
+        "nextchamber nextlocation zonenext locnext statenext behaviournext behaviornext",
         "censored": "censored cens",
+        "event": "event status ended died dead",
         "status": "behaviortype behaviourtype eventtype status startstop event type",
         "frame": "frame frames framenumber frameindex frameidx frameno frameid",
         "channel": "channel tier",

@@ -90,12 +90,31 @@ def _guess(table: pd.DataFrame, kind: Kind) -> dict[str, str]:
     roles = {}
     if kind == "ethogram" and (marks := _marks_column(table)):
         roles["status"] = marks
+    if kind == "ethogram":
+        roles |= _survival_roles(table)
     for role, names in NAMES[kind].items():
         candidates = [name for name in matching(names, table.columns) if name not in roles.values()]
         filled = (name for name in candidates if _suits(role, table[name]))
-        if role != "status" and (column := next(filled, None)):
+        if role not in ("status", "event", *roles) and (column := next(filled, None)):
             roles[role] = column
     return roles
+
+
+def _survival_roles(table: pd.DataFrame) -> dict[str, str]:
+    """In a table for survival analysis, 1 marks an event, and `from` and `to` are states."""
+    names = NAMES["ethogram"]
+    flags = [
+        name
+        for name in matching(names["event"], table.columns)
+        if table[name].str.lower().isin(["0", "1", "true", "false"]).all()
+    ]
+    source, target = named("from fromstate", table.columns), named("to tostate", table.columns)
+    if named(names["behaviour"], table.columns.difference(flags)):
+        return {}
+    roles = {"event": flags[0]} if flags else {}
+    others = table.columns.difference([source or "", target or ""])
+    timed = flags or named(f"{names['start']} {names['duration']}", others)
+    return roles | ({"behaviour": source, "next": target} if source and target and timed else {})
 
 
 def _suits(role: str, cells: pd.Series) -> bool:

@@ -18,7 +18,8 @@ from behaviour.management.base import (
 )
 from frontend.dashboards.parts import Findings
 from frontend.report import render_report
-from frontend.templatetags.wording import time_left
+from frontend.templatetags.wording import duration
+from tracks import Dataset
 
 _SETTINGS = {
     name: field for spec in reversed(SPECS.values()) for name, field in spec.settings().items()
@@ -46,6 +47,7 @@ class Command(FileCommand):
             self.stdout.write(sentence)
         for reason, count in dataset.dropped.items():
             self.stdout.write(f"Dropped {count:,} of {dataset.rows:,} rows: {reason}.")
+        said = self._say_plan(dataset, spec) if isinstance(spec, analysis.SurvivalSpec) else []
         # Before the fit, so that a folder that cannot be made costs no time.
         out.mkdir(parents=True, exist_ok=True)
 
@@ -61,14 +63,25 @@ class Command(FileCommand):
         result.export(out)
         (out / "report.html").write_text(report, encoding="utf-8")
         summary = result.summary
-        for line in [*summary["notes"], f"Verdict: {summary['verdict']}.", *summary["reasons"]]:
+        notes = [note for note in summary["notes"] if note not in said]
+        for line in [*notes, f"Verdict: {summary['verdict']}.", *summary["reasons"]]:
             self.stdout.write(line)
         self.stdout.write(f"The results are in {out}; start with report.html.")
+
+    def _say_plan(self, dataset: Dataset, spec: analysis.SurvivalSpec) -> list[str]:
+        from analysis.survival.planning import make_plan
+
+        plan = make_plan(dataset, spec).describe()
+        lines = [f"The formula is {plan['formula']}", *plan["warnings"]]
+        self.stdout.write("\n".join([*lines, f"It should take {duration(plan['seconds'])}."]))
+        return lines
 
     def _show(self, progress: Progress) -> None:
         stage, when = self._shown
         if progress.stage != stage or time.monotonic() - when > _REMIND_EVERY_S:
-            left = "" if progress.seconds_left is None else f": {time_left(progress.seconds_left)}"
+            left = (
+                "" if progress.seconds_left is None else f": {duration(progress.seconds_left)} left"
+            )
             self.stdout.write(f"{progress.fraction:4.0%} {progress.stage}{left}")
             self.stdout.flush()
             self._shown = (progress.stage, time.monotonic())

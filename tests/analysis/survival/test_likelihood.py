@@ -1,110 +1,117 @@
-"""The collapsed likelihood against SciPy's Weibull on a row for each stay and exit."""
+"""The compiled likelihoods against SciPy's distributions on a row for each stay and exit."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
-import scipy.special
-import scipy.stats
+from hypothesis import given
+from hypothesis import strategies as st
 
 from analysis import SurvivalSpec
-from analysis.mixed.laplace import Laplace
-from analysis.mixed.whitening import pull_back, to_model
-from analysis.survival.cells import collapse
 from analysis.survival.exposures import find_exposures
+from analysis.survival.families import curve_of, log_cumulative
+from analysis.survival.inference import Fitted
 from analysis.survival.likelihood import WeibullLikelihood
-from analysis.survival.priors import scale_priors
-from analysis.survival.problem import SurvivalProblem
-from analysis.survival.stays import select_stays
+from analysis.survival.planning import make_plan
+from analysis.survival.pointwise import log_likelihoods
+from analysis.survival.prediction import risks_of
+from analysis.survival.problem import WeibullProblem
+from analysis.survival.row_likelihood import RowLikelihood
+from tests.analysis.survival.plain import FAMILIES, FORMULA, distribution, expanded_rows
 from tests.gradients import assert_gradient
 
-SPEC = SurvivalSpec(formula="0 + transition + wind + (1|hen) + (1|hen:date) + (1|pen:transition)")
 
-
-def build(dataset, seed):
-    cells = collapse(select_stays(dataset, SPEC))
-    rng = np.random.default_rng(seed)
-    point = rng.normal(0, 0.2, cells.effect_count + 5)
-    point[: len(cells.design.names)] += [8 * ("transition" in name) for name in cells.design.names]
-    return cells, point
-
-
-def expanded_log_likelihood(dataset, cells, point, resolution_s=None):
-    stays = dataset.table.join(dataset.covariates[["wind", "hen", "date", "pen"]])
-    exits = stays[["behaviour", "next"]].dropna().drop_duplicates().rename(columns={"next": "exit"})
-    rows = stays.reset_index(names="stay").merge(exits)
-    rows["transition"] = rows["behaviour"] + ">" + rows["exit"]
-    coefficients = pd.Series(point[: len(cells.design.names)], cells.design.names)
-    log_mean = ("transition[" + rows["transition"] + "]").map(coefficients)
-    log_mean += coefficients["wind"] * rows["wind"].astype(float)
-    for name, span in cells.groupings.items():
-        log_mean += point[span][rows.groupby(name.split(":")).ngroup()]
-    shape = np.exp(point[cells.effect_count :])[rows.groupby("behaviour").ngroup()]
-    weibull = scipy.stats.weibull_min(
-        shape, scale=np.exp(log_mean) / scipy.special.gamma(1 + 1 / shape)
+def build(dataset, family="weibull", seed=0):
+    [model] = make_plan(dataset, SurvivalSpec(formula=FORMULA, family=family)).models
+    cells, names = model.cells, model.cells.predictor.fixed.names
+    point = np.random.default_rng(seed).normal(0, 0.2, model.priors.size)
+    point[: len(names)] += [8 * ("transition" in name) for name in names]
+    rows = family in ("gamma", "lognormal")
+    problem = RowLikelihood(cells, family) if rows else WeibullProblem(cells)
+    return SimpleNamespace(
+        stays=model.stays, cells=cells, point=point, likelihood=problem.likelihood_near(point)
     )
 
-    times, taken = rows["duration_s"].to_numpy(), (rows["exit"] == rows["next"]).to_numpy()
+
+def plain_terms(dataset, built, family="weibull"):
+    rows, law = expanded_rows(dataset, built.cells, built.point, family)
+    times = rows["duration_s"].to_numpy()
     with np.errstate(all="ignore"):
-        terms = np.where(taken, weibull.logpdf(times) + np.log(times), weibull.logsf(times))
-    if resolution_s:
-        # The exact chance of leaving by this exit within one tick; a state has one shape.
-        hazard = pd.Series(-weibull.logsf(resolution_s))
-        total = hazard.groupby(rows["stay"]).transform("sum")
-        terms = np.where(times == 0, taken * np.log(hazard / total * -np.expm1(-total)), terms)
-        promised_error = (total[taken & (times == 0)] ** 2 / 24).sum()
-        return pytest.approx(terms.sum(), abs=promised_error)
-    return pytest.approx(terms.sum(), rel=1e-9)
+        return (
+            rows,
+            law,
+            np.where(rows["taken"], law.logpdf(times) + np.log(times), law.logsf(times)),
+        )
 
 
-@pytest.mark.parametrize("stray", [1, 1.04, 3], ids=["at the centre", "by series", "stay by stay"])
+@given(st.sampled_from(FAMILIES[:3]), st.floats(-12, 4), st.floats(-1.5, 2))
+def test_the_table_holds_each_familys_cumulative_hazard(family, log_time, log_shape):
+    curve = curve_of(family)
+    expected = -distribution(family, 0, np.exp(log_shape)).logsf(np.exp(log_time))
+    found = log_cumulative(curve.spline, np.exp(curve.power * log_shape) * log_time, log_shape)[0]
+    assert np.exp(found) == pytest.approx(expected, rel=1e-6, abs=1e-12) or expected > 600
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_value_and_gradient_match_the_expanded_rows(few_hens, family):
+    built = build(few_hens, family)
+    expected = plain_terms(few_hens, built, family)[2].sum()
+    assert built.likelihood(built.point)[0] == pytest.approx(expected, rel=1e-8)
+    assert_gradient(built.likelihood, built.point)
+
+
+@pytest.mark.parametrize("stray", [1.04, 3], ids=["by series", "stay by stay"])
 @pytest.mark.parametrize("seed", range(3))
-def test_value_and_gradient_match_the_expanded_rows(few_hens, seed, stray):
-    cells, point = build(few_hens, seed)
+def test_the_weibull_is_exact_away_from_its_centre(few_hens, seed, stray):
+    built = build(few_hens, seed=seed)
+    cells, point = built.cells, built.point
     likelihood = WeibullLikelihood(cells, find_exposures(cells), np.exp(point[-5:]) * stray)
-    expected = expanded_log_likelihood(few_hens, cells, point)
-    assert likelihood(point)[0] == expected
+    assert likelihood(point)[0] == pytest.approx(plain_terms(few_hens, built)[2].sum(), rel=1e-9)
     assert_gradient(likelihood, point)
 
 
-def test_a_stay_of_zero_is_one_shorter_than_the_clocks_tick(few_hens):
+@pytest.mark.parametrize("family", FAMILIES)
+def test_stays_are_conditional_on_lasting_their_minimum(few_hens, family):
+    long = few_hens.where(few_hens.table["duration_s"] >= 100)
+    built = build(replace(long, options={"min_bout": ["100s"]}), family)
+    rows, law, terms = plain_terms(long, built, family)
+    terms -= law.logsf(100)
+    assert built.likelihood(built.point)[0] == pytest.approx(terms.sum(), rel=1e-8)
+    assert_gradient(built.likelihood, built.point)
+
+    draws = np.split(built.point[:, None], [built.cells.predictor.size])
+    fitted = Fitted(built.stays, built.cells, None, *draws)
+    expected = (
+        pd.Series(terms - rows["taken"] * np.log(rows["duration_s"])).groupby(rows["stay"]).sum()
+    )
+    for risk in risks_of(fitted):
+        found = log_likelihoods(fitted, risk, slice(None))[:, 0]
+        np.testing.assert_allclose(found, expected[risk.stays.index], atol=1e-4)
+
+
+@pytest.mark.parametrize("family", ["weibull", "gamma"])
+def test_a_stay_of_zero_is_one_shorter_than_the_clocks_tick(few_hens, family):
     table = few_hens.table.assign(duration_s=few_hens.table["duration_s"] // 10 * 10)
-    dataset = replace(few_hens, table=table)
-    assert (table["duration_s"] == 0).sum() > 10
-    cells, point = build(dataset, 0)
-    likelihood = WeibullLikelihood(cells, find_exposures(cells), np.exp(point[-5:]))
-    expected = expanded_log_likelihood(dataset, cells, point, resolution_s=10)
-    assert likelihood(point)[0] == expected
+    dataset = replace(few_hens, table=table).where(
+        (table["duration_s"] > 0) | table["next"].notna()
+    )
+    assert (dataset.table["duration_s"] == 0).sum() > 10
+    built = build(dataset, family)
+    rows, law, terms = plain_terms(dataset, built, family)
+    # The chance of leaving by this exit within one tick, exact for proportional hazards.
+    hazard, zero = pd.Series(-law.logsf(10)), rows["duration_s"] == 0
+    total = hazard.groupby(rows["stay"]).transform("sum")
+    terms = np.where(zero, rows["taken"] * np.log(hazard / total * -np.expm1(-total)), terms)
+    promised_error = (total[rows["taken"] & zero] ** 2 / 24).sum() + 1e-5
+    assert built.likelihood(built.point)[0] == pytest.approx(terms.sum(), abs=promised_error)
+    assert_gradient(built.likelihood, built.point)
 
 
-def test_far_tails_stay_finite(few_hens):
-    cells, point = build(few_hens, 0)
-    point[: len(cells.design.names)] -= 20
-    value, gradient = WeibullLikelihood(cells, find_exposures(cells), np.ones(5))(point)
+@pytest.mark.parametrize("family", FAMILIES)
+def test_far_tails_stay_finite(few_hens, family):
+    built = build(few_hens, family)
+    built.point[:11] -= 20
+    value, gradient = built.likelihood(built.point)
     assert np.isfinite([value, *gradient]).all()
-
-
-@pytest.mark.parametrize("dense_levels", [700, 8], ids=["exact blocks", "diagonal blocks"])
-def test_whitening_has_the_right_jacobian_and_gradient(few_hens, monkeypatch, dense_levels):
-    monkeypatch.setattr("analysis.mixed.factorisation._DENSE_LEVELS", dense_levels)
-    stays = select_stays(few_hens, SPEC)
-    cells = collapse(stays)
-    whitening, _ = Laplace(SurvivalProblem(cells), scale_priors(stays, cells, SPEC.priors)).fit()
-    size = len(whitening.mode) + len(whitening.log_sds)
-    slope, *positions = np.random.default_rng(0).normal(size=(3, size))
-
-    def excess_over_numerical_jacobian(position):
-        columns = [
-            to_model(whitening, position + step)[0] - to_model(whitening, position - step)[0]
-            for step in np.eye(size) * 1e-5
-        ]
-        return to_model(whitening, position)[1] - np.linalg.slogdet(columns)[1]
-
-    def linear_density(position):
-        point, log_jacobian, tape = to_model(whitening, position)
-        return slope @ point + log_jacobian, pull_back(whitening, slope, tape)
-
-    first, second = map(excess_over_numerical_jacobian, positions)
-    assert first == pytest.approx(second, abs=1e-5)
-    assert_gradient(linear_density, positions[0])

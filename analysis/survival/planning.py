@@ -1,0 +1,145 @@
+"""What a survival fit would be, worked out without fitting it. This does not import PyMC."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from analysis.mixed.problem import MixedPriors
+from analysis.results import to_records
+from analysis.survival.cells import Cells, collapse
+from analysis.survival.priors import scale_priors
+from analysis.survival.questions import FEWEST_LEVELS
+from analysis.survival.settings import Setting, settings_for
+from analysis.survival.spec import SurvivalSpec, split_transition
+from analysis.survival.stays import Stays, select_stays
+from tracks import Dataset, InputError
+from tracks.errors import quoted
+from tracks.ethograms.budgets import in_channel
+from tracks.settings import split_pair
+
+_RARE_BELOW, _FEW_LEVELS = 5, 5
+
+
+@dataclass(frozen=True)
+class Model:
+    stays: Stays
+    cells: Cells
+    priors: MixedPriors
+    prior_table: pd.DataFrame
+
+    def seconds(self) -> float:
+        """Roughly, on two cores of a recent machine, with nothing to compile."""
+        cells, rows = len(self.cells.events), 0
+        if self.stays.family in ("gamma", "lognormal"):
+            rows = self.stays.table["risk"].map(self.stays.transitions["risk"].value_counts()).sum()
+        gradient_s = 130e-6 + 8e-9 * cells + 20e-9 * self.priors.size + 8e-9 * rows
+        gradient_s += 2e-9 * len(self.priors.means) ** 2
+        reported = len(self.priors.means) + len(self.priors.variances) + len(self.priors.pairs)
+        steps = min(max(2 * self.priors.size**0.3, 7), 45)
+        return float(8 + 3e-5 * len(self.stays.table) + (2400 + 4 * reported) * steps * gradient_s)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`models` has the spec's own, and then its candidates."""
+
+    models: list[Model]
+    settings: list[Setting]
+    hazard_pairs: list[tuple[str, str]]
+    warnings: list[str]
+
+    def describe(self) -> dict[str, Any]:
+        stays = self.models[0].stays
+        return {
+            "formula": stays.formula.text,
+            "stays": len(stays.table),
+            "warnings": stays.notes + self.warnings,
+            "seconds": round(sum(model.seconds() for model in self.models)),
+            "transitions": to_records(stays.transitions[["from", "to", "count"]]),
+            "priors": to_records(self.models[0].prior_table),
+        }
+
+
+def make_plan(dataset: Dataset, spec: SurvivalSpec) -> Plan:
+    spec.check(dataset.outline())
+    models: list[Model] = []
+    for stays in select_stays(in_channel(dataset, spec.channel), [spec, *spec.candidates()]):
+        cells = collapse(stays)
+        # A candidate need not have every coefficient that has a prior of its own.
+        changes = [
+            change
+            for change in spec.prior
+            if not models
+            or "," not in change
+            or change.rpartition("=")[0].strip() in cells.predictor.fixed.names
+        ]
+        models.append(Model(stays, cells, *scale_priors(stays, cells, changes)))
+    stays, cells = models[0].stays, models[0].cells
+    pairs = [_hazard_pair(text, stays) for text in spec.hazard_ratio]
+    warnings = _about_transitions(stays, cells) + _about_replicates(stays, cells)
+    return Plan(models, settings_for(stays, spec.at), pairs, warnings)
+
+
+def _hazard_pair(text: str, stays: Stays) -> tuple[str, str]:
+    one, other = (">".join(split_transition(part)) for part in split_pair(text, "A>B=C>D"))
+    if unknown := {one, other} - set(stays.transitions["name"]):
+        known = quoted(stays.transitions["name"], 30)
+        raise InputError(f"There is no transition {quoted(unknown)}. Choose among {known}.")
+    return one, other
+
+
+def _about_transitions(stays: Stays, cells: Cells) -> list[str]:
+    warnings, exits = [], stays.transitions
+    if len(rare := exits["name"][exits["count"] < _RARE_BELOW]):
+        warnings.append(
+            f"Seen fewer than {_RARE_BELOW} times, and so leaning on their state's other exits: "
+            f"{quoted(rare, 6)}."
+        )
+    if "transition" not in stays.formula.columns and exits["from"].duplicated().any():
+        warnings.append(
+            "The formula lacks 'transition', so it takes a state's exits as equally likely."
+        )
+    if aliased := cells.predictor.fixed.aliased + cells.shape_design.aliased:
+        warnings.append(
+            f"The data cannot tell {quoted(aliased, 6)} from the other terms, so the model does "
+            "without."
+        )
+    return warnings
+
+
+def _about_replicates(stays: Stays, cells: Cells) -> list[str]:
+    warnings = [
+        f"'{groups.name}' has only {groups.width} levels, so its SD will rest mostly on its prior."
+        for groups in cells.predictor.groups
+        if groups.width < _FEW_LEVELS
+    ]
+    units = {"animal": stays.table["animal"]}
+    units |= {
+        name: stays.columns[f"|{name}"]
+        for name in stays.formula.group_columns
+        if f"|{name}" in stays.columns
+    }
+    factors = [name for name, kind in stays.columns.dtypes.items() if kind.kind != "f"]
+    for name in dict.fromkeys(it.column for term in stays.formula.terms for it in term):
+        if name not in factors or name in ("state", "behaviour", "animal"):
+            continue
+        counts = {}
+        for unit, values in units.items():
+            pairs = pd.DataFrame({"unit": values, "level": stays.columns[name]}).drop_duplicates()
+            if pairs["unit"].is_unique and len(pairs) > 1:
+                counts[unit] = pairs["level"].value_counts()
+        if not counts:
+            continue
+        unit = min(counts, key=lambda it: counts[it].min())
+        if counts[unit].min() < FEWEST_LEVELS:
+            warnings.append(
+                f"{name} '{counts[unit].idxmin()}' has only {counts[unit].min()} of '{unit}', too "
+                "few replicates to tell its effect from their own differences."
+            )
+        elif list(counts) == ["animal"] and "animal" not in stays.formula.group_columns:
+            warnings.append(
+                f"Each animal has one {name}, but the formula has no (1|animal). Its effect may "
+                "then look surer than it is."
+            )
+    return warnings

@@ -1,0 +1,77 @@
+"""The values of covariates at which answers are given."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from analysis.survival.spec import MEMORY
+from analysis.survival.stays import Stays
+from analysis.variables import in_natural_order
+from tracks import InputError
+from tracks.errors import quoted
+from tracks.settings import split_pair
+
+_MOST_LEVELS, _MOST_SETTINGS = 12, 30
+_NOT_SET = ("transition", "state", "behaviour", "animal", "observation")
+
+
+class Setting(NamedTuple):
+    """Those of one `variable` are contrasted with each other."""
+
+    name: str
+    variable: str
+    values: dict[str, str | float]
+
+
+AS_OBSERVED = Setting("all", "", {})
+
+
+def settings_for(stays: Stays, asked: Sequence[str]) -> list[Setting]:
+    """Each level or quartile of each covariate by itself, and then what the user `asked` for."""
+    variables = stays.formula.variables + stays.shape_formula.variables
+    names = [name for name in dict.fromkeys(it.column for it in variables) if name not in _NOT_SET]
+    factors = {each.column for each in variables if each.function == "factor"}
+    settings: list[Setting] = []
+    for name in sorted(names, key=lambda name: name in MEMORY):
+        levels = _levels(stays.columns[name], name in factors)
+        if len(levels) <= min(_MOST_LEVELS, _MOST_SETTINGS - len(settings)):
+            settings += [Setting(_name({name: level}), name, {name: level}) for level in levels]
+    for text in asked:
+        pairs = (split_pair(part, "NAME=VALUE") for part in re.split(r"[,;] *(?=[^,;=]+=)", text))
+        values = {name: _value(stays, name, value, names, factors) for name, value in pairs}
+        settings.append(Setting(_name(values), "your settings", values))
+    return list({each.name: each for each in reversed(settings)}.values())[::-1]
+
+
+def _name(values: dict[str, str | float]) -> str:
+    return ", ".join(
+        f"{name}={value if isinstance(value, str) else format(value, '.6g')}"
+        for name, value in values.items()
+    )
+
+
+def _levels(values: pd.Series, is_factor: bool) -> list[str | float]:
+    if values.dtype.kind != "f":
+        return [*in_natural_order(values.unique())]
+    if is_factor or values.nunique() <= 5:
+        return sorted(values.unique())
+    return list(values.quantile([0.25, 0.5, 0.75], interpolation="nearest").unique())
+
+
+def _value(stays: Stays, name: str, text: str, names: list[str], factors: set[str]) -> str | float:
+    if name not in names:
+        raise InputError(
+            f"The formulas have no covariate '{name}' to set. They have: {quoted(names)}."
+        )
+    known = stays.columns[name]
+    value = float(pd.to_numeric(text, errors="coerce")) if known.dtype.kind == "f" else text
+    if known.dtype.kind != "f" or name in factors:
+        if not (known == value).any():
+            raise InputError(
+                f"'{name}' is never '{text}'. Use one of {quoted(known.unique(), 20)}."
+            )
+    elif not known.min() <= value <= known.max():
+        raise InputError(f"Set '{name}' within the data, from {known.min():g} to {known.max():g}.")
+    return value

@@ -1,0 +1,263 @@
+"""The charts of a survival analysis."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from frontend.dashboards.common import CHAINS, budget_charts
+from frontend.dashboards.parts import Chart, Findings
+from frontend.figures.agreement import draw_agreement
+from frontend.figures.bands import draw_hazard_ratios, draw_smooths
+from frontend.figures.curves import LOG_AXIS, draw_curves
+from frontend.figures.intervals import draw_intervals
+from frontend.figures.sketch import draw_timeline
+from frontend.figures.style import INK
+from frontend.figures.transition_diagram import draw_transition_diagram
+
+_SECONDS = {"title": "Median stay (s)", "type": "log", "exponentformat": "none"}
+_MOST_LEVELS_DRAWN = 60
+
+
+def _has(name: str) -> Callable[[Findings], bool]:
+    return lambda findings: findings.has(name)
+
+
+def _competing(findings: Findings) -> bool:
+    return bool(findings.summary["spec"]["scheme"] == "competing")
+
+
+def _distinct(table: str, column: str) -> Callable[[Findings], list[str]]:
+    return lambda findings: list(findings.table(table)[column].unique())
+
+
+def _chosen(findings: Findings, table: str, column: str, choice: int) -> pd.DataFrame:
+    rows = findings.table(table)
+    return rows[rows[column] == rows[column].unique()[choice]]
+
+
+def _views(findings: Findings) -> pd.DataFrame:
+    return findings.table("answers")[["setting", "animals"]].drop_duplicates()
+
+
+def _view_names(findings: Findings) -> list[str]:
+    words = {"population": "the population", "typical": "a typical animal"}
+    return [
+        words[animals] + ("" if setting == "all" else f" at {setting}")
+        for setting, animals in _views(findings).to_numpy()
+    ]
+
+
+def _in_view(findings: Findings, table: str, choice: int) -> pd.DataFrame:
+    rows, (setting, animals) = findings.table(table), _views(findings).iloc[choice]
+    return rows[(rows["setting"] == setting) & (rows["animals"] == animals)]
+
+
+def _curves(kind: str) -> Callable[[Findings, int], go.Figure]:
+    def draw(findings: Findings, choice: int) -> go.Figure:
+        observed = None if choice else findings.table("observed_curves")
+        curves = _in_view(findings, "curves_by_setting", choice)
+        return draw_curves(kind, curves, observed, findings.colours)
+
+    return draw
+
+
+def _stays(findings: Findings, choice: int) -> go.Figure:
+    rows = _in_view(findings, "answers", choice).query("quantity == 'median_s'")
+    by_exit = rows["to"].isin(list(findings.colours))
+    rows = rows.assign(
+        panel="from " + rows["from"],
+        name=("to " + rows["to"]).where(by_exit, "all stays"),
+        colour=rows["to"].map(findings.colours).fillna(INK),
+    )
+    return draw_intervals(rows, _SECONDS)
+
+
+def _by_treatment(quantity: str, axis: dict[str, str]) -> Callable[[Findings, int], go.Figure]:
+    def draw(findings: Findings, choice: int) -> go.Figure:
+        rows = _chosen(findings, "answers", "from", choice)
+        rows = rows[(rows["quantity"] == quantity) & (rows["animals"] == "population")]
+        rows = rows[rows["setting"] != "all"]
+        rows = rows.assign(
+            panel=("to " + rows["to"]).where(rows["to"].isin(list(findings.colours)), "all stays"),
+            name=rows["setting"],
+            colour=rows["to"].map(findings.colours).fillna(INK),
+        )
+        return draw_intervals(rows, axis)
+
+    return draw
+
+
+def _treated(findings: Findings) -> bool:
+    return bool((_views(findings)["setting"] != "all").any())
+
+
+def _compared(findings: Findings) -> list[str]:
+    return sorted(set(findings.table("hazard_ratios")[["transition", "versus"]].stack()))
+
+
+def _variances(findings: Findings, _: int) -> go.Figure:
+    rows = findings.table("variances").query("quantity == 'ratio'")
+    rows = rows.assign(
+        panel="Between animals over within",
+        name=rows["from"] + ">" + rows["to"],
+        colour=rows["from"].map(findings.colours),
+    )
+    return draw_intervals(rows, LOG_AXIS | {"title": "Ratio of variances", "dtick": "D2"}, 1)
+
+
+def _frailty_sets(findings: Findings) -> pd.Series:
+    rows = findings.table("frailties")
+    return rows["grouping"] + (", " + rows["term"]).where(rows["term"] != "Intercept", "")
+
+
+def _frailties(findings: Findings, choice: int) -> go.Figure:
+    sets = _frailty_sets(findings)
+    rows = findings.table("frailties")[sets == sets.unique()[choice]].sort_values("median")
+    rows = rows.iloc[:: -(-len(rows) // _MOST_LEVELS_DRAWN)]
+    rows = rows.assign(panel=sets.unique()[choice], name=rows["level"], colour=INK)
+    return draw_intervals(rows, {"title": "Effect on the log of the time"}, 0)
+
+
+def _days(findings: Findings, _: int) -> go.Figure:
+    days = findings.table("days").sort_values(["observation", "source"], kind="stable")
+    lines = days["observation"] + ", " + days["source"]
+    bouts = days.assign(observation=lines, behaviour=days["state"], channel="")
+    return draw_timeline(bouts, findings.colours)
+
+
+CHARTS = [
+    *budget_charts("from the variation between animals or observations"),
+    Chart(
+        "transitions",
+        "Transition diagram",
+        "An arrow is as wide as the share of a state's stays that end that way, and has the colour "
+        "of the state that it leaves. Circles grow with the share of time.",
+        lambda findings, _: draw_transition_diagram(
+            findings.table("transitions"), findings.table("budget"), findings.colours
+        ),
+        applies=_competing,
+    ),
+    Chart(
+        "stays",
+        "How long stays last, by where they lead",
+        "Dots are the model's medians, with 95% intervals. Crosses are those of the stays that "
+        "were seen to end, which are shorter where many were cut off.",
+        _stays,
+        _view_names,
+        "For",
+        in_report=2,
+    ),
+    Chart(
+        "stays_by",
+        "Stays by treatment",
+        "The median stay if every animal had each value, with its 95% interval. Crosses are from "
+        "the stays that really had it. The table of contrasts says which differ.",
+        _by_treatment("median_s", _SECONDS),
+        _distinct("answers", "from"),
+        "In",
+        _treated,
+    ),
+    Chart(
+        "exits_by",
+        "Where next, by treatment",
+        "The probability of each exit if every animal had each value, with its 95% interval. "
+        "Crosses are from the stays that really had it.",
+        _by_treatment("probability", {"title": "Probability", "rangemode": "tozero"}),
+        _distinct("answers", "from"),
+        "From",
+        lambda findings: _treated(findings) and _competing(findings),
+    ),
+    Chart(
+        "smooths",
+        "Smooth effects",
+        "By what factor the time to an exit differs from its average over the range, with 95% "
+        "bands. Above 1, that exit comes later and is taken less often.",
+        lambda findings, choice: draw_smooths(_chosen(findings, "smooths", "smooth", choice)),
+        _distinct("smooths", "smooth"),
+        "Of",
+        _has("smooths"),
+    ),
+    Chart(
+        "survival",
+        "Survival curves: how long stays last",
+        "The share of stays that last at least this long, with a 95% band. Where the thin steps "
+        "(Kaplan-Meier) leave the band, the model misses the data.",
+        _curves("survival"),
+        _view_names,
+        "For",
+        in_report=2,
+    ),
+    Chart(
+        "incidence",
+        "Cumulative incidence: where stays lead",
+        "The share of stays that have ended each way by this time, with 95% bands. The thin "
+        "steps are observed (Aalen-Johansen).",
+        _curves("cumulative_incidence"),
+        _view_names,
+        "For",
+        _competing,
+        in_report=2,
+    ),
+    Chart(
+        "hazards",
+        "Hazard curves: when each exit is taken",
+        "The rate of each exit among stays that have lasted this long, with 95% bands. Dots "
+        "are observed rates. A falling curve means that long stays tend to go on.",
+        _curves("hazard"),
+        _view_names,
+        "For",
+        in_report=2,
+    ),
+    Chart(
+        "hazard_ratios",
+        "Relative hazards",
+        "How many times the rate of this transition is that of each other one, with 95% bands.",
+        lambda findings, choice: draw_hazard_ratios(
+            findings.table("hazard_ratios"), _compared(findings)[choice]
+        ),
+        _compared,
+        "Of",
+        _has("hazard_ratios"),
+        in_report=16,
+    ),
+    Chart(
+        "variances",
+        "Individuality",
+        "Above 1, animals differ more from each other than one does between its observations.",
+        _variances,
+        applies=lambda it: (
+            it.has("variances") and "ratio" in set(it.table("variances")["quantity"])
+        ),
+    ),
+    Chart(
+        "frailties",
+        "Frailties",
+        "How far each level lies from the typical one, with 95% intervals; above 0, it is slower "
+        f"to leave. Of over {_MOST_LEVELS_DRAWN}, an even sample is drawn.",
+        _frailties,
+        lambda findings: list(_frailty_sets(findings).unique()),
+        "Of",
+        _has("frailties"),
+    ),
+    Chart(
+        "days",
+        "Simulated days",
+        "The first stays of some observations, each with one that the model made up for it.",
+        _days,
+        applies=_has("days"),
+    ),
+    Chart(
+        "checks",
+        "Checks of the model",
+        "The share of stays still going (black) or gone each way, at three times. Points should "
+        "lie near the line; a cross is further off than chance explains.",
+        lambda findings, choice: draw_agreement(
+            _chosen(findings, "checks", "group", choice), findings.colours
+        ),
+        lambda it: ["all animals together", "each animal"][: it.table("checks")["group"].nunique()],
+        "For",
+        _has("checks"),
+    ),
+    CHAINS,
+]

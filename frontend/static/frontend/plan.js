@@ -1,0 +1,7 @@
+// Copies the formula that the answers give into its field, to be edited.
+document.getElementById("plan").addEventListener("click", ({ target }) => {
+  if (!target.dataset.formula) return;
+  const field = document.getElementById("id_formula");
+  field.value = target.dataset.formula;
+  field.focus();
+});

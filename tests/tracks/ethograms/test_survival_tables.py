@@ -1,0 +1,47 @@
+import pytest
+
+
+def stays(dataset):
+    table = dataset.table[dataset.table["kind"] == "state"]
+    return table[["behaviour", "next", "duration_s"]].fillna("").to_numpy().tolist()
+
+
+@pytest.mark.parametrize(
+    ("flag", "cut", "ended"), [("censored", 1, 0), ("status", 0, 1), ("event", "FALSE", "TRUE")]
+)
+def test_a_plain_table_of_times_to_an_event(read, flag, cut, ended):
+    dataset = read(f"patient,time,{flag},sex\n1,8,{ended},m\n1,16,{cut},m\n2,8,{ended},f\n")
+    assert stays(dataset) == [["waiting", "event", 8], ["waiting", "", 16], ["waiting", "event", 8]]
+    assert dataset.covariates["sex"].tolist() == ["m", "m", "f"]
+
+
+def test_a_row_for_each_possible_exit(read):
+    dataset = read("""
+        id,from,to,Tstart,Tstop,status
+        1,1,2,0,4.5,1
+        1,1,3,0,4.5,0
+        1,2,3,4.5,9,0
+        2,1,2,0,2,0
+        2,1,3,0,2,0
+    """)
+    assert stays(dataset) == [["1", "2", 4.5], ["2", "", 4.5], ["1", "", 2]]
+    assert dataset.dropped == {"an exit that was not taken": 2}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "henID,henDate,stay,cens,zone,zone.next,type.trans",
+        "ferrID,ferrDays,stay,cens,context,loc.next,type.trans",
+    ],
+)
+def test_the_imputed_rows_of_gygax_et_al_are_no_stays(read, header):
+    rows = ["a,a 1,5,0,x,y,x y", "a,a 1,7,0,y,x,y x", "a,a 1,12,1,x,z,x z", "a,a 1,12,1,z,x,z x"]
+    dataset = read("\n".join([header, *rows, "a,a 2,3,0,x,z,x z"]))
+    assert stays(dataset) == [["x", "y", 5], ["y", "x", 7], ["x", "z", 3]]
+    assert dataset.dropped == {"imputed for a transition that was not seen": 2}
+
+
+def test_a_censored_stay_that_names_what_followed_is_kept(read):
+    dataset = read("animal,behaviour,next,duration,censored\na,x,y,5,0\na,y,x,5,1\nb,x,y,5,1\n")
+    assert (len(stays(dataset)), dataset.dropped) == (3, {})
