@@ -12,7 +12,7 @@ class BaseSpec(Frozen):
     sampling_limit_s: Seconds = setting(
         "Sampling limit (s)",
         "Sampling goes on until the fit has converged or this time is up.",
-        600,
+        840,
         gt=0,
         le=6 * 3600,
     )

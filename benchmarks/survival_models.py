@@ -1,6 +1,7 @@
 """Each model of Gygax et al. at full size, from file to results, held against its simulated truth.
 
-A small fit comes first, to fill the compile cache. Run nothing beside it:
+Gamma and lognormal get a sixth of the days. A small fit comes first, to fill the compile cache. Run
+nothing beside it:
 
     python benchmarks/survival_models.py [NAME...]
 """
@@ -112,7 +113,8 @@ with tempfile.TemporaryDirectory() as name:
         if truth is FERRETS:
             simulate_ferrets(truth, np.random.default_rng(1)).to_csv(path, index=False)
         elif not file:
-            hens(1, truth=truth).table.to_csv(path, index=False)
+            days = 48 if truth.family == "weibull" else 8
+            hens(1, days=days, truth=truth).table.to_csv(path, index=False)
         options = ["--formula", formula, "--shape-formula", shape_formula, "--family", truth.family]
         seconds, peak_gb = measure([*ETHOSTATE, "fit", "survival", path, "--out", folder, *options])
         summary = json.loads((folder / "summary.json").read_text())

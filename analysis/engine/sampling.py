@@ -17,7 +17,7 @@ from analysis.posterior import Posterior, label_names
 from analysis.progress import SAMPLING_SPAN, Progress, Report
 
 CHAINS = 4
-WARMUP = 200
+WARMUP = 150
 # Where the scales are right from the start, only the step size has to be tuned.
 _WARMUP_NEAR_NORMAL = 120
 FIRST_DRAWS = 400

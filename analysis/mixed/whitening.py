@@ -2,10 +2,10 @@
 
 Near its mode the posterior of the latent vector x is about Gaussian. A block's effects have a
 normal prior with precision p about a mean m, which is zero unless they are correlated with earlier
-ones. With the blocks M and C of the `Factorisation`:
+ones. With the blocks M and C of the `Factorisation`, the data's pull g = p_at_mode mode_b, and the
+pull h that the data of later, correlated effects have on these, to first order:
 
-    x_b = mode_b + (M + p)^-1 (p_at_mode mode_b + p (m - mode_b) - C (x - mode)_earlier)
-          + (M + p)^-1/2 z_b
+    x_b = mode_b + (M + p)^-1 (g + h + p (m - mode_b) - C (x - mode)_earlier) + (M + p)^-1/2 z_b
 
 Levels with much data thus come out centred, those with little come out non-centred, and no ridge is
 left between intercepts and frailties. The map from z is one to one for any SDs and correlations, so
@@ -28,9 +28,9 @@ class Whitening(NamedTuple):
     """The blocks, stacked. Columns of `coupling` and `vectors` (transposed) are the model's.
 
     The model's vector is x, the log SDs, and the logits of the partial correlations. A position is
-    z, then the distance of the last two from `centre` in units of `scales`. `starts`, `firsts` and
-    `linked` say for each variance where its effects begin, the first one that it is correlated
-    with, and whether there is any such other.
+    z, then the distance of the last two from `centre` in units of `scales`. For each variance,
+    `starts` says where its effects begin, and it is correlated with those from `firsts` up to
+    `ends`. A block that is not `rotated` has the identity as its vectors.
     """
 
     mode: Floats
@@ -38,9 +38,10 @@ class Whitening(NamedTuple):
     scales: Floats
     starts: Integers
     firsts: Integers
-    linked: Integers
+    ends: Integers
     bounds: Integers
     groupings: Integers
+    rotated: Integers
     values: Floats
     rotated_mode: Floats
     vectors: Rows
@@ -64,9 +65,10 @@ def whiten(
         scales,
         np.array([each.span.start for each in variances], dtype=int),
         firsts,
-        np.bincount(firsts)[firsts] - 1,
+        firsts + np.bincount(firsts)[firsts],
         np.array([block.span.start for block in blocks] + [size]),
         np.array([-1 if block.grouping is None else block.grouping for block in blocks]),
+        np.array([isinstance(block.vectors, np.ndarray) for block in blocks]),
         np.concatenate([block.values for block in blocks]),
         vectors @ mode,
         to_rows(vectors),
@@ -89,57 +91,103 @@ def covariance_factor(spreads: Floats, firsts: Integers) -> Floats:
 
 
 @kernel
+def _rotate(whitening: Whitening, block: int, x: Floats) -> Floats:
+    first, end = whitening.bounds[block], whitening.bounds[block + 1]
+    if whitening.rotated[block]:
+        return multiply(whitening.vectors, x, first, end)
+    start = whitening.starts[whitening.groupings[block]]
+    return x[start : start + end - first].copy()
+
+
+@kernel
+def _add_unrotated(total: Floats, whitening: Whitening, block: int, y: Floats) -> None:
+    if whitening.rotated[block]:
+        add_transposed(total, whitening.vectors, y, whitening.bounds[block])
+    else:
+        _add_multiple(total[whitening.starts[whitening.groupings[block]] :], 1.0, y)
+
+
+@kernel
+def _add_multiple(total: Floats, factor: float, x: Floats) -> None:
+    for index in range(len(x)):
+        total[index] += factor * x[index]
+
+
+@kernel
+def _dot(x: Floats, y: Floats) -> float:
+    total = 0.0
+    for index in range(len(x)):
+        total += x[index] * y[index]
+    return total
+
+
+@kernel
+def _links(
+    whitening: Whitening, block: int, factor: Floats, standard: Floats
+) -> tuple[Floats, Floats]:
+    """m from the earlier effects in units of their SDs, and h from the later ones' pulls."""
+    at, count = whitening.groupings[block], whitening.bounds[block + 1] - whitening.bounds[block]
+    if at < 0 or whitening.ends[at] - whitening.firsts[at] == 1:
+        return np.zeros(count), np.zeros(count)
+    means, pulls = np.empty(len(standard)), np.empty(len(standard))
+    own = slice(whitening.starts[at], whitening.starts[at] + count)
+    means[own].fill(0.0)
+    pulls[own].fill(0.0)
+    for other in range(whitening.firsts[at], whitening.ends[at]):
+        theirs = slice(whitening.starts[other], whitening.starts[other] + count)
+        if other < at:
+            _add_multiple(means[own], factor[at, other], standard[theirs])
+        elif other > at:
+            weight = factor[other, at] / factor[at, at] * np.exp(-2 * whitening.centre[other])
+            _add_multiple(pulls[own], weight, whitening.mode[theirs])
+    return _rotate(whitening, block, means), _rotate(whitening, block, pulls)
+
+
+@kernel
 def to_model(whitening: Whitening, position: Floats) -> tuple[Floats, float, Floats, Floats]:
     """The model's vector, the effects' log prior plus the log Jacobian, and two tapes."""
     size = len(whitening.mode)
-    point, tape = np.zeros(len(position)), np.empty((5, size))
+    point, tape = np.zeros(len(position)), np.empty((4, size))
     point[size:] = whitening.centre + whitening.scales * position[size:]
     factor = covariance_factor(point[size:], whitening.firsts)
-    means, standard, log_density = tape[3], tape[4], 0.0
+    standard, log_density = tape[3], 0.0
+    standard.fill(0.0)
     for block, at in enumerate(whitening.groupings):
         first, end = whitening.bounds[block], whitening.bounds[block + 1]
         prior = 1 / factor[at, at] ** 2 if at >= 0 else 0.0
         at_mode = np.exp(-2 * whitening.centre[at]) if at >= 0 else 0.0
-        linked = at >= 0 and whitening.linked[at] > 0
-        start = whitening.starts[at] if linked else 0
-        own, rotated_means = means[start : start + end - first], np.zeros(end - first)
-        if linked:
-            own.fill(0.0)
-            for other in range(whitening.firsts[at], at):
-                earlier, loading = standard[whitening.starts[other] :], factor[at, other]
-                for level in range(len(own)):
-                    own[level] += loading * earlier[level]
-            rotated_means = multiply(whitening.vectors, means, first, end)
+        means, pulls = _links(whitening, block, factor, standard)
         change = multiply(whitening.coupling, point, first, end)
         values, mode = whitening.values[first:end], whitening.rotated_mode[first:end]
         z, variances = position[first:end], tape[0, first:end]
         residuals, sensitivities = tape[1, first:end], tape[2, first:end]
         for row in range(end - first):
             variances[row] = variance = 1 / (values[row] + prior)
-            gap, noise = rotated_means[row] - mode[row], np.sqrt(variance) * z[row]
-            residual = variance * (at_mode * mode[row] - change[row] - values[row] * gap) + noise
-            change[row] = residual + gap
-            residuals[row], sensitivities[row] = residual, 2 * residual - noise
+            gap, noise = means[row] - mode[row], np.sqrt(variance) * z[row]
+            pull = at_mode * mode[row] + pulls[row] - change[row] - values[row] * gap
+            residuals[row] = variance * pull + noise
+            change[row] = residuals[row] + gap
+            sensitivities[row] = (
+                prior * variance * (2 * residuals[row] - noise) - variance * pulls[row]
+            )
+        _add_unrotated(point, whitening, block, change)
         if at >= 0:
             for row in range(end - first):
                 log_density += (
                     vector_log(prior * variances[row]) - prior * residuals[row] ** 2
                 ) / 2
-        add_transposed(point, whitening.vectors, change, first)
-        if linked:
-            standard[start : start + len(own)].fill(0.0)
-            add_transposed(standard, whitening.vectors, residuals / factor[at, at], first)
-    for index in range(size):
-        point[index] += whitening.mode[index]
+            if whitening.ends[at] > at + 1:
+                _add_unrotated(standard, whitening, block, residuals / factor[at, at])
+    _add_multiple(point, 1.0, whitening.mode)
     return point, log_density, tape, factor
 
 
 @kernel
 def pull_back(whitening: Whitening, gradient: Floats, tape: Floats, factor: Floats) -> Floats:
     """From a gradient by the model's vector, that by the position, with `to_model`'s term added."""
-    size, standard = len(whitening.mode), tape[4]
+    size, standard, starts = len(whitening.mode), tape[3], whitening.starts
     by_point, by_position, by_factor = gradient.copy(), np.empty(len(gradient)), 0 * factor
-    by_standard, by_means = np.zeros((2, size if len(gradient) > size + len(factor) else 0))
+    by_standard, by_means, by_pulls = np.zeros((3, size * (len(gradient) > size + len(factor))))
     for block in range(len(whitening.groupings) - 1, -1, -1):
         first, end, at = (
             whitening.bounds[block],
@@ -147,39 +195,35 @@ def pull_back(whitening: Whitening, gradient: Floats, tape: Floats, factor: Floa
             whitening.groupings[block],
         )
         prior = 1 / factor[at, at] ** 2 if at >= 0 else 0.0
-        linked = at >= 0 and whitening.linked[at] > 0
-        by_change, by_gap = multiply(whitening.vectors, by_point, first, end), np.empty(end - first)
-        by_later = np.zeros(end - first)
-        if linked:
-            by_later = multiply(whitening.vectors, by_standard, first, end) / factor[at, at]
-        by_z, variances = by_position[first:end], tape[0, first:end]
+        linked = at >= 0 and whitening.ends[at] - whitening.firsts[at] > 1
+        by_change = _rotate(whitening, block, by_point)
+        by_gap = _rotate(whitening, block, by_standard) if linked else np.zeros(end - first)
+        by_z, variances, root = by_position[first:end], tape[0, first:end], np.sqrt(prior)
         residuals, sensitivities = tape[1, first:end], tape[2, first:end]
         by_log_sd = 0.0
         for row in range(end - first):
-            shrinkage, by_own = prior * variances[row], by_later[row] - prior * residuals[row]
+            shrinkage, by_own = prior * variances[row], root * by_gap[row] - prior * residuals[row]
             by_residual = by_change[row] + by_own
             by_z[row] = np.sqrt(variances[row]) * by_residual
-            by_log_sd += (
-                shrinkage * (by_residual * sensitivities[row] + 1) - 1 - by_own * residuals[row]
-            )
+            by_log_sd += by_residual * sensitivities[row] + shrinkage - 1 - by_own * residuals[row]
             by_gap[row] = shrinkage * by_residual - by_own
             by_change[row] = -variances[row] * by_residual
         add_transposed(by_point, whitening.coupling, by_change, first)
         if at >= 0:
-            by_factor[at, at] = by_log_sd / factor[at, at]
+            by_factor[at, at] = by_log_sd * root
         if linked:
-            add_transposed(by_means, whitening.vectors, by_gap, first)
-            own = by_means[whitening.starts[at] :]
-            for other in range(whitening.firsts[at], at):
-                earlier, by_earlier = (
-                    standard[whitening.starts[other] :],
-                    by_standard[whitening.starts[other] :],
-                )
-                total, loading = 0.0, factor[at, other]
-                for level in range(end - first):
-                    total += own[level] * earlier[level]
-                    by_earlier[level] += loading * own[level]
-                by_factor[at, other] = total
+            own = slice(starts[at], starts[at] + end - first)
+            _add_unrotated(by_means, whitening, block, by_gap)
+            _add_unrotated(by_pulls, whitening, block, by_change)
+            for other in range(whitening.firsts[at], whitening.ends[at]):
+                if other < at:
+                    by_factor[at, other] += _dot(by_means[own], standard[starts[other] :])
+                    _add_multiple(by_standard[starts[other] :], factor[at, other], by_means[own])
+                elif other > at:
+                    weight = root * np.exp(-2 * whitening.centre[other])
+                    by_factor[other, at] -= weight * _dot(
+                        by_pulls[own], whitening.mode[starts[other] :]
+                    )
     by_spreads = gradient[size:] + _pull_back_factor(factor, by_factor, whitening.firsts)
     by_position[size:] = whitening.scales * by_spreads
     return by_position

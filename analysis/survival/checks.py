@@ -11,7 +11,7 @@ from analysis.survival.observed import aalen_johansen
 from analysis.survival.prediction import Risk
 from tracks.errors import quoted
 
-_FEWEST_STAYS, _MOST_ANIMALS, _CELLS_FOR_AN_ANIMAL = 10, 200, 100
+_FEWEST_STAYS, _MOST_ANIMALS, _CELLS_FOR_AN_ANIMAL = 10, 200, 40
 _POINTS_TO_A_QUARTILE = 4
 # A misfit lies outside its interval, and is off by at least this share of the stays.
 _MATTERS = 0.05
@@ -44,7 +44,7 @@ def predictive_checks(
             if len(own) < _FEWEST_STAYS:
                 continue
             outcome = risk.expected(
-                own.index, grid, _CELLS_FOR_AN_ANIMAL * (50 if group == "all" else 1)
+                own.index, grid, _CELLS_FOR_AN_ANIMAL * (100 if group == "all" else 1)
             )
             chances = np.concatenate([outcome.survival[:, None], outcome.incidence], axis=1)
             chances = chances[:, : len(targets), at].clip(0, 1)

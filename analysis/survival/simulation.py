@@ -71,11 +71,11 @@ VARIED_HENS = AGEING_HENS.model_copy(
 AGES_D = (150, 420)
 
 _CHAMBERS = ("balls", "choice", "control", "foraging", "sleeping", "social", "tunnel", "water")
-_ATTRACTIONS = (0.0, 0.5, -1.2, 0.6, 0.9, 0.3, -0.2, 0.1)
+_ATTRACTIONS = (0.0, 1.6, -2.0, 1.1, 2.2, -0.7, -1.4, 0.3)
 _WEIGHTS = ("0 g", "250 g", "500 g", "1000 g", "1500 g")
 FERRETS = SurvivalTruth(
     coefficient={
-        f"{source}>{target}": round(9.9 + held - drawn - 0.7 * (source == target), 2)
+        f"{source}>{target}": round(10.5 + 0.3 * held - drawn - 0.7 * (source == target), 2)
         for (source, held), (target, drawn) in itertools.product(
             zip(_CHAMBERS, _ATTRACTIONS, strict=True), repeat=2
         )

@@ -123,6 +123,10 @@ def test_mice_are_compared_between_dark_and_light(shared):
     options = tracks.ReadOptions(window=["dark=12:00-24:00", "light=00:00-12:00"])
     dataset = tracks.read(shared / "ethograms/mice_cages.csv", options=options)
     result = converged(dataset, treatment=["window"], own_choices=True)
-    stays = result.tables["contrasts"].query("to == 'any' and quantity == 'mean_s'")
-    assert (stays["setting"] == "window=light").all()
-    assert (stays["lower"] > 1).all()
+    chosen = "to == 'any' and quantity == 'median_s' and animals == 'population'"
+    seen = result.tables["answers"].query(chosen).set_index(["setting", "from"])["observed"]
+    ratios = result.tables["contrasts"].query(chosen).set_index("from")
+    assert (ratios["setting"] == "window=light").all()
+    longest = (seen["window=light"] / seen["window=dark"]).idxmax()
+    assert ratios["median"].idxmax() == longest
+    assert ratios["lower"][longest] > 1

@@ -48,7 +48,7 @@ def guess_kind(table: pd.DataFrame, chosen: Mapping[str, str]) -> Kind:
         return "ethogram"
     if has("gps", "longitude") or has("gps", "latitude"):
         return "gps"
-    if has("ethogram", "behaviour"):
+    if has("ethogram", "behaviour") or has("ethogram", "censored") or _survival_roles(table):
         return "ethogram"
     # With no names to go by, two columns of long decimals are likely to be coordinates.
     precise = table.head(20).apply(lambda cells: cells.str.fullmatch(r"-?\d{1,3}[.,]\d{5,}").any())
