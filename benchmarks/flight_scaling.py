@@ -11,7 +11,7 @@ from analysis.simulation import eagles
 print(describe_machine())
 with tempfile.TemporaryDirectory() as folder:
     # The first run only fills the compile cache.
-    for steps in (4600, 4600, 46_000, 460_000):
+    for steps in (2000, 20_000, 200_000):
         path = Path(folder) / "birds.csv"
         eagles(1, segments=steps // 77, steps=steps).table.to_csv(path, index=False)
         seconds, peak_gb = measure([*ETHOSTATE, "fit", "flight", path, "--out", folder])
