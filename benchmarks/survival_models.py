@@ -72,7 +72,9 @@ def true_values(truth, formula):
 def judge(truth, formula, folder):
     table = pd.read_csv(folder / "parameters.csv")
     table["truth"] = table["level"].map(true_values(truth, formula))
-    none = (table["parameter"] == "correlation") | table["level"].str.contains(r"\]:\w+\[")
+    # The notes on the shared files do not say how their frailties are correlated.
+    none = (table["parameter"] == "correlation") & bool(truth.coefficient)
+    none |= table["level"].str.contains(r"\]:\w+\[")
     table = table.assign(truth=table["truth"].mask(none, 0)).dropna(subset="truth")
     held = table["truth"].between(table["lower"], table["upper"])
     misses = (table["median"] - table["truth"]).abs() / table["sd"]

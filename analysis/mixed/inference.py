@@ -73,7 +73,9 @@ class MixedTarget:
         gradient = np.zeros(self.size)
         gradient[: self._latent] = by_latent
         gradient[self._population] += by_population
-        return likelihood + of_effects + prior, pull_back(self._whitening, gradient, *tapes)
+        return likelihood + of_effects + prior, pull_back(
+            self._whitening, position, gradient, *tapes
+        )
 
     def settle(self, position: Floats, rng: np.random.Generator, keep: bool) -> Floats:
         point, _, _, factor = to_model(self._whitening, position)

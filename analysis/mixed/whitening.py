@@ -23,14 +23,16 @@ from analysis.engine.sparse import Rows, add_transposed, multiply, to_rows
 from analysis.mixed.factorisation import Factorisation
 from analysis.mixed.problem import Variance
 
+_KNEE = 2.0
+
 
 class Whitening(NamedTuple):
     """The blocks, stacked. Columns of `coupling` and `vectors` (transposed) are the model's.
 
     The model's vector is x, the log SDs, and the logits of the partial correlations. A position is
-    z, then the distance of the last two from `centre` in units of `scales`. For each variance,
-    `starts` says where its effects begin, and it is correlated with those from `firsts` up to
-    `ends`. A block that is not `rotated` has the identity as its vectors.
+    z, then the distance of the last two from `centre` in units of `scales`, near there. For each
+    variance, `starts` says where its effects begin, and it is correlated with those from `firsts`
+    up to `ends`. A block that is not `rotated` has the identity as its vectors.
     """
 
     mode: Floats
@@ -91,6 +93,24 @@ def covariance_factor(spreads: Floats, firsts: Integers) -> Floats:
 
 
 @kernel
+def _stretch(whitening: Whitening, z: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each spread's distance from its centre, that one's slope by z, and the log slope's.
+
+    On a log scale, an SD with little data has a long tail below and a wall above, at which
+    trajectories diverge. So an SD is a softplus of z: linear, but for its smallest values.
+    """
+    shifts, slopes, bends = whitening.scales * z, whitening.scales.copy(), np.zeros(len(z))
+    usual = np.logaddexp(0, _KNEE)
+    for at in range(len(whitening.firsts)):
+        rate = whitening.scales[at] * usual * (1 + np.exp(-_KNEE))
+        x = _KNEE + rate * z[at]
+        size, rising = np.logaddexp(0, x), 1 / (1 + np.exp(-x))
+        shifts[at], slopes[at] = np.log(size / usual), rate * rising / size
+        bends[at] = rate * (1 - rising) - slopes[at]
+    return shifts, slopes, bends
+
+
+@kernel
 def _rotate(whitening: Whitening, block: int, x: Floats) -> Floats:
     first, end = whitening.bounds[block], whitening.bounds[block + 1]
     if whitening.rotated[block]:
@@ -148,9 +168,10 @@ def to_model(whitening: Whitening, position: Floats) -> tuple[Floats, float, Flo
     """The model's vector, the effects' log prior plus the log Jacobian, and two tapes."""
     size = len(whitening.mode)
     point, tape = np.zeros(len(position)), np.empty((4, size))
-    point[size:] = whitening.centre + whitening.scales * position[size:]
+    shifts, slopes, _ = _stretch(whitening, position[size:])
+    point[size:] = whitening.centre + shifts
     factor = covariance_factor(point[size:], whitening.firsts)
-    standard, log_density = tape[3], 0.0
+    standard, log_density = tape[3], np.log(slopes).sum()
     standard.fill(0.0)
     for block, at in enumerate(whitening.groupings):
         first, end = whitening.bounds[block], whitening.bounds[block + 1]
@@ -183,7 +204,9 @@ def to_model(whitening: Whitening, position: Floats) -> tuple[Floats, float, Flo
 
 
 @kernel
-def pull_back(whitening: Whitening, gradient: Floats, tape: Floats, factor: Floats) -> Floats:
+def pull_back(
+    whitening: Whitening, position: Floats, gradient: Floats, tape: Floats, factor: Floats
+) -> Floats:
     """From a gradient by the model's vector, that by the position, with `to_model`'s term added."""
     size, standard, starts = len(whitening.mode), tape[3], whitening.starts
     by_point, by_position, by_factor = gradient.copy(), np.empty(len(gradient)), 0 * factor
@@ -225,7 +248,8 @@ def pull_back(whitening: Whitening, gradient: Floats, tape: Floats, factor: Floa
                         by_pulls[own], whitening.mode[starts[other] :]
                     )
     by_spreads = gradient[size:] + _pull_back_factor(factor, by_factor, whitening.firsts)
-    by_position[size:] = whitening.scales * by_spreads
+    _, slopes, bends = _stretch(whitening, position[size:])
+    by_position[size:] = slopes * by_spreads + bends
     return by_position
 
 
