@@ -4,46 +4,72 @@ x-ethostate: &ethostate
   build: .
   restart: unless-stopped
   init: true
-  volumes: [data:/data]
+  volumes: [data:/data, secrets:/secrets:ro]
+  env_file: [{ path: .env, required: false }]
   environment:
-    DATABASE_URL: postgres://ethostate:${POSTGRES_PASSWORD}@postgres/ethostate
-    REDIS_URL: redis://redis:6379/0
+    ETHOSTATE_DATA: /data
     ETHOSTATE_URL: ${ETHOSTATE_URL:-http://127.0.0.1:8000}
+    DATABASE_URL: postgres://ethostate@postgres:5432/ethostate
+    DATABASE_PASSWORD_FILE: /secrets/postgres
+    REDIS_URL: redis://redis:6379/0
   depends_on:
-    migrate: { condition: service_completed_successfully }
-    redis: { condition: service_started }
+    upgrade: { condition: service_completed_successfully }
+    redis: { condition: service_healthy }
 
 services:
-  migrate:
+  secrets:
+    build: .
+    command: ethostate secret /secrets/postgres
+    volumes: [secrets:/secrets]
+  upgrade:
     <<: *ethostate
-    command: ethostate migrate
+    command: ethostate upgrade
     restart: "no"
     depends_on:
       postgres: { condition: service_healthy }
   web:
     <<: *ethostate
-    command: gunicorn behaviour.wsgi --bind 0.0.0.0:8000 --workers 2 --threads 4
+    command: gunicorn behaviour.wsgi --bind 0.0.0.0:8000 --workers 2 --threads 6
     ports: ["127.0.0.1:8000:8000"]
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/alive')"]
+      start_period: 30s
   readings:
     <<: *ethostate
-    command: ethostate worker readings
+    command: ethostate worker readings --jobs 2
+    healthcheck:
+      test: [CMD, ethostate, alive, readings]
+      start_period: 30s
+      interval: 1m
   fits:
     <<: *ethostate
     command: ethostate worker fits
+    healthcheck:
+      test: [CMD, ethostate, alive, fits]
+      start_period: 30s
+      interval: 1m
   postgres:
     image: postgres:17
     restart: unless-stopped
-    volumes: [postgres:/var/lib/postgresql/data]
+    volumes: [postgres:/var/lib/postgresql/data, secrets:/secrets:ro]
     environment:
       POSTGRES_USER: ethostate
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?put a password of letters and digits in .env}
+      POSTGRES_PASSWORD_FILE: /secrets/postgres
+    depends_on:
+      secrets: { condition: service_completed_successfully }
     healthcheck:
-      test: pg_isready --host 127.0.0.1 --username ethostate
+      test: [CMD, pg_isready, --host, 127.0.0.1, --port, "5432", --username, ethostate]
       interval: 5s
   redis:
     image: redis:7
     restart: unless-stopped
+    # Nothing in it needs keeping: the database says which jobs wait.
+    command: redis-server --port 6379 --save ""
+    healthcheck:
+      test: [CMD, redis-cli, -p, "6379", ping]
+      interval: 5s
 
 volumes:
   data:
   postgres:
+  secrets:

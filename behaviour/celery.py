@@ -20,7 +20,11 @@ app.conf.update(
 if settings.REDIS_URL:
     app.conf.update(
         broker_url=settings.REDIS_URL,
-        broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2},
+        broker_transport_options={
+            "max_retries": 0,
+            "socket_connect_timeout": 2,
+            "socket_timeout": 10,
+        },
         # A busy worker must not hold back a job that an idle one could start.
         worker_disable_prefetch=True,
     )

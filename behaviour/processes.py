@@ -25,6 +25,12 @@ def spawn(module: str, *arguments: str, folder: Path, capture: bool) -> subproce
     )
 
 
+def give_way(child: subprocess.Popen[bytes]) -> None:
+    """So that pages stay quick while it computes on the same machine."""
+    with contextlib.suppress(psutil.Error):
+        psutil.Process(child.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+
+
 def end_tree(child: subprocess.Popen[bytes]) -> None:
     if child.poll() is None:
         descendants = _descendants(child.pid)

@@ -1,6 +1,7 @@
 """One settings file for laptop and server, fed by the environment. See docs/server.md."""
 
 import os
+from datetime import timedelta
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,10 @@ if PUBLIC_URL:
 if PUBLIC_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # Under the year that browsers' preload lists ask for, so that a lab can change its mind.
+    SECURE_HSTS_SECONDS = 30 * 86400
+    SECURE_REDIRECT_EXEMPT = ["^alive$"]
 # Cookies ignore ports, so Django's own names would clash with other sites on a laptop.
 SESSION_COOKIE_NAME = "ethostate_session"
 CSRF_COOKIE_NAME = "ethostate_csrf"
@@ -39,7 +44,12 @@ DATABASES: dict[str, Any] = {
     }
 }
 if database_url := os.environ.get("DATABASE_URL"):
-    DATABASES["default"] = dj_database_url.parse(database_url)
+    DATABASES["default"] = dj_database_url.parse(
+        database_url, conn_max_age=60, conn_health_checks=True
+    )
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    if password_file := os.environ.get("DATABASE_PASSWORD_FILE"):
+        DATABASES["default"]["PASSWORD"] = Path(password_file).read_text().strip()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
@@ -48,6 +58,20 @@ SCRATCH_FOLDER = DATA_FOLDER / "scratch"
 # A running job whose worker has been silent for this long is given to another.
 JOB_LEASE_S = float(os.environ.get("ETHOSTATE_LEASE_S", 60))
 
+# No fit may take longer than this, whatever its own sampling limit.
+FIT_LIMIT_S = float(os.environ.get("ETHOSTATE_FIT_LIMIT_S", 7 * 3600))
+
+EMAIL_HOST = os.environ.get("EMAIL_HOST", "")
+EMAIL_PORT = int(os.environ.get("EMAIL_PORT") or 587)
+EMAIL_USE_SSL, EMAIL_USE_TLS, EMAIL_TIMEOUT = EMAIL_PORT == 465, EMAIL_PORT == 587, 20
+EMAIL_HOST_USER = os.environ.get("EMAIL_USER", "")
+EMAIL_HOST_PASSWORD = os.environ.get("EMAIL_PASSWORD", "")
+DEFAULT_FROM_EMAIL = os.environ.get("EMAIL_FROM") or f"ethostate@{ALLOWED_HOSTS[-1]}"
+
+STORAGES = {
+    "default": {"BACKEND": "behaviour.storage.DurableStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 MEDIA_ROOT = DATA_FOLDER / "files"
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
@@ -56,15 +80,21 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 INSTALLED_APPS = [
     "behaviour",
     "behaviour.projects",
+    "behaviour.jobs",
     "behaviour.datasets",
     "behaviour.fits",
     "frontend",
+    "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
+    "axes",
+    "django_filters",
     "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "rest_framework",
 ]
 MIDDLEWARE = [
@@ -79,6 +109,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "behaviour.urls"
 TEMPLATES = [
@@ -107,6 +138,16 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
 ]
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+# Behind a proxy the whole lab has one address, so an address alone is never locked out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT, AXES_COOLOFF_TIME = 6, timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_VERBOSE = False
+AXES_LOCKOUT_TEMPLATE = "frontend/accounts/locked_out.html"
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign_in"
 LOGIN_REDIRECT_URL = "home"
 
@@ -119,6 +160,23 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "behaviour.api.pagination.Pagination",
     "EXCEPTION_HANDLER": "behaviour.api.errors.describe_error",
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "behaviour.api.downloads.AnyAccept",
+    "UNICODE_JSON": False,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Ethostate",
+    "DESCRIPTION": "Upload GPS tracks and ethograms, fit models, and fetch the results.",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
+    "POSTPROCESSING_HOOKS": ["behaviour.api.errors.add_to_schema"],
 }
 
 LANGUAGE_CODE = "en-gb"

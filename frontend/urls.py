@@ -1,27 +1,52 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth import views as auth
 from django.urls import path
 
-from frontend.views import accounts, datasets, fits, projects
+from frontend.views import accounts, datasets, deleting, figures, fits, health, people, projects
+
+_FIT = "api/v1/fits/<uuid:pk>"
 
 urlpatterns = [
     path("", projects.go_home, name="home"),
-    path("sign-in/", LoginView.as_view(template_name="frontend/sign_in.html"), name="sign_in"),
+    path("alive", health.say_alive, name="alive"),
+    path("health/", health.show_health, name="health"),
+    path(
+        "sign-in/",
+        auth.LoginView.as_view(template_name="frontend/accounts/sign_in.html"),
+        name="sign_in",
+    ),
     path("sign-in/<int:user_id>/<key>/", accounts.sign_in_by_link, name="sign_in_by_link"),
-    path("sign-out/", LogoutView.as_view(), name="sign_out"),
+    path("sign-out/", auth.LogoutView.as_view(), name="sign_out"),
+    path("password/", accounts.AskForReset.as_view(), name="password_reset"),
+    path(
+        "password/<uidb64>/<token>/",
+        accounts.ChoosePassword.as_view(),
+        name="password_reset_confirm",
+    ),
+    path("account/", accounts.show_account, name="account"),
     path("tokens/", accounts.list_tokens, name="tokens"),
     path("tokens/<uuid:token_id>/revoke/", accounts.revoke_token, name="revoke_token"),
+    path("join/<key>/", people.join, name="join"),
+    path("members/<uuid:member_id>/", people.change_member, name="change_member"),
+    path("invitations/<uuid:invitation_id>/withdraw/", people.withdraw, name="withdraw"),
     path("projects/", projects.list_projects, name="projects"),
     path("projects/<uuid:project_id>/", projects.show_project, name="project"),
-    path("projects/<uuid:project_id>/examples/<name>/", projects.add_example, name="example"),
+    path("projects/<uuid:project_id>/people/", people.show_people, name="people"),
+    path("projects/<uuid:project_id>/rename/", projects.rename, name="rename_project"),
+    path("projects/<uuid:project_id>/examples/<str:name>/", projects.add_example, name="example"),
+    path("projects/<uuid:pk>/delete/", deleting.confirm, {"kind": "project"}, "delete_project"),
     path("datasets/<uuid:dataset_id>/", datasets.show_dataset, name="dataset"),
     path("datasets/<uuid:dataset_id>/progress/", datasets.show_reading_progress, name="reading"),
     path("datasets/<uuid:dataset_id>/plan/", datasets.show_plan, name="plan"),
     path("datasets/<uuid:dataset_id>/files/", datasets.add_files, name="add_files"),
     path("datasets/<uuid:dataset_id>/discard/", datasets.discard, name="discard"),
-    path("datasets/<uuid:dataset_id>/sketch/0.json", datasets.send_sketch, name="sketch"),
+    path("datasets/<uuid:dataset_id>/sketch.json", datasets.send_sketch, name="sketch"),
+    path("datasets/<uuid:pk>/delete/", deleting.confirm, {"kind": "dataset"}, "delete_dataset"),
     path("fits/<uuid:fit_id>/", fits.show_fit, name="fit"),
     path("fits/<uuid:fit_id>/progress/", fits.show_fit_progress, name="fit_progress"),
     path("fits/<uuid:fit_id>/cancel/", fits.cancel, name="cancel"),
-    path("fits/<uuid:fit_id>/figures/<name>/<int:choice>.json", fits.send_figure, name="figure"),
-    path("fits/<uuid:fit_id>/report.html", fits.send_report, name="report"),
+    path("fits/<uuid:pk>/delete/", deleting.confirm, {"kind": "fit"}, "delete_fit"),
+    # The part of the API that draws.
+    path(f"{_FIT}/figures/", figures.list_figures, name="figures"),
+    path(f"{_FIT}/figures/<str:name>.json", figures.send_figure, name="figure"),
+    path(f"{_FIT}/report.html", figures.send_report, name="report"),
 ]

@@ -1,9 +1,10 @@
 """The parts that options and specs are built from, and how people type their values."""
 
+import json
 import re
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.fields import FieldInfo
 
 SECONDS_IN = {"ms": 0.001, "s": 1.0, "min": 60.0, "h": 3600.0, "d": 86400.0}
@@ -12,6 +13,13 @@ DAY_S = SECONDS_IN["d"]
 
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_null_characters(cls, given: Any) -> Any:
+        if "\\u0000" in json.dumps(given, default=str):
+            raise ValueError("A setting holds a null character. Type it again.")
+        return given
 
     @classmethod
     def settings(cls) -> dict[str, FieldInfo]:

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -30,3 +33,31 @@ def _flatten(complaints: Any) -> str:
     return " ".join(
         map(_flatten, complaints.values() if isinstance(complaints, dict) else complaints)
     )
+
+
+@login_not_required
+@csrf_exempt
+def refuse_unknown_path(request: HttpRequest) -> HttpResponse:
+    detail = "There is no such path. They are listed at /api/v1/docs/."
+    return JsonResponse({"detail": detail, "fields": {}}, status=404)
+
+
+def describe_crash(request: HttpRequest) -> HttpResponse:
+    detail = "The server failed, or cannot reach its database. Try again; details are in its log."
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": detail, "fields": {}}, status=500)
+    return HttpResponse(detail, content_type="text/plain", status=500)
+
+
+def add_to_schema(result: dict[str, Any], **context: Any) -> dict[str, Any]:
+    text = {"type": "string"}
+    result["components"]["schemas"]["Error"] = {
+        "type": "object",
+        "properties": {"detail": text, "fields": {"type": "object", "additionalProperties": text}},
+        "required": ["detail", "fields"],
+    }
+    content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
+    for operations in result["paths"].values():
+        for operation in operations.values():
+            operation["responses"]["4XX"] = {"description": "Refused", "content": content}
+    return result

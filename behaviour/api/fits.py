@@ -7,17 +7,21 @@ import pandas as pd
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
-from rest_framework import exceptions, serializers, viewsets
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import exceptions, mixins, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
 from analysis.results import to_records, write_geopackage
-from behaviour.api.downloads import csv_response
-from behaviour.api.pagination import Pagination
+from behaviour.api.downloads import BYTES, csv_response, gives_file
+from behaviour.api.filters import FitFilter
+from behaviour.api.pagination import RowPagination
 from behaviour.datasets.models import Dataset, Reading
 from behaviour.fits.actions import cancel_fit, plan_fit, submit_fit
+from behaviour.fits.deleting import delete
 from behaviour.fits.models import Fit
 from behaviour.jobs.models import Status
 from behaviour.projects.access import signed_in
@@ -28,17 +32,19 @@ class FitSerializer(serializers.ModelSerializer[Fit]):
     url = serializers.HyperlinkedIdentityField("api:fit-detail")
     dataset = serializers.UUIDField(source="reading.dataset_id")
     tables = serializers.SerializerMethodField()
+    verdict = serializers.SerializerMethodField()
 
     class Meta:
         model = Fit
         fields = ["id", "url", "dataset", "spec", "status", "verdict", "message", "stage"]
         fields += ["fraction", "seconds_left", "created", "finished", "summary", "tables"]
 
+    def get_verdict(self, fit: Fit) -> str | None:
+        return fit.verdict or None
+
     def get_tables(self, fit: Fit) -> dict[str, str]:
-        request = self.context["request"]
-        return {
-            name: reverse("api:fit-table", [fit.pk, name], request=request) for name in fit.tables
-        }
+        url = reverse("api:fit-detail", [fit.pk], request=self.context["request"])
+        return {name: f"{url}tables/{name}/" for name in fit.tables}
 
 
 class SubmissionSerializer(serializers.Serializer[None]):
@@ -46,16 +52,31 @@ class SubmissionSerializer(serializers.Serializer[None]):
     spec = serializers.DictField(default=dict)
 
 
-class Fits(viewsets.ReadOnlyModelViewSet[Fit]):
-    serializer_class = FitSerializer
+class RowsSerializer(serializers.Serializer[None]):
+    count = serializers.IntegerField()
+    next = serializers.CharField(allow_null=True)
+    previous = serializers.CharField(allow_null=True)
+    results = serializers.ListField(child=serializers.DictField())
+
+
+class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):
+    """Fits, with their progress and then their results."""
+
+    queryset, serializer_class, filterset_class = Fit.objects.none(), FitSerializer, FitFilter
 
     def get_queryset(self) -> QuerySet[Fit]:
         return Fit.objects.visible_to(signed_in(self.request))
 
-    def create(self, request: Request) -> Response:
-        fit = submit_fit(signed_in(request), *self._submission())
-        return Response(self.get_serializer(fit).data, status=201)
+    def perform_destroy(self, instance: Fit) -> None:
+        delete(signed_in(self.request), instance)
 
+    @extend_schema(request=SubmissionSerializer, responses=dict.fromkeys([200, 201], FitSerializer))
+    def create(self, request: Request) -> Response:
+        """Submit a fit. Repeating it answers 200 with the same one, unless that came to nothing."""
+        fit, created = submit_fit(signed_in(request), *self._submission())
+        return Response(self.get_serializer(fit).data, status=201 if created else 200)
+
+    @extend_schema(request=SubmissionSerializer, responses=OpenApiTypes.OBJECT)
     @action(detail=False, methods=["post"])
     def plan(self, request: Request) -> Response:
         """The formula, warnings, priors and time of a survival fit, without starting it."""
@@ -67,35 +88,48 @@ class Fits(viewsets.ReadOnlyModelViewSet[Fit]):
         sent, datasets = form.validated_data, Dataset.objects.visible_to(signed_in(self.request))
         return get_object_or_404(datasets, pk=sent["dataset"]).reading, sent["spec"]
 
+    @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
         fit = self.get_object()
         cancel_fit(signed_in(request), fit)
         return Response(self.get_serializer(fit).data)
 
-    @action(detail=True, url_path=r"tables/(?P<name>\w+)")
+    @extend_schema(
+        responses=RowsSerializer,
+        parameters=[OpenApiParameter(name, int) for name in ("limit", "offset")],
+    )
     def table(self, request: Request, pk: str, name: str) -> Response:
-        table, pages = self._table(name), Pagination()
+        """A result table. A parameter with a column's name keeps the rows with that value."""
+        table, pages = self._table(name), RowPagination()
+        for column in set(request.query_params) & set(table):
+            table = table[table[column].astype(str).isin(request.query_params.getlist(column))]
         positions: Any = range(len(table))
         page = pages.paginate_queryset(positions, request)
         return pages.get_paginated_response(to_records(table.iloc[page]))
 
+    @gives_file("text/csv", "fits_table_csv")
     def table_csv(self, request: Request, pk: str, name: str) -> HttpResponse:
         return csv_response(name, self._table(name))
 
+    @gives_file(BYTES, "fits_posterior")
     def posterior(self, request: Request, pk: str) -> FileResponse:
         stream = self._finished().open("posterior.nc")
-        return FileResponse(stream, as_attachment=True, filename="posterior.nc")
+        return FileResponse(stream, as_attachment=True, filename="posterior.nc", content_type=BYTES)
 
+    @gives_file(BYTES, "fits_geopackage")
     def geopackage(self, request: Request, pk: str) -> FileResponse:
         with tempfile.TemporaryDirectory() as folder:
             write_geopackage(self._table("fixes"), path := Path(folder) / "fixes.gpkg")
             return FileResponse(
-                io.BytesIO(path.read_bytes()), as_attachment=True, filename=path.name
+                io.BytesIO(path.read_bytes()),
+                as_attachment=True,
+                filename=path.name,
+                content_type=BYTES,
             )
 
     def _finished(self) -> Fit:
-        fit = self.get_object()
+        fit = get_object_or_404(self.get_queryset(), pk=self.kwargs["pk"])
         if fit.status != Status.DONE:
             raise exceptions.NotFound(f"The fit has no results: its status is {fit.status}.")
         return fit

@@ -1,16 +1,21 @@
 """What people do to datasets, whether by page or by API."""
 
+import contextlib
 import functools
-from collections.abc import Mapping, Sequence
+import hashlib
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import transaction
+from django.db import IntegrityError, transaction
 
 from behaviour.datasets.models import Dataset, Reading, Upload
+from behaviour.jobs.models import Status
 from behaviour.jobs.publishing import publish
 from behaviour.projects.models import Project, User
+from behaviour.storage import checksum, remove_folder
 from tracks import InputError, ReadOptions
 from tracks.reading.sources import EXTRAS, check_sizes, check_total
 
@@ -28,48 +33,98 @@ def create_dataset(
     extras: Extras | None = None,
     name: str = "",
     draft: bool = False,
-) -> Dataset:
+) -> tuple[Dataset, bool]:
+    """The dataset, and whether it is new. Repeating a request gives the one that it made before."""
     project.require_editor(user)
     check_sizes([(str(file.name), file.size) for file in files])
     others = f" and {len(files) - 1} more" if len(files) > 1 else ""
-    name = name or f"{str(files[0].name)[:230]}{others}"
-    dataset = Dataset(project=project, name=name, created_by=user)
-    uploads = _store(dataset, files, extras or {}, batch=0)
-    with transaction.atomic():
-        dataset.save()
-        Upload.objects.bulk_create(uploads)
-        read_again(user, dataset, options, draft=draft)
-    return dataset
+    dataset = Dataset(project=project, created_by=user)
+    dataset.name = name or f"{str(files[0].name)[:230]}{others}"
+    sent = _describe(dataset, files, extras or {}, batch=0)
+    request = [dataset.name, options.model_dump_json(), *sorted(map(_identity, sent))]
+    dataset.fingerprint = hashlib.sha256(json.dumps(request).encode()).hexdigest()
+    same = project.datasets.filter(fingerprint=dataset.fingerprint)
+    if (earlier := same.first()) is None:
+        try:
+            with _stored(sent), transaction.atomic():
+                dataset.save()
+                Upload.objects.bulk_create(sent)
+                _read(dataset, options, draft)
+            return dataset, True
+        except IntegrityError:
+            earlier = same.get()
+    if earlier.reading.status in (Status.ERRORED, Status.FAILED):
+        _read(earlier, options, draft)
+    elif not draft:
+        earlier.readings.update(draft=False)
+    return earlier, False
 
 
 def add_files(user: User, dataset: Dataset, files: Files, *, extras: Extras, draft: bool) -> None:
     """They are read with the dataset's others, and with the same choices."""
     dataset.project.require_editor(user)
     earlier = list(dataset.uploads.all())
-    check_total(sum(each.size for each in earlier) + sum(file.size for file in files))
-    uploads = _store(dataset, files, extras, batch=earlier[-1].batch + 1)
-    with transaction.atomic():
-        Upload.objects.bulk_create(uploads)
+    sent = _describe(dataset, files, extras, batch=earlier[-1].batch + 1)
+    latest = [upload for upload in earlier if upload.batch == earlier[-1].batch]
+    if {*map(_identity, sent)} <= {*map(_identity, latest)}:
+        return
+    check_total(sum(upload.size for upload in [*earlier, *sent]))
+    with _stored(sent), transaction.atomic():
+        Upload.objects.bulk_create(sent)
         read_again(user, dataset, ReadOptions(**dataset.reading.options), draft=draft)
 
 
-def _store(dataset: Dataset, files: Files, extras: Extras, batch: int) -> list[Upload]:
-    """Copying can take long, so it is done before the database is held."""
+def _describe(
+    dataset: Dataset, files: Files, extras: Extras, batch: int
+) -> dict[Upload, "File[Any]"]:
     sent = [("data", file) for file in files]
     sent += [(purpose, extras[purpose]) for purpose in EXTRAS if extras.get(purpose)]
     check_sizes([(str(file.name), file.size) for _, file in sent])
-    uploads = []
-    for purpose, file in sent:
-        facts = {"name": str(file.name), "size": file.size, "purpose": purpose}
-        uploads.append(Upload(dataset=dataset, batch=batch, **facts))
-        uploads[-1].file.save("upload", file, save=False)
-    return uploads
+    return {
+        Upload(
+            dataset=dataset,
+            batch=batch,
+            name=str(file.name),
+            size=file.size,
+            purpose=purpose,
+            sha256=checksum(file.open()),
+        ): file
+        for purpose, file in sent
+    }
+
+
+def _identity(upload: Upload) -> tuple[str, str, str]:
+    return upload.purpose, upload.name, upload.sha256
+
+
+@contextlib.contextmanager
+def _stored(sent: dict[Upload, "File[Any]"]) -> Iterator[None]:
+    """Copying can take long, so it is done before the database is held."""
+    try:
+        for upload, file in sent.items():
+            upload.file.save("upload", file, save=False)
+        yield
+    except (OSError, IntegrityError) as error:
+        for upload in sent:
+            upload.file.delete(save=False)
+        if isinstance(error, OSError):
+            raise InputError(
+                f"The server could not store the files ({error.strerror}). Ask its administrator "
+                "to make room, and send them again."
+            ) from error
+        raise
 
 
 @transaction.atomic
 def read_again(user: User, dataset: Dataset, options: ReadOptions, *, draft: bool) -> None:
     """Earlier fits keep the reading that they saw."""
     dataset.project.require_editor(user)
+    Dataset.objects.filter(pk=dataset.pk).update(fingerprint="")
+    _read(dataset, options, draft)
+
+
+@transaction.atomic
+def _read(dataset: Dataset, options: ReadOptions, draft: bool) -> None:
     for superseded in dataset.readings.all()[:1]:
         superseded.cancel()
     choices = options.model_dump(mode="json", exclude_defaults=True)
@@ -105,7 +160,8 @@ def discard_unsaved(user: User, dataset: Dataset) -> bool:
         pk__in=saved.uploads.all() if saved else []
     )
     names = [upload.file.name for upload in uploads]
-    names += [reading.stored_name(name) for reading in unsaved for name in reading.files]
+    for folder in [reading.folder for reading in unsaved] + [dataset.folder] * (saved is None):
+        transaction.on_commit(functools.partial(remove_folder, folder))
     for doomed in [*unsaved, *uploads] if saved else [dataset]:
         doomed.delete()
     for name in names:

@@ -12,4 +12,4 @@ from tracks import ReadOptions
 def create_example(user: User, project: Project, name: str) -> Dataset:
     text = EXAMPLES[name]().table.to_csv(index=False)
     file = ContentFile(text.encode(), name=f"{name}.csv")
-    return create_dataset(user, project, [file], ReadOptions(), name=f"Simulated {name}")
+    return create_dataset(user, project, [file], ReadOptions(), name=f"Simulated {name}")[0]

@@ -18,11 +18,18 @@ class Dataset(models.Model):
     name = models.CharField(max_length=255)
     created = models.DateTimeField(auto_now_add=True)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    # Of the request that made it, until it is changed: the same request finds it again.
+    fingerprint = models.CharField(max_length=64, blank=True, editable=False)
 
     objects: ClassVar[DatasetManager] = DatasetManager()
 
     class Meta:
         ordering = ["-created"]
+        constraints = [
+            models.UniqueConstraint(
+                "project", "fingerprint", condition=~models.Q(fingerprint=""), name="uploaded_once"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -33,13 +40,17 @@ class Dataset(models.Model):
         return self.readings.all()[0]
 
     @property
+    def folder(self) -> str:
+        return f"uploads/{self.id}"
+
+    @property
     def saved_reading(self) -> "Reading | None":
         return next((reading for reading in self.readings.all() if reading.saved), None)
 
 
 def _upload_path(upload: "Upload", filename: str) -> str:
     """The user's own name for a file never becomes part of a path."""
-    return f"uploads/{upload.dataset_id}/{upload.id}"
+    return f"{upload.dataset.folder}/{upload.id}"
 
 
 class Upload(models.Model):
@@ -50,6 +61,7 @@ class Upload(models.Model):
     name = models.CharField(max_length=255)
     file = models.FileField(upload_to=_upload_path)
     size = models.PositiveBigIntegerField()
+    sha256 = models.CharField(max_length=64)
     # Files that were sent together share a number, which later ones exceed.
     batch = models.PositiveIntegerField(default=0)
     purpose = models.CharField(max_length=10, default="data")
@@ -75,9 +87,6 @@ class Reading(Job):
     preview = models.JSONField(null=True)
     summary = models.JSONField(null=True)
     draft = models.BooleanField(default=False)
-
-    def __str__(self) -> str:
-        return f"Reading {self.id}"
 
     @property
     def saved(self) -> bool:

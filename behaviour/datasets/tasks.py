@@ -14,8 +14,8 @@ _LIMIT_S = 30 * 60
 
 
 @app.task(name=Reading.queue)
-def run_reading(job_id: str) -> None:
-    Work(Reading, _describe, _collect).run(job_id)
+def run_reading() -> None:
+    Work(Reading, _describe, _collect).run()
 
 
 def _describe(reading: Reading) -> Request:

@@ -1,17 +1,23 @@
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import pandas as pd
 from django.db import models
+from django.db.models import Count, Max, OuterRef, Subquery
 
 from behaviour.datasets.models import Reading
-from behaviour.jobs.models import Job
+from behaviour.jobs.models import UNFINISHED, Job, Status
 from behaviour.projects.models import Project, User
+
+# While a fit has one of these, submitting it again gives the same fit.
+STANDING = (*UNFINISHED, Status.DONE)
 
 
 class FitManager(models.Manager["Fit"]):
     def visible_to(self, user: User) -> models.QuerySet["Fit"]:
         fits = self.filter(reading__dataset__project__in=Project.objects.visible_to(user))
-        return fits.select_related("reading__dataset__project")
+        return fits.select_related("reading__dataset__project", "created_by").defer(
+            "reading__summary", "reading__preview"
+        )
 
 
 class Fit(Job):
@@ -22,18 +28,34 @@ class Fit(Job):
     reading = models.ForeignKey(Reading, models.CASCADE, related_name="fits")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     spec = models.JSONField()
+    fingerprint = models.CharField(max_length=64, editable=False)
     summary = models.JSONField(null=True)
+    # `converged` or `doubtful`, once there are results.
+    verdict = models.CharField(max_length=10, blank=True)
     tables = models.JSONField(default=dict)
 
     objects: ClassVar[FitManager] = FitManager()
 
-    def __str__(self) -> str:
-        return f"Fit {self.id}"
+    class Meta(Job.Meta):
+        constraints = [
+            models.UniqueConstraint(
+                "reading",
+                "fingerprint",
+                condition=models.Q(status__in=STANDING),
+                name="fitted_once",
+            )
+        ]
 
-    @property
-    def verdict(self) -> str | None:
-        """`converged` or `doubtful`, once there are results."""
-        return str(self.summary["verdict"]) if self.summary else None
+    @classmethod
+    def waiting(cls) -> models.QuerySet[Self]:
+        """People take turns: by the fewest fits running, and then by who was served longest ago."""
+        theirs = (
+            cls.objects.filter(created_by=OuterRef("created_by")).order_by().values("created_by")
+        )
+        running = theirs.filter(status=Status.RUNNING).annotate(count=Count("pk")).values("count")
+        served = theirs.annotate(last=Max("started")).values("last")
+        order = (Subquery(each).asc(nulls_first=True) for each in (running, served))
+        return super().waiting().order_by(*order, "created")
 
     def table(self, name: str) -> pd.DataFrame:
         layout = self.tables[name]

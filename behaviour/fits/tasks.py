@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pandas as pd
+from django.conf import settings
 
 from analysis.results import to_records
 from behaviour.celery import app
@@ -18,8 +19,8 @@ _KEPT_IN_FILES = {"states", "track", "fixes", "relief", "curves_by_setting", "tr
 
 
 @app.task(name=Fit.queue)
-def run_fit(job_id: str) -> None:
-    Work(Fit, _describe, _collect).run(job_id)
+def run_fit() -> None:
+    Work(Fit, _describe, _collect).run()
 
 
 def _describe(fit: Fit) -> Request:
@@ -27,7 +28,7 @@ def _describe(fit: Fit) -> Request:
         "behaviour.fits.child",
         {"spec": fit.spec},
         {name: fit.reading.stored_name(name) for name in STORED_FILES},
-        fit.spec["sampling_limit_s"] + _ALLOWANCE_S,
+        min(fit.spec["sampling_limit_s"] + _ALLOWANCE_S, settings.FIT_LIMIT_S),
     )
 
 
@@ -49,4 +50,6 @@ def _collect(fit: Fit, folder: Path) -> Outcome:
                 for position, values in enumerate(to_records(table))
             ]
     summary = json.loads((folder / "summary.json").read_text())
-    return Outcome({"summary": summary, "tables": tables}, files, rows)
+    return Outcome(
+        {"summary": summary, "verdict": summary["verdict"], "tables": tables}, files, rows
+    )

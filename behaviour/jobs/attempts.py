@@ -21,23 +21,24 @@ logger = logging.getLogger(__name__)
 class Attempt:
     """`told` holds what the work has reported so far, as values for the row's fields."""
 
-    def __init__(self, model: type[Job], job_id: str) -> None:
-        self._claim = uuid.uuid4()
-        self._row = model.objects.filter(pk=job_id)
-        self._held = self._row.filter(status=Status.RUNNING, claim=self._claim)
+    def __init__(self, model: type[Job]) -> None:
+        self._model, self._claim = model, uuid.uuid4()
+        self._held = model.objects.filter(status=Status.RUNNING, claim=self._claim)
         self.told: dict[str, Any] = {}
         self.lost = False
 
     def claim(self) -> Job | None:
-        """The job, unless it is finished, cancelled, deleted or another worker's."""
-        self._row.filter(status=Status.QUEUED).update(
-            status=Status.RUNNING,
-            claim=self._claim,
-            attempts=F("attempts") + 1,
-            started=Now(),
-            heartbeat=Now(),
-        )
-        return self._held.first()
+        """The job whose turn it is, if any waits."""
+        while job_id := self._model.waiting().values_list("pk", flat=True).first():
+            if self._model.objects.filter(pk=job_id, status=Status.QUEUED).update(
+                status=Status.RUNNING,
+                claim=self._claim,
+                attempts=F("attempts") + 1,
+                started=Now(),
+                heartbeat=Now(),
+            ):
+                return self._held.first()
+        return None
 
     def finish(self, status: Status, **fields: Any) -> bool:
         """Whether the job was still ours to finish."""
@@ -45,7 +46,7 @@ class Attempt:
         return bool(self._held.update(**fields, status=status, finished=Now()))
 
     @contextmanager
-    def beating(self, after_each_beat: Callable[[], None]) -> Iterator[None]:
+    def beating(self, job: Job, after_each_beat: Callable[[], None]) -> Iterator[None]:
         stop = threading.Event()
 
         def beat() -> None:
@@ -53,7 +54,7 @@ class Attempt:
                 try:
                     self.lost = not self._held.update(**self.told, heartbeat=Now())
                 except DatabaseError as error:
-                    logger.warning("A heartbeat could not be stored (%s)", error)
+                    logger.warning("%s: a heartbeat was not stored (%s)", job, error)
                     connection.close()
                 after_each_beat()
             connection.close()

@@ -1,8 +1,10 @@
 """What readings and fits have in common."""
 
 import uuid
+from datetime import timedelta
 from typing import IO, ClassVar, Self
 
+from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import models
 from django.db.models.functions import Now
@@ -20,6 +22,25 @@ class Status(models.TextChoices):
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
 
 
+class Worker(models.Model):
+    """A worker process, for as long as it says that it is there."""
+
+    host = models.CharField(max_length=255)
+    process = models.PositiveIntegerField()
+    queue = models.CharField(max_length=20)
+    seen = models.DateTimeField()
+
+    class Meta:
+        ordering = ["queue", "host"]
+
+    def __str__(self) -> str:
+        return f"{self.queue} on {self.host} ({self.process})"
+
+    @classmethod
+    def alive(cls) -> models.QuerySet["Worker"]:
+        return cls.objects.filter(seen__gt=Now() - timedelta(seconds=settings.JOB_LEASE_S))
+
+
 class Job(models.Model):
     """Times come from the database's clock, because workers' clocks may differ."""
 
@@ -33,7 +54,8 @@ class Job(models.Model):
     seconds_left = models.FloatField(null=True)
     # Each attempt has its own claim, and may change the row only while that claim stands.
     claim = models.UUIDField(null=True)
-    files = models.JSONField(default=list)
+    # The SHA-256 of each stored file, by its name.
+    files = models.JSONField(default=dict)
     attempts = models.PositiveSmallIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
     published = models.DateTimeField(db_default=Now())
@@ -47,13 +69,29 @@ class Job(models.Model):
         abstract = True
         ordering = ["-created"]
 
+    def __str__(self) -> str:
+        return f"{type(self).__name__} {self.id}"
+
     @property
     def unfinished(self) -> bool:
         return self.status in UNFINISHED
 
+    @classmethod
+    def waiting(cls) -> models.QuerySet[Self]:
+        """In the order in which they are to be taken."""
+        return cls.objects.filter(status=Status.QUEUED).order_by("created")
+
+    @property
+    def folder(self) -> str:
+        return f"{self.queue}/{self.id}"
+
+    @property
+    def lacks_worker(self) -> bool:
+        return self.unfinished and not Worker.alive().filter(queue=self.queue).exists()
+
     def stored_name(self, name: str) -> str:
         """Where a file of this attempt's lies in storage."""
-        return f"{self.queue}/{self.id}/{self.claim}/{name}"
+        return f"{self.folder}/{self.claim}/{name}"
 
     def open(self, name: str) -> IO[bytes]:
         return default_storage.open(self.stored_name(name))

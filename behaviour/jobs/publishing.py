@@ -12,11 +12,11 @@ logger = logging.getLogger(__name__)
 
 
 def publish(job: Job) -> None:
-    """Send the job's id once its row is committed. Each queue has one task, of the same name."""
+    """Ring once its row is committed. Each queue has one task, which takes whichever job is due."""
 
     def send() -> None:
         try:
-            app.send_task(job.queue, [str(job.id)], queue=job.queue, ignore_result=True)
+            app.send_task(job.queue, queue=job.queue, ignore_result=True)
         except OperationalError as error:
             logger.warning("%s stays queued: the broker cannot be reached (%s)", job, error)
 

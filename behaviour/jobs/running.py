@@ -3,22 +3,22 @@
 import json
 import logging
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import connection, models, transaction
+from django.db import InterfaceError, OperationalError, connection, models, transaction
 
 from behaviour.jobs.attempts import Attempt
 from behaviour.jobs.child import INPUTS, OUTPUTS, REFUSED, REQUEST
 from behaviour.jobs.models import Job, Status
-from behaviour.processes import end_tree, spawn
+from behaviour.jobs.scratch import scratch_folder
+from behaviour.processes import end_tree, give_way, spawn
+from behaviour.storage import checksum
 
 SomeJob = TypeVar("SomeJob", bound=Job)
 logger = logging.getLogger(__name__)
@@ -54,22 +54,25 @@ class Work(Generic[SomeJob]):
     describe: Callable[[SomeJob], Request]
     collect: Callable[[SomeJob, Path], Outcome]
 
-    def run(self, job_id: str) -> None:
-        attempt = Attempt(self.model, job_id)
+    def run(self) -> None:
+        """If the database is out of reach, the job is left for the sweeper to queue again."""
+        attempt, job = Attempt(self.model), None
         try:
             if isinstance(job := attempt.claim(), self.model):
                 logger.info("%s started", job)
-                settings.SCRATCH_FOLDER.mkdir(mode=0o700, exist_ok=True)
-                with tempfile.TemporaryDirectory(dir=settings.SCRATCH_FOLDER) as folder:
-                    logger.info("%s %s", job, self._attempt(job, attempt, Path(folder)))
+                with scratch_folder(job) as folder:
+                    logger.info("%s %s", job, self._attempt(job, attempt, folder))
+        except (OperationalError, InterfaceError) as error:
+            logger.warning("%s lost the database (%s)", job or "The worker", error)
         except Exception:
-            logger.exception("%s %s errored", self.model.__name__, job_id)
+            logger.exception("%s errored", job)
             attempt.finish(Status.ERRORED, message=_OUR_FAULT)
         finally:
             connection.close()
 
     def _attempt(self, job: SomeJob, attempt: Attempt, folder: Path) -> str:
         request = self.describe(job)
+        connection.close()  # It would not outlive a restart of the database.
         deadline = time.monotonic() + request.limit_s
         children: list[subprocess.Popen[bytes]] = []
 
@@ -77,10 +80,11 @@ class Work(Generic[SomeJob]):
             if children and (attempt.lost or time.monotonic() > deadline):
                 end_tree(children[0])
 
-        with attempt.beating(end_if_over):
+        with attempt.beating(job, end_if_over):
             _lay_out(request, folder)
             with spawn(request.module, folder=folder, capture=True) as child:
                 children.append(child)
+                give_way(child)
                 for line in child.stdout or ():
                     attempt.told = attempt.told | json.loads(line)
                 child.wait()
@@ -92,7 +96,7 @@ class Work(Generic[SomeJob]):
             if child.returncode == REFUSED:
                 attempt.finish(Status.FAILED)
             elif time.monotonic() > deadline:
-                limit = f"It was stopped at its limit of {request.limit_s / 60:.0f} minutes."
+                limit = f"It was stopped at its limit of {request.limit_s / 60:.3g} minutes."
                 attempt.finish(Status.FAILED, message=f"{limit} Use less data or a simpler model.")
             else:
                 raise ChildProcessError(f"{request.module} exited with {child.returncode}")
@@ -112,24 +116,13 @@ def _lay_out(request: Request, folder: Path) -> None:
 
 def _keep(job: Job, attempt: Attempt, outcome: Outcome) -> bool:
     """Files go in place first, so that a finished row never points at a missing one."""
-    kept = False
-    try:
-        for path in outcome.files:
-            with path.open("rb") as stream:
-                default_storage.save(job.stored_name(path.name), File(stream))
-        with transaction.atomic():
-            ours = attempt.finish(
-                Status.DONE,
-                fraction=1,
-                files=[path.name for path in outcome.files],
-                **outcome.fields,
-            )
-            if ours and outcome.rows:
-                type(outcome.rows[0])._default_manager.bulk_create(outcome.rows, batch_size=2000)
-            # From here the commit may succeed even if its answer is lost, so the files must stay.
-            kept = ours
-    finally:
-        if not kept:
-            for path in outcome.files:
-                default_storage.delete(job.stored_name(path.name))
-    return kept
+    checksums = {}
+    for path in outcome.files:
+        with path.open("rb") as stream:
+            checksums[path.name] = checksum(stream)
+            default_storage.save(job.stored_name(path.name), File(stream))
+    with transaction.atomic():
+        ours = attempt.finish(Status.DONE, fraction=1, files=checksums, **outcome.fields)
+        if ours and outcome.rows:
+            type(outcome.rows[0])._default_manager.bulk_create(outcome.rows, batch_size=2000)
+    return ours

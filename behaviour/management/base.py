@@ -8,7 +8,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import connection
+from django.db import DatabaseError, connection
 from pydantic.fields import FieldInfo
 
 import tracks
@@ -35,6 +35,19 @@ class FileCommand(BaseCommand):
             raise CommandError(f"{error}. Check the path, its permissions and the disk.") from error
         except KeyboardInterrupt:
             sys.exit(130)
+
+
+class DataCommand(FileCommand):
+    """Works on an installation's database and files."""
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_data_argument(parser)
+
+    def execute(self, *arguments: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*arguments, **options)
+        except DatabaseError as error:
+            raise CommandError(f"The database cannot be used: {error}") from error
 
 
 def add_data_argument(parser: CommandParser) -> None:

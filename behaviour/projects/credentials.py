@@ -1,27 +1,27 @@
-"""Ways in other than a password: API tokens and sign-in links."""
+"""Ways in other than a password: API tokens, and links to sign in or to choose one."""
 
 import hashlib
 import secrets
 from typing import Any
 
-from django.contrib.auth.tokens import PasswordResetTokenGenerator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator, default_token_generator
 from django.db import transaction
 from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
 
-from behaviour.projects.models import Project, User
+from behaviour.projects.models import ApiToken, Project, User
 
 
-def issue_token(user: User, name: str) -> str:
+def issue_token(user: User, name: str) -> tuple[ApiToken, str]:
     token = secrets.token_hex(32)
-    user.api_tokens.create(name=name, digest=_digest(token))
-    return token
+    return user.api_tokens.create(name=name, digest=digest_of(token)), token
 
 
 def token_holder(token: str) -> User | None:
-    return User.objects.filter(is_active=True, api_tokens__digest=_digest(token)).first()
+    return User.objects.filter(is_active=True, api_tokens__digest=digest_of(token)).first()
 
 
-def _digest(token: str) -> str:
+def digest_of(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
@@ -36,6 +36,12 @@ class _SignInKeys(PasswordResetTokenGenerator):
 
 def sign_in_path(user: User) -> str:
     return reverse("sign_in_by_link", args=[user.pk, _SignInKeys().make_token(user)])
+
+
+def password_path(user: User) -> str:
+    """Good once, and for three days."""
+    parts = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
+    return reverse("password_reset_confirm", args=parts)
 
 
 def link_holder(user_id: int, key: str) -> User | None:

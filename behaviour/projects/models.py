@@ -48,17 +48,43 @@ class Project(models.Model):
         if not self.editable_by(user):
             raise PermissionDenied("You may view this project, but not change it.")
 
+    def owned_by(self, user: User) -> bool:
+        return self.memberships.filter(user=user, role=Role.OWNER).exists()
+
+    def require_owner(self, user: User) -> None:
+        if not self.owned_by(user):
+            raise PermissionDenied("Only the project's owners may do that.")
+
 
 class Membership(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
 
     class Meta:
+        ordering = ["user__username"]
         constraints = [models.UniqueConstraint("project", "user", name="one_role_in_a_project")]
 
     def __str__(self) -> str:
         return f"{self.user}, {self.role} of {self.project}"
+
+
+class Invitation(models.Model):
+    """A link that lets one person in. As with tokens, only a digest of its key is stored."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=10, choices=Role)
+    digest = models.CharField(max_length=64, unique=True)
+    created_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    expires = models.DateTimeField()
+
+    class Meta:
+        ordering = ["expires"]
+
+    def __str__(self) -> str:
+        return f"Invitation as {self.role} of {self.project}"
 
 
 class ApiToken(models.Model):

@@ -1,35 +1,78 @@
+from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.contrib.auth.views import PasswordResetConfirmView, PasswordResetView
+from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
-from behaviour.projects.access import signed_in
+from behaviour.projects.access import sign_in, signed_in
 from behaviour.projects.credentials import issue_token, link_holder
 from frontend.forms.names import NameForm
+from frontend.forms.people import EmailForm
 
 
 @login_not_required
 @require_GET
 def sign_in_by_link(request: HttpRequest, user_id: int, key: str) -> HttpResponse:
     if user := link_holder(user_id, key):
-        auth.login(request, user)
+        sign_in(request, user)
     elif not request.user.is_authenticated:
         messages.error(request, "That link has been used, or is more than three days old.")
         return redirect("sign_in")
     return redirect("home")
 
 
+class AskForReset(SuccessMessageMixin, PasswordResetView):  # type: ignore[type-arg]
+    template_name = "frontend/accounts/ask_for_reset.html"
+    email_template_name = "frontend/accounts/reset_mail.txt"
+    success_url = reverse_lazy("sign_in")
+    success_message = "If an account has that address, a link is on its way there."
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(**context, has_mail=bool(settings.EMAIL_HOST))
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        return super().form_valid(form) if settings.EMAIL_HOST else self.form_invalid(form)
+
+
+class ChoosePassword(PasswordResetConfirmView):
+    template_name, success_url = "frontend/accounts/choose_password.html", reverse_lazy("home")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        response = super().form_valid(form)
+        sign_in(self.request, form.user)
+        return response
+
+
+def show_account(request: HttpRequest) -> HttpResponse:
+    user, wish = signed_in(request), request.POST.get("wish")
+    password_form = PasswordChangeForm if user.has_usable_password() else SetPasswordForm
+    forms: dict[str, Any] = {
+        "email": EmailForm(request.POST if wish == "email" else None, instance=user),
+        "password": password_form(user, request.POST if wish == "password" else None),
+    }
+    if wish in forms and forms[wish].is_valid():
+        auth.update_session_auth_hash(request, forms[wish].save())
+        messages.success(request, f"Your {wish} is saved.")
+        return redirect("account")
+    return render(request, "frontend/accounts/account.html", forms)
+
+
 @never_cache
 def list_tokens(request: HttpRequest) -> HttpResponse:
     user, form, new_token = signed_in(request), NameForm(request.POST or None), None
     if form.is_valid():
-        new_token, form = issue_token(user, form.cleaned_data["name"]), NameForm()
+        new_token, form = issue_token(user, form.cleaned_data["name"])[1], NameForm()
     context = {"form": form, "tokens": user.api_tokens.all(), "new_token": new_token}
-    return render(request, "frontend/tokens.html", context)
+    return render(request, "frontend/accounts/tokens.html", context)
 
 
 @require_POST

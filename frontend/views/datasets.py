@@ -12,12 +12,12 @@ from analysis.fitting import models_for
 from behaviour.datasets import actions
 from behaviour.datasets.models import Dataset
 from behaviour.fits.actions import plan_fit, submit_fit
-from behaviour.fits.models import Fit
 from behaviour.projects.access import signed_in
 from frontend.figures.sketch import draw_fixes, draw_timeline
 from frontend.forms.model_settings import TITLES, ModelSettingsForm
 from frontend.forms.reading import ReadingForm
 from frontend.forms.uploads import UploadForm
+from frontend.views.lists import page_of_fits
 from frontend.views.progress import show_progress
 from tracks import InputError
 
@@ -29,7 +29,7 @@ def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
         "dataset": dataset,
         "job": reading,
         "summary": reading.summary,
-        "fits": Fit.objects.filter(reading__dataset=dataset),
+        "fits": page_of_fits(request, reading__dataset=dataset),
         "editable": dataset.project.editable_by(signed_in(request)),
         "form": UploadForm(),
     }
@@ -73,10 +73,10 @@ def _act(
             messages.info(request, f"Your changes are being applied. Check them, then {wish}.")
     elif wish == "fit":
         spec = {"model": settings.model, **settings.given()}
-        return redirect("fit", submit_fit(user, dataset.reading, spec).pk)
+        return redirect("fit", submit_fit(user, dataset.reading, spec)[0].pk)
     else:
         actions.save_reading(user, dataset.reading)
-        messages.success(request, "The dataset is saved.", extra_tags="good")
+        messages.success(request, "The dataset is saved.")
     chosen = {"model": settings.model} if "model" in request.GET else {}
     return redirect(reverse("dataset", args=[dataset.pk], query=chosen | settings.given()))
 

@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -7,10 +8,13 @@ from django.views.decorators.http import require_POST
 from analysis.simulation import EXAMPLES
 from behaviour.datasets.actions import create_dataset
 from behaviour.datasets.examples import create_example
+from behaviour.datasets.models import Reading
+from behaviour.jobs.models import Status
 from behaviour.projects.access import signed_in
 from behaviour.projects.models import Project
 from frontend.forms.names import NameForm
 from frontend.forms.uploads import UploadForm
+from frontend.views.lists import page_of, page_of_fits
 from tracks import InputError, ReadOptions
 
 
@@ -34,21 +38,34 @@ def show_project(request: HttpRequest, project_id: UUID) -> HttpResponse:
     if form.is_valid():
         try:
             sent = form.cleaned_data
-            dataset = create_dataset(
+            dataset, _ = create_dataset(
                 user, project, sent["file"], ReadOptions(), extras=sent, draft=True
             )
             return redirect("dataset", dataset.pk)
         except InputError as error:
             form.add_error("file", str(error))
-    datasets = project.datasets.prefetch_related("readings__fits")
+    saved = Reading.objects.filter(dataset=OuterRef("pk"), status=Status.DONE, draft=False)
+    datasets = project.datasets.filter(Exists(saved)).prefetch_related("readings")
     context = {
         "project": project,
-        "datasets": [dataset for dataset in datasets if dataset.saved_reading],
-        "unsaved": [dataset for dataset in datasets if not dataset.saved_reading],
+        "datasets": page_of(request, datasets, "datasets"),
+        "unsaved": project.datasets.filter(~Exists(saved)),
+        "fits": page_of_fits(request, reading__dataset__project=project),
         "editable": project.editable_by(user),
         "form": form,
     }
     return render(request, "frontend/project.html", context, status=400 if form.errors else 200)
+
+
+@require_POST
+def rename(request: HttpRequest, project_id: UUID) -> HttpResponse:
+    user, form = signed_in(request), NameForm(request.POST)
+    project = get_object_or_404(Project.objects.visible_to(user), pk=project_id)
+    project.require_owner(user)
+    if form.is_valid():
+        project.name = form.cleaned_data["name"]
+        project.save()
+    return redirect("people", project_id)
 
 
 @require_POST

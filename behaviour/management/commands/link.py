@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
 
 from behaviour.management.base import add_data_argument, add_user_argument, chosen_user
-from behaviour.projects.credentials import sign_in_path
+from behaviour.projects.credentials import password_path, sign_in_path
 
 
 class Command(BaseCommand):
@@ -13,8 +13,11 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         add_user_argument(parser)
         parser.add_argument("--port", type=int, default=8000, metavar="N")
+        parser.add_argument("--password", action="store_true", help="to choose a new password")
         add_data_argument(parser)
 
-    def handle(self, *, user: str | None, port: int, **options: Any) -> None:
+    def handle(self, *, user: str | None, port: int, password: bool, **options: Any) -> None:
         address = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
-        self.stdout.write(address + sign_in_path(chosen_user(user)))
+        self.stdout.write(
+            address + (password_path if password else sign_in_path)(chosen_user(user))
+        )

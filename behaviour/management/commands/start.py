@@ -1,5 +1,4 @@
 import contextlib
-import shutil
 import signal
 import threading
 import time
@@ -11,9 +10,10 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.core.wsgi import get_wsgi_application
-from django.db import OperationalError, connection
+from django.db import connection
 
 from behaviour.celery import app
+from behaviour.jobs.models import Worker
 from behaviour.jobs.sweeping import job_models, sweep
 from behaviour.management.base import add_data_argument
 from behaviour.processes import end_tree, spawn
@@ -89,10 +89,7 @@ def _listen(port: int) -> Any:
 
 
 def _prepare() -> None:
-    try:
-        call_command("migrate", verbosity=0)
-    except OperationalError as error:
-        raise CommandError(f"The database cannot be used: {error}") from error
+    call_command("upgrade")
     if not settings.REDIS_URL:
         # This broker never deletes a message. Its tables are made here, or the workers would race.
         settings.BROKER_FILE.unlink(missing_ok=True)
@@ -100,7 +97,7 @@ def _prepare() -> None:
             for model in job_models():
                 app.amqp.queues[model.queue].declare(channel=broker.default_channel)
         # Nobody else has this broker, so whatever was under way has stopped.
-        shutil.rmtree(settings.SCRATCH_FOLDER, ignore_errors=True)
+        Worker.objects.all().delete()
         sweep(lease_s=0)
 
 

@@ -15,4 +15,4 @@ class Command(BaseCommand):
         add_data_argument(parser)
 
     def handle(self, *, user: str | None, name: str, **options: Any) -> None:
-        self.stdout.write(issue_token(chosen_user(user), name[:100]))
+        self.stdout.write(issue_token(chosen_user(user), name[:100])[1])

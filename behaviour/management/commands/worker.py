@@ -27,7 +27,7 @@ class Command(BaseCommand):
             exit_with_parent()
             # Celery advises root to pass --uid, which `start` has no way to do.
             warnings.simplefilter("ignore", SecurityWarning)
-        threading.Thread(target=sweep_forever, daemon=True).start()
+        threading.Thread(target=sweep_forever, args=[queue], daemon=True).start()
         # Threads suffice: each job's work is done in a process of its own.
         app.worker_main(
             [

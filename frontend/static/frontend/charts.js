@@ -6,7 +6,7 @@ const config = { responsive: true, displaylogo: false, showSendToCloud: false };
 
 async function loadFigure(section, choice) {
   if (embedded) return structuredClone(embedded[section.id][choice]);
-  const response = await fetch(new URL(`${choice}.json`, new URL(section.dataset.url, location)));
+  const response = await fetch(`${section.dataset.url}?choice=${choice}`);
   if (!response.ok || response.redirected) throw new Error(`the server said ${response.status}`);
   return response.json();
 }

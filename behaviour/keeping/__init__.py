@@ -1,0 +1,1 @@
+"""Keeping data: backups, checks of stored files, and upgrades of the database."""

@@ -1,0 +1,19 @@
+import secrets
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from behaviour.management.base import FileCommand
+
+
+class Command(FileCommand):
+    help = "Write a random password to a file, unless it has one."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        file.touch(mode=0o600)
+        if not file.read_text():
+            file.write_text(secrets.token_hex(24))

@@ -1,0 +1,33 @@
+"""Stored files, which are on the disk before any row points at them."""
+
+import contextlib
+import hashlib
+import os
+import shutil
+from typing import Any
+
+from django.core.files.storage import FileSystemStorage, default_storage
+
+
+class DurableStorage(FileSystemStorage):
+    def _save(self, name: str, content: Any) -> str:
+        try:
+            name = str(super()._save(name, content))  # type: ignore[misc]
+            with open(self.path(name), "rb+") as stream:  # noqa: PTH123
+                os.fsync(stream.fileno())
+        except OSError:
+            with contextlib.suppress(OSError):
+                self.delete(name)
+            raise
+        return name
+
+
+def checksum(stream: Any) -> str:
+    digest = hashlib.sha256()
+    while block := stream.read(2**20):
+        digest.update(block)
+    return digest.hexdigest()
+
+
+def remove_folder(name: str) -> None:
+    shutil.rmtree(default_storage.path(name), ignore_errors=True)

@@ -1,0 +1,20 @@
+"""Long lists, a page at a time and in a number of queries that does not grow with them."""
+
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest
+
+from behaviour.fits.models import Fit
+from behaviour.projects.access import signed_in
+
+_PAGE_SIZE = 25
+
+
+def page_of(request: HttpRequest, rows: Any, parameter: str) -> "Page[Any]":
+    return Paginator(rows, _PAGE_SIZE).get_page(request.GET.get(parameter))
+
+
+def page_of_fits(request: HttpRequest, **conditions: Any) -> "Page[Fit]":
+    fits = Fit.objects.visible_to(signed_in(request)).filter(**conditions)
+    return page_of(request, fits.defer("summary", "tables", "files"), "fits")
