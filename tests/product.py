@@ -1,8 +1,9 @@
 """Drives the product from outside, as its user does."""
 
+import contextlib
 import os
 import re
-import signal
+import sqlite3
 import subprocess
 import sys
 import time
@@ -35,49 +36,85 @@ def is_alive(process):
         return False
 
 
-class Server:
-    """`ethostate start` on a free port, with a session that holds an API token."""
+def descendants(process):
+    return process.children(recursive=True) if is_alive(process) else []
+
+
+def new_session():
+    session = requests.Session()
+    session.trust_env = False
+    return session
+
+
+class Installation:
+    """A running product, with a session that holds the first user's API token."""
 
     def __init__(self, folder, command=MANAGE, environment=None):
-        self.folder, self._command = folder, command
-        self._options = {"cwd": folder, "env": os.environ | (environment or {})}
-        self._options["env"].pop("ETHOSTATE_SECRET_KEY", None)
+        self.folder, self.data, self._command = folder, folder / "data", command
+        self.environment = os.environ | {"ETHOSTATE_DATA": str(self.data)} | (environment or {})
+        self.environment.pop("ETHOSTATE_SECRET_KEY", None)
+        self._log, self._processes = folder / "server.log", []
+        self.session = new_session()
 
     def __enter__(self):
-        self._log = self.folder / "server.log"
-        with self._log.open("w") as log:
-            line = [*self._command, "start", "--port", "0", "--data", "data"]
-            self.process = subprocess.Popen(line, stdout=log, stderr=log, **self._options)
-        wait_for(lambda: "/sign-in/" in self.log or self.process.poll() is not None)
-        found = re.search(r"(http://[\d.:]+)/sign-in/\S+", self.log)
-        assert found, self.log
-        self.link, self.address = found[0], found[1]
-        self.session = requests.Session()
-        self.session.trust_env = False
-        self.session.headers["Authorization"] = f"Bearer {self.run('token').stdout.strip()}"
+        self._log.write_text("")
+        try:
+            self.start()
+            self.token = self.run("token").stdout.strip()
+        except BaseException:
+            self.__exit__()
+            raise
+        self.session.headers["Authorization"] = f"Bearer {self.token}"
         return self
 
     def __exit__(self, *error):
         self.session.close()
-        if self.process.poll() is None:
-            self.process.send_signal(signal.SIGINT)
-        self.process.wait(30)
+        for process in reversed(self._processes):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                for each in descendants(process):
+                    each.resume()
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+            process.wait(30)
 
     @property
     def log(self):
         return self._log.read_text()
 
-    def run(self, *arguments):
-        return ethostate(*arguments, "--data", "data", command=self._command, **self._options)
+    def spawn(self, line):
+        with self._log.open("a") as log:
+            process = psutil.Popen(
+                line, stdout=log, stderr=log, cwd=self.folder, env=self.environment
+            )
+        self._processes.append(process)
+        return process
 
-    def descendants(self):
-        return psutil.Process(self.process.pid).children(recursive=True)
+    def run(self, *arguments):
+        return ethostate(*arguments, command=self._command, cwd=self.folder, env=self.environment)
+
+    def shell(self, code):
+        run = self.run(
+            "shell", "--no-imports", "-c", f"import sys; sys.path.append({str(ROOT)!r})\n{code}"
+        )
+        assert run.returncode == 0, run.stderr
+        return run.stdout
+
+    def processes(self, *words):
+        """Those of this installation whose command line has all the words."""
+        found = []
+        for process in psutil.process_iter():
+            with contextlib.suppress(psutil.Error):
+                if set(words) <= set(process.cmdline()) and process.environ().get(
+                    "ETHOSTATE_DATA"
+                ) == str(self.data):
+                    found.append(process)
+        return found
 
     def api(self, method, path, **options):
         url = path if path.startswith("http") else f"{self.address}/api/v1/{path}"
         response = self.session.request(method, url, timeout=60, **options)
         assert response.ok, response.text
-        return response.json()
+        return response.json() if response.content else None
 
     def await_status(self, job, *statuses):
         def arrived():
@@ -95,3 +132,26 @@ class Server:
 
     def submit(self, dataset, **spec):
         return self.api("POST", "fits/", json={"dataset": dataset["id"], "spec": spec})
+
+
+class Laptop(Installation):
+    """`ethostate start` on a free port."""
+
+    def start(self):
+        self.process = self.spawn([*self._command, "start", "--port", "0", "--data", "data"])
+        wait_for(lambda: "/sign-in/" in self.log or self.process.poll() is not None)
+        found = re.search(r"(http://[\d.:]+)/sign-in/\S+", self.log)
+        assert found, self.log
+        self.link, self.address = found[0], found[1]
+
+    def revive(self):
+        """It restarts its workers by itself."""
+
+    @contextlib.contextmanager
+    def holding_results(self):
+        """Until this ends, no fit can be finished, and no process can be caught holding a lock."""
+        with contextlib.ExitStack() as stack:
+            for name in ("ethostate", "broker"):
+                database = sqlite3.connect(self.data / f"{name}.sqlite3", timeout=30)
+                stack.enter_context(contextlib.closing(database)).execute("BEGIN IMMEDIATE")
+            yield

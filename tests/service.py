@@ -16,10 +16,10 @@ from tracks import ReadOptions
 
 @pytest.fixture
 def published(monkeypatch):
-    """The ids that would have gone to the broker."""
-    ids = []
-    monkeypatch.setattr(app, "send_task", lambda name, arguments, **options: ids.extend(arguments))
-    return ids
+    """The queues that the broker would have been asked to ring."""
+    queues = []
+    monkeypatch.setattr(app, "send_task", lambda name, **options: queues.append(name))
+    return queues
 
 
 @pytest.fixture
@@ -37,10 +37,10 @@ def dataset(lab, example_files):
 
 def stored(lab, text, name="hens.csv"):
     file = ContentFile(text.encode(), name=name)
-    dataset = create_dataset(lab.owner, lab.project, [file], ReadOptions())
-    run_reading(str(dataset.reading.id))
+    dataset, _ = create_dataset(lab.owner, lab.project, [file], ReadOptions())
+    run_reading()
     return dataset
 
 
 def api_for(user):
-    return APIClient(HTTP_AUTHORIZATION=f"Bearer {issue_token(user, 'tests')}")
+    return APIClient(HTTP_AUTHORIZATION=f"Bearer {issue_token(user, 'tests')[1]}")

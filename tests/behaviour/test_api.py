@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from rest_framework.test import APIClient
 
-from behaviour.datasets.models import Dataset, Reading
+from behaviour.datasets.models import Dataset
 from behaviour.datasets.tasks import run_reading
 from behaviour.fits.models import Fit
 from behaviour.fits.tasks import run_fit
@@ -28,7 +28,7 @@ def test_a_fit_is_submitted_polled_and_fetched(lab, dataset):
     assert (fit["status"], fit["verdict"], fit["tables"]) == ("queued", None, {})
     assert api.get(fit["url"] + "tables/budget/").status_code == 404
 
-    run_fit(fit["id"])
+    run_fit()
     fit = api.get(fit["url"]).json()
     assert (fit["status"], fit["verdict"]) == ("done", "converged")
     page = api.get(fit["tables"]["transitions"], {"limit": 4, "offset": 9}).json()
@@ -38,16 +38,16 @@ def test_a_fit_is_submitted_polled_and_fetched(lab, dataset):
     assert b"".join(api.get(fit["url"] + "posterior.nc")).startswith(b"\x89HDF")
 
 
-def test_a_reading_is_corrected_without_uploading_again(lab, published):
+def test_a_reading_is_corrected_without_uploading_again(lab):
     api = api_for(lab.owner)
     url = upload(api, lab.project, b"when,lon,lat\n2024-05-01 10:00,8,47\n").json()["url"]
-    run_reading(published[-1])
+    run_reading()
     dataset = api.get(url).json()
     assert (dataset["status"], dataset["preview"]["columns"]) == ("failed", ["when", "lon", "lat"])
     assert "could not be read" in submit(api, Dataset.objects.get()).json()["detail"]
 
     assert api.post(url + "read/", {"columns": {"time": "when"}}, format="json").status_code == 202
-    run_reading(published[-1])
+    run_reading()
     assert api.get(url).json()["summary"]["first"] == "2024-05-01T10:00:00+00:00"
 
 
@@ -76,29 +76,38 @@ def test_a_bad_spec_is_refused_at_once(lab, dataset):
     assert not Fit.objects.exists()
 
 
-def test_viewers_only_read_and_outsiders_find_nothing(lab, dataset):
-    fit_url = submit(api_for(lab.owner), dataset).json()["url"]
-    dataset_url = f"/api/v1/datasets/{dataset.id}/"
-    for api, reading, writing in [
-        (api_for(lab.viewer), 200, 403),
-        (api_for(lab.outsider), 404, 404),
-        (APIClient(), 401, 401),
-    ]:
-        assert {api.get(url).status_code for url in (fit_url, dataset_url)} == {reading}
-        attempts = [
-            upload(api, lab.project, b"a,b"),
-            submit(api, dataset),
-            api.post(fit_url + "cancel/"),
-            api.post(dataset_url + "read/", {}, format="json"),
-        ]
-        assert {response.status_code for response in attempts} == {writing}
-    for kind in ("projects", "datasets", "fits"):
-        assert api_for(lab.outsider).get(f"/api/v1/{kind}/").json()["count"] == 0
-    assert (Fit.objects.get().status, Reading.objects.count()) == ("queued", 1)
+def test_repeating_an_upload_or_a_submission_does_not_duplicate_it(lab):
+    api, content = api_for(lab.owner), b"animal,time,behaviour\na,0,x\na,4,y\n"
+    first, second = (upload(api, lab.project, content) for _ in range(2))
+    assert (first.status_code, second.status_code, Dataset.objects.count()) == (201, 200, 1)
+    run_reading()
+    dataset = Dataset.objects.get()
+    first, second, other = (submit(api, dataset, seed=seed) for seed in (1, 1, 2))
+    assert first.json()["id"] == second.json()["id"] != other.json()["id"]
+    api.post(first.json()["url"] + "cancel/")
+    assert submit(api, dataset, seed=1).status_code == 201
+    assert upload(api, lab.project, content + b"a,9,x\n").status_code == 201
 
 
-def test_a_revoked_token_stops_working(lab):
+def test_lists_are_filtered_and_paged(lab, dataset):
     api = api_for(lab.owner)
-    assert api.get("/api/v1/projects/").status_code == 200
-    lab.owner.api_tokens.all().delete()
-    assert api.get("/api/v1/projects/").status_code == 401
+    fits = [submit(api, dataset, seed=seed).json() for seed in range(3)]
+    api.post(fits[0]["url"] + "cancel/")
+    page = api.get("/api/v1/fits/", {"status": "queued", "dataset": dataset.id, "limit": 1}).json()
+    assert (page["count"], page["results"][0]["id"]) == (2, fits[2]["id"])
+    assert api.get(page["next"]).json()["results"][0]["id"] == fits[1]["id"]
+    assert api.get("/api/v1/fits/", {"model": "flight"}).json()["count"] == 0
+
+
+def test_every_error_has_one_format(lab):
+    api = api_for(lab.owner)
+    errors = [
+        APIClient().get("/api/v1/fits/"),
+        api.get("/api/v1/nothing/"),
+        api.get("/api/v1/fits/", {"project": "x"}),
+        api.put("/api/v1/fits/"),
+        api.post("/api/v1/fits/", "{", content_type="application/json"),
+        api.post("/api/v1/fits/", [], format="json"),
+    ]
+    assert [error.status_code for error in errors] == [401, 404, 400, 405, 400, 400]
+    assert all(error.json().keys() == {"detail", "fields"} for error in errors)

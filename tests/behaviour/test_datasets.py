@@ -14,14 +14,14 @@ def fixes(minutes, animal="a"):
 
 
 @pytest.fixture
-def send(lab, published):
+def send(lab):
     """Post as the owner, let the reading run, and return the dataset."""
     api = api_for(lab.owner)
 
     def send(url, **body):
         response = api.post(url, body, format="multipart" if "file" in body else "json")
         assert response.status_code < 300, response.json()
-        run_reading(published[-1])
+        run_reading()
         return api.get(response.json()["url"]).json()
 
     send.api = api
@@ -72,18 +72,6 @@ def test_a_draft_is_no_dataset_until_saved_and_leaves_nothing_if_discarded(lab, 
     draft = send("/api/v1/datasets/", project=lab.project.id, file=fixes([1]), draft=True)
     assert not send(draft["url"] + "save/")["draft"]
     assert send(draft["url"] + "discard/")["status"] == "done"
-
-
-def test_only_editors_change_a_dataset_and_only_members_download(lab, week):
-    for person, reading, writing in [(lab.viewer, 200, 403), (lab.outsider, 404, 404)]:
-        api = api_for(person)
-        downloads = [week["url"] + "dropped.csv", week["files"][0]["url"]]
-        assert {api.get(url).status_code for url in downloads} == {reading}
-        changes = [
-            api.post(f"{week['url']}{verb}/", {"file": fixes([1])})
-            for verb in ("files", "save", "discard")
-        ]
-        assert {response.status_code for response in changes} == {writing}
 
 
 def test_an_upload_past_the_limit_is_refused_by_its_stated_length(lab):

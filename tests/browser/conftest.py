@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.product import Server
+from tests.product import Laptop
 
 _FLAGS = [
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
@@ -14,7 +14,7 @@ _FLAGS = [
 
 @pytest.fixture
 def server(tmp_path):
-    with Server(tmp_path) as server:
+    with Laptop(tmp_path) as server:
         yield server
 
 

@@ -1,11 +1,16 @@
 import pytest
+from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains, assertRedirects
 
 from behaviour.datasets.models import Dataset
 from behaviour.fits.actions import submit_fit
 from behaviour.fits.models import Fit
 from behaviour.fits.tasks import run_fit
+from behaviour.jobs.models import Worker
 from behaviour.projects.credentials import sign_in_path
 from tests.service import stored
 
@@ -31,17 +36,47 @@ def test_a_sign_in_link_works_once(lab, client):
     assertContains(client.get(link, follow=True), "has been used")
 
 
-def test_pages_are_closed_to_strangers(lab, dataset, client):
-    fit = submit_fit(lab.owner, dataset.reading, {})
-    urls = [f"/projects/{lab.project.id}/", f"/datasets/{dataset.id}/", f"/fits/{fit.id}/"]
-    urls += [f"{url}progress/" for url in urls[1:]]
-    assert all(client.get(url).url.startswith("/sign-in/") for url in urls)
-    client.force_login(lab.outsider)
-    assert {client.get(url).status_code for url in urls} == {404}
-    client.force_login(lab.viewer)
-    assert {client.get(url).status_code for url in urls} == {200}
-    assert client.post(f"/fits/{fit.id}/cancel/").status_code == 403
-    assert client.post(urls[1], as_shown(client, urls[1]) | {"wish": "fit"}).status_code == 403
+def test_deleting_asks_first_and_says_what_goes(lab, dataset, owner):
+    submit_fit(lab.owner, dataset.reading, {})
+    url = f"/projects/{lab.project.id}/delete/"
+    for loss in ("1 dataset<", "1 uploaded file ", "1 fit with all results, 1 of them still"):
+        assertContains(owner.get(url), loss)
+    folders = [settings.MEDIA_ROOT / each.folder for each in (dataset, dataset.reading)]
+    assert all(folder.exists() for folder in folders)
+    owner.post(url)
+    assert Dataset.objects.count() == Fit.objects.count() == 0
+    assert not any(folder.exists() for folder in folders)
+
+
+def test_pages_say_when_no_worker_is_alive(lab, dataset, owner):
+    fit, _ = submit_fit(lab.owner, dataset.reading, {})
+    assertContains(owner.get(f"/fits/{fit.id}/"), "No worker is alive")
+    assertContains(owner.get("/health/"), "No worker for fits is alive")
+    Worker.objects.create(host="a", process=1, queue="fits", seen=timezone.now())
+    assertNotContains(owner.get(f"/fits/{fit.id}/"), "No worker")
+    assertContains(owner.get("/health/"), "fits on a")
+
+
+def test_queries_do_not_grow_with_the_lists(lab, dataset, owner):
+    urls = [
+        f"/projects/{lab.project.id}/",
+        f"/datasets/{dataset.id}/",
+        "/api/v1/fits/",
+        "/api/v1/datasets/",
+    ]
+
+    def count_queries():
+        with CaptureQueriesContext(connection) as queries:
+            assert {owner.get(url).status_code for url in urls} == {200}
+        return len(queries)
+
+    submit_fit(lab.owner, dataset.reading, {})
+    few = count_queries()
+    for seed in range(2, 40):
+        submit_fit(lab.owner, dataset.reading, {"seed": seed})
+        other = lab.project.datasets.create(name=seed)
+        other.readings.create(options={}, status="done", summary=dataset.reading.summary)
+    assert count_queries() == few
 
 
 def test_an_empty_upload_says_so(lab, owner):
@@ -68,20 +103,20 @@ def test_a_bad_formula_is_explained_beside_what_was_typed(dataset, owner):
 
 
 def test_a_cancelled_fit_shows_no_results(lab, dataset, owner):
-    fit = submit_fit(lab.owner, dataset.reading, {})
+    fit, _ = submit_fit(lab.owner, dataset.reading, {})
     page = owner.post(f"/fits/{fit.id}/cancel/", follow=True)
     assertContains(page, "was cancelled")
     assertNotContains(page, "Verdict")
-    assert owner.get(f"/fits/{fit.id}/report.html").status_code == 404
+    assert owner.get(f"/api/v1/fits/{fit.id}/report.html").status_code == 404
 
 
 def test_a_doubtful_fit_says_so_everywhere_and_names_stay_text(lab, owner, example_files):
     text = (
         (example_files / "hens.csv").read_text().replace("nest", MARKUP).replace("hen-001", MARKUP)
     )
-    fit = submit_fit(lab.owner, stored(lab, text).reading, {"sampling_limit_s": 0.001})
-    run_fit(str(fit.id))
-    for url in (f"/fits/{fit.id}/", f"/fits/{fit.id}/report.html"):
+    fit, _ = submit_fit(lab.owner, stored(lab, text).reading, {"sampling_limit_s": 0.001})
+    run_fit()
+    for url in (f"/fits/{fit.id}/", f"/api/v1/fits/{fit.id}/report.html"):
         page = owner.get(url)
         assertContains(page, "Verdict: doubtful")
         assertNotContains(page, "Verdict: converged")
@@ -89,7 +124,10 @@ def test_a_doubtful_fit_says_so_everywhere_and_names_stay_text(lab, owner, examp
     assertContains(owner.get(f"/projects/{lab.project.id}/"), "badge doubtful")
     figures = [
         str(
-            owner.get(f"/fits/{fit.id}/figures/{chart.name}/{max(len(choices) - 1, 0)}.json").json()
+            owner.get(
+                f"/api/v1/fits/{fit.id}/figures/{chart.name}.json",
+                {"choice": max(len(choices) - 1, 0)},
+            ).json()
         )
         for chart, choices in owner.get(f"/fits/{fit.id}/").context["charts"]
     ]

@@ -1,46 +1,46 @@
-import os
-import shutil
-import socket
-import subprocess
-import uuid
+import json
 
-import psycopg
 import pytest
 
-from tests.product import wait_for
+from tests.product import Laptop
+from tests.system.lab import Lab
+
+_SET_UPS = [
+    pytest.param(kind, marks=pytest.mark.xdist_group(kind.__name__)) for kind in (Laptop, Lab)
+]
 
 
-@pytest.fixture
-def database_url():
-    """A database of its own, on the PostgreSQL server that TEST_POSTGRES_URL names."""
-    server = os.environ.get("TEST_POSTGRES_URL", "postgres://postgres@127.0.0.1:5432")
-    name = f"ethostate_{uuid.uuid4().hex}"
-    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name} ENCODING 'UTF8' TEMPLATE template0")
-        yield f"{server}/{name}"
-        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+@pytest.fixture(scope="module", params=_SET_UPS)
+def set_up(request):
+    return request.param
 
 
-@pytest.fixture
-def redis_url(tmp_path):
-    """A Redis server of its own, so that no other worker can take its messages."""
-    assert shutil.which("redis-server"), "Install Redis."
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    log = tmp_path / "redis.log"
-    line = [
-        "redis-server",
-        "--bind",
-        "127.0.0.1",
-        "--port",
-        str(port),
-        "--save",
-        "",
-        "--logfile",
-        log,
-    ]
-    with subprocess.Popen(line, cwd=tmp_path) as process:
-        wait_for(lambda: log.exists() and "Ready to accept" in log.read_text(), seconds=20)
-        yield f"redis://127.0.0.1:{port}/0"
-        process.terminate()
+@pytest.fixture(scope="module")
+def server(set_up, tmp_path_factory):
+    with set_up(
+        tmp_path_factory.mktemp("server"), environment={"ETHOSTATE_LEASE_S": "5"}
+    ) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def tiny_file(tmp_path_factory):
+    """Two behaviours in turn, which make the quickest of real fits."""
+    rows = [f"a,{n * 10 + n * n % 7},{('rest', 'walk')[n % 2]}" for n in range(60)]
+    (path := tmp_path_factory.mktemp("tiny") / "tiny.csv").write_text(
+        "\n".join(["animal,time,behaviour", *rows])
+    )
+    return path
+
+
+@pytest.fixture(scope="module")
+def tiny(server, tiny_file):
+    return server.upload(tiny_file)
+
+
+@pytest.fixture(scope="module")
+def assemble(server, tiny):
+    """Gives each role's credentials, and the ids of some projects' contents: all alike, all new."""
+    fit = server.await_status(server.submit(tiny), "done")
+    code = "from tests.system.cast import assemble; assemble({!r}, {})"
+    return lambda stages: json.loads(server.shell(code.format(fit["id"], stages)))

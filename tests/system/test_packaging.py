@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.product import ROOT, Server, ethostate
+from tests.product import ROOT, Laptop, ethostate
 
 pytestmark = pytest.mark.packaging
 
@@ -54,7 +54,7 @@ def test_an_installed_copy_serves_and_fits(tmp_path, example_files, route):
     assert (run.returncode, run.stderr) == (0, "")
     assert json.loads((study / "out" / "summary.json").read_text())["verdict"] == "converged"
 
-    with Server(study, command, bare) as server:
+    with Laptop(study, command, bare) as server:
         fit = server.await_status(server.submit(server.upload(example_files / "hens.csv")), "done")
         server.session.get(server.link)
         assert (

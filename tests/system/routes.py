@@ -1,0 +1,86 @@
+"""Every route: its method, its path, the least that one must be, and a body that it accepts."""
+
+UPLOAD = {"files": {"file": ("more.csv", "animal,time,behaviour\nb,0,rest\nb,5,walk\n")}}
+PROJECT, DATASET, FIT = "/projects/{project}/", "/datasets/{dataset}/", "/fits/{fit}/"
+
+
+def form(**fields):
+    return {"data": fields}
+
+
+def body(**fields):
+    return {"json": fields}
+
+
+PAGES = [
+    ("GET", "/alive", "anonymous"),
+    ("GET", "/sign-in/", "anonymous"),
+    ("GET", "/sign-in/1/wrong/", "outsider"),
+    ("GET", "/password/", "anonymous"),
+    ("GET", "/password/MQ/wrong/", "anonymous"),
+    ("GET", "/join/{key}/", "anonymous"),
+    *(
+        ("GET", path, "outsider")
+        for path in ("/", "/health/", "/account/", "/tokens/", "/projects/")
+    ),
+    ("POST", "/projects/", "outsider", form(name="New")),
+    ("POST", "/tokens/", "outsider", form(name="New")),
+    ("POST", "/tokens/{token}/revoke/", "holder"),
+    ("POST", "/members/{member}/", "owner", form(role="owner")),
+    ("POST", "/members/{member}/", "owner", form(remove="")),
+    ("POST", "/invitations/{invitation}/withdraw/", "owner"),
+    ("GET", PROJECT, "viewer"),
+    ("POST", PROJECT, "editor", UPLOAD),
+    ("GET", PROJECT + "people/", "viewer"),
+    ("POST", PROJECT + "people/", "owner", form(role="owner")),
+    ("POST", PROJECT + "rename/", "owner", form(name="New")),
+    ("POST", PROJECT + "examples/hens/", "editor"),
+    *((method, PROJECT + "delete/", "owner") for method in ("GET", "POST")),
+    *(("GET", DATASET + end, "viewer") for end in ("", "progress/", "sketch.json")),
+    ("POST", DATASET, "editor", form(wish="fit")),
+    ("POST", DATASET + "plan/", "viewer"),
+    ("POST", DATASET + "files/", "editor", UPLOAD),
+    ("POST", DATASET + "discard/", "editor"),
+    *(("GET", FIT + end, "viewer") for end in ("", "progress/")),
+    ("POST", FIT + "cancel/", "editor"),
+    *(
+        (method, path + "delete/", "editor")
+        for method in ("GET", "POST")
+        for path in (DATASET, FIT)
+    ),
+]
+LISTS = ["/projects/", "/members/", "/invitations/", "/tokens/", "/datasets/", "/fits/"]
+_FIT_FILES = [
+    "tables/budget/",
+    "tables/budget.csv",
+    "posterior.nc",
+    "report.html",
+    "figures/",
+    "figures/budget.json",
+]
+API = [
+    *(("GET", path, "outsider") for path in ("/", "/health/", "/schema/", "/docs/", *LISTS)),
+    ("POST", "/projects/", "outsider", body(name="New")),
+    ("GET", PROJECT, "viewer"),
+    ("PATCH", PROJECT, "owner", body(name="New")),
+    ("DELETE", PROJECT, "owner"),
+    ("GET", "/members/{member}/", "viewer"),
+    ("PATCH", "/members/{member}/", "owner", body(role="owner")),
+    ("DELETE", "/members/{member}/", "owner"),
+    ("POST", "/invitations/", "owner", body(project="{project}", role="owner")),
+    ("DELETE", "/invitations/{invitation}/", "owner"),
+    ("DELETE", "/tokens/{token}/", "holder"),
+    ("POST", "/datasets/", "editor", UPLOAD | form(project="{project}")),
+    *(("GET", DATASET + end, "viewer") for end in ("", "dropped.csv", "files/{upload}/")),
+    ("POST", DATASET + "files/", "editor", UPLOAD),
+    *(("POST", DATASET + end, "editor", body()) for end in ("read/", "save/", "discard/")),
+    ("DELETE", DATASET, "editor"),
+    ("POST", "/fits/", "editor", body(dataset="{dataset}")),
+    ("POST", "/fits/plan/", "viewer", body(dataset="{dataset}")),
+    *(("GET", FIT + end, "viewer") for end in ("", *_FIT_FILES)),
+    ("POST", FIT + "cancel/", "editor"),
+    ("DELETE", FIT, "editor"),
+]
+ROUTES = PAGES + [(method, f"/api/v1{path}", *rest) for method, path, *rest in API]
+# These have tests of their own, beside the walk.
+APART = ["/sign-out/", "/api/v1/nothing/", "/api/v1/fits/{fit}/fixes.gpkg"]
