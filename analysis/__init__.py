@@ -6,7 +6,7 @@ import warnings
 from analysis.budgets.spec import BudgetSpec
 from analysis.caches import point_pytensor_at_cache
 from analysis.fitting import Spec, fit, parse_spec
-from analysis.movement.spec import FlightSpec
+from analysis.movement.spec import ApplySpec, FlightSpec, MovementSpec
 from analysis.results import Result
 from analysis.survival.spec import SurvivalSpec
 
@@ -15,4 +15,14 @@ point_pytensor_at_cache()
 warnings.filterwarnings("ignore", r"\s*ArviZ is undergoing")
 logging.getLogger("pytensor.configdefaults").setLevel(logging.ERROR)
 
-__all__ = ["BudgetSpec", "FlightSpec", "Result", "Spec", "SurvivalSpec", "fit", "parse_spec"]
+__all__ = [
+    "ApplySpec",
+    "BudgetSpec",
+    "FlightSpec",
+    "MovementSpec",
+    "Result",
+    "Spec",
+    "SurvivalSpec",
+    "fit",
+    "parse_spec",
+]

@@ -9,27 +9,30 @@ from pydantic import Field, TypeAdapter, ValidationError
 from threadpoolctl import threadpool_limits
 
 from analysis.budgets.spec import BudgetSpec
-from analysis.movement.spec import FlightSpec
+from analysis.movement.spec import ApplySpec, FlightSpec, MovementSpec
 from analysis.progress import PREPARING, Report, ignore
 from analysis.results import Result
 from analysis.survival.spec import SurvivalSpec
 from tracks import Dataset, InputError
 from tracks.errors import describe_invalid
 
-Spec = FlightSpec | SurvivalSpec | BudgetSpec
+Spec = FlightSpec | MovementSpec | SurvivalSpec | BudgetSpec | ApplySpec
 SPECS: dict[str, type[Spec]] = {
     "flight": FlightSpec,
+    "movement": MovementSpec,
     "survival": SurvivalSpec,
     "budget": BudgetSpec,
+    "apply": ApplySpec,
 }
 _RECORDED_LIBRARIES = {"ethostate", "pymc", "pytensor", "numba", "numpy", "scipy", "pandas"}
 
 
-def models_for(outline: Mapping[str, Any]) -> list[str]:
+def models_for(summary: Mapping[str, Any]) -> list[str]:
     """Those that suit a dataset, with the usual one first."""
-    if outline["layout"] == "scans":
-        return ["budget"]
-    return ["flight" if outline["kind"] == "gps" else "survival", "budget"]
+    if summary["kind"] == "gps":
+        hidden = ["flight", "movement"] if summary.get("suits_flight") else ["movement", "flight"]
+        return [*hidden, "survival", "budget"]
+    return ["budget"] if summary["layout"] == "scans" else ["survival", "budget"]
 
 
 def parse_spec(settings: Mapping[str, Any]) -> Spec:
@@ -41,30 +44,55 @@ def parse_spec(settings: Mapping[str, Any]) -> Spec:
         raise InputError(describe_invalid(error)) from error
 
 
-def fit(dataset: Dataset, spec: Spec, report: Report = ignore) -> Result:
-    """Fit a model. Raises `InputError` where the data or the spec cannot support it."""
+def check(spec: Spec, outline: Mapping[str, Any], reuses: bool) -> None:
+    """Refuse what can be refused without the data. `reuses` says whether an earlier fit is given."""
+    spec.check(outline)
+    if isinstance(spec, ApplySpec) and not reuses:
+        raise InputError("Name the finished flight or movement fit to apply.")
+    if reuses and (isinstance(spec, FlightSpec | MovementSpec) or outline["kind"] != "gps"):
+        raise InputError(
+            "An earlier fit can only be applied to tracks, or decode them for survival or budget."
+        )
+
+
+def fit(
+    dataset: Dataset,
+    spec: Spec,
+    report: Report = ignore,
+    *,
+    earlier: Mapping[str, Any] | None = None,
+) -> Result:
+    """Fit a model. Raises `InputError` where the data or the spec cannot support it.
+
+    `earlier` is the `model` of a flight or movement result, which then decodes these tracks.
+    """
     began = time.monotonic()
-    spec.check(dataset.outline())
+    check(spec, dataset.outline(), earlier is not None)
     report(PREPARING)
     import scipy.linalg  # noqa: F401  Its BLAS must be loaded to be limited.
 
     # The chains use the cores. BLAS threads would fight them, and vary the order of sums.
     with threadpool_limits(1):
-        if isinstance(spec, FlightSpec):
-            from analysis.movement.flight import fit_flight
+        if isinstance(spec, FlightSpec | MovementSpec):
+            from analysis.movement.hidden_states import fit_hidden_states
 
-            result = fit_flight(dataset, spec, report)
+            result = fit_hidden_states(dataset, spec, report)
+        elif isinstance(spec, ApplySpec):
+            from analysis.movement.reuse import apply_model
+
+            result = apply_model(dataset, spec, earlier or {}, report)
         elif isinstance(spec, BudgetSpec):
             from analysis.budgets.comparison import fit_budget
 
-            result = fit_budget(dataset, spec, report)
+            result = fit_budget(dataset, spec, earlier, report)
         else:
             from analysis.survival.multistate import fit_survival
 
-            result = fit_survival(dataset, spec, report)
+            result = fit_survival(dataset, spec, earlier, report)
     result.summary.update(
         seconds=round(time.monotonic() - began, 1),
         spec=spec.model_dump(mode="json"),
+        reused_a_fit=earlier is not None,
         inputs=dataset.checksums,
         versions={
             library.name: library.version

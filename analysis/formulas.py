@@ -10,7 +10,7 @@ from tracks import InputError
 from tracks.errors import quoted
 from tracks.reading.names import named
 
-FUNCTIONS = ("log", "log1p", "sqrt", "scale", "center", "factor", "cyclic")
+FUNCTIONS = ("log", "log1p", "sqrt", "square", "cube", "scale", "center", "factor", "cyclic")
 _MAX_LENGTH = 1000
 # Each * doubles the number of terms while parsing.
 _MAX_PRODUCTS = 8
@@ -142,7 +142,7 @@ def _write(formula: Formula) -> str:
 
 
 def parse_formula(text: str) -> Formula:
-    text = text.strip().removeprefix("~").strip()
+    text = _with_powers(text.strip().removeprefix("~").strip())
     _check_characters(text)
     groupings = [
         Grouping(by, _fixed_terms(slopes), bars == "|")
@@ -157,6 +157,23 @@ def parse_formula(text: str) -> Formula:
     firsts = {(frozenset(each.by), each.terms): each for each in reversed(groupings)}
     groupings = [each for each in dict.fromkeys(groupings) if each in firsts.values()]
     return Formula(text, terms, tuple(groupings), tuple(dict.fromkeys(smooths)))
+
+
+def _with_powers(text: str) -> str:
+    """R's ways to write a square or a cube, as our functions."""
+    name = r"(`[^`]*`|(?<![\w.])[A-Za-z][\w.]*)"
+
+    def power(match: re.Match[str]) -> str:
+        return f"{'square' if match[2] == '2' else 'cube'}({match[1]})"
+
+    def polynomial(match: re.Match[str]) -> str:
+        return f"({match[1]} + square({match[1]}){f' + cube({match[1]})' * (match[2] == '3')})"
+
+    if len(text) > _MAX_LENGTH:
+        return text
+    text = re.sub(rf"\bI\( *{name} *(?:\^|\*\*) *([23]) *\)", power, text)
+    text = re.sub(rf"\bpoly\( *{name} *, *([23]) *\)", polynomial, text)
+    return re.sub(rf"{name} *\^ *([23])\b(?=[^`]*(?:`[^`]*`[^`]*)*$)", power, text)
 
 
 def _check_characters(text: str) -> None:

@@ -1,6 +1,6 @@
 """Draws of labelled parameters, as a table of summaries and in ArviZ's layout."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -99,6 +99,22 @@ def combine(posteriors: Mapping[str, Posterior]) -> Posterior:
         np.concatenate(draws, axis=2),
         {"diverging": diverging},
         diagnosis,
+    )
+
+
+def pool_posteriors(posteriors: Sequence[Posterior]) -> Posterior:
+    """One model fitted to several versions of the data. Each chain runs through all, in equal parts.
+
+    A parameter's diagnosis is its worst in any: the versions are meant to differ.
+    """
+    count = min(each.draws.shape[1] for each in posteriors)
+    checks = pd.concat([each.diagnosis.table for each in posteriors]).groupby(level=0, sort=False)
+    worst = max((each.diagnosis for each in posteriors), key=lambda it: it.divergences / it.draws)
+    return Posterior(
+        posteriors[0].labels,
+        np.concatenate([each.draws[:, :count] for each in posteriors], axis=1),
+        {"diverging": np.hstack([each.statistics["diverging"][:, :count] for each in posteriors])},
+        Diagnosis(checks.agg({"rhat": "max", "ess": "min"}), worst.divergences, worst.draws),
     )
 
 

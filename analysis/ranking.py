@@ -1,6 +1,7 @@
-"""Ranking models of the same data by PSIS-LOO."""
+"""Ranking models of the same data by how well they predict what they have not seen."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,14 +22,20 @@ def leave_one_out(log_likelihoods: Floats) -> Floats:
 def rank(names: Sequence[str], scores: Sequence[Floats], verdicts: Sequence[str]) -> pd.DataFrame:
     """`scores` has what `leave_one_out` gave for each model."""
     densities, pareto_k = np.moveaxis(np.array(scores), 1, 0)
+    return rank_by(
+        names, densities, unreliable_units=(pareto_k > _UNRELIABLE_K).sum(axis=1), verdict=verdicts
+    )
+
+
+def rank_by(names: Sequence[str], densities: Floats, **others: Any) -> pd.DataFrame:
+    """`densities` has a row for each model, with the log density of each held-out unit."""
     behind = densities - densities[densities.sum(axis=1).argmax()]
     columns = {
         "formula": names,
         "elpd": densities.sum(axis=1),
         "difference": behind.sum(axis=1),
         "difference_se": behind.std(axis=1, ddof=1) * np.sqrt(behind.shape[1]),
-        "unreliable_units": (pareto_k > _UNRELIABLE_K).sum(axis=1),
-        "verdict": verdicts,
+        **others,
     }
     table = pd.DataFrame(columns).sort_values("elpd", ascending=False, ignore_index=True)
     return table.assign(rank=table.index + 1)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import xarray
 
 FORMAT_VERSION = 1
+MODEL_FILE = "model.json"
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,9 @@ class Result:
 
     summary: dict[str, Any]
     tables: dict[str, pd.DataFrame]
-    posterior: "xarray.DataTree"
+    posterior: "xarray.DataTree | None"
+    # The hidden-state model that gave the states, if any did, for use on other tracks.
+    model: dict[str, Any] | None = None
 
     def save(self, folder: Path) -> None:
         """For programs: tables as Parquet."""
@@ -35,14 +38,17 @@ class Result:
         self._write_summary_and_posterior(folder)
         for name, table in self.tables.items():
             (folder / f"{name}.csv").write_bytes(to_csv(table).encode())
-        if "fixes" in self.tables:
+        if "longitude" in self.tables.get("fixes", ()):
             write_geopackage(self.tables["fixes"], folder / "fixes.gpkg")
 
     def _write_summary_and_posterior(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         summary = {"format": FORMAT_VERSION, **self.summary}
         (folder / "summary.json").write_text(json.dumps(summary, indent=2, allow_nan=False))
-        self.posterior.to_netcdf(folder / "posterior.nc", engine="h5netcdf")
+        if self.posterior is not None:
+            self.posterior.to_netcdf(folder / "posterior.nc", engine="h5netcdf")
+        if self.model:
+            (folder / MODEL_FILE).write_text(json.dumps(self.model))
 
 
 def to_csv(table: pd.DataFrame) -> str:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from analysis.movement.simulation import EAGLES, simulate_tracks
+from analysis.movement.flight.simulation import EAGLES, simulate_tracks
 from analysis.survival.simulation import (
     AGEING_HENS,
     FERRETS,

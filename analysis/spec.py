@@ -20,9 +20,6 @@ class BaseSpec(Frozen):
     @classmethod
     def settings(cls) -> dict[str, FieldInfo]:
         """The model's own come first."""
-        own = inspect.get_annotations(cls)
-        ranked = sorted(
-            super().settings().items(),
-            key=lambda it: (it[0] not in own, it[0] in BaseSpec.model_fields),
-        )
-        return dict(ranked)
+        settings = super().settings()
+        names = (name for each in cls.__mro__ for name in inspect.get_annotations(each))
+        return {name: settings[name] for name in names if name in settings}

@@ -16,6 +16,8 @@ _FUNCTIONS: dict[str | None, Callable[[pd.Series, pd.Series], pd.Series]] = {
     "log": lambda values, _: np.log(values),
     "log1p": lambda values, _: np.log1p(values),
     "sqrt": lambda values, _: np.sqrt(values),
+    "square": lambda values, _: values**2,
+    "cube": lambda values, _: values**3,
     "center": lambda values, fitted: values - fitted.mean(),
     "scale": lambda values, fitted: (values - fitted.mean()) / fitted.std(),
     "sin": lambda hours, _: np.sin(hours * np.pi / 12),
@@ -77,3 +79,9 @@ def in_natural_order(levels: Iterable[str]) -> list[str]:
     names = pd.Series(list(levels), dtype=str)
     numbers = names.str.extract(r"^(-?\d+\.?\d*)", expand=False).astype(float)
     return list(pd.DataFrame({"n": numbers, "name": names}).sort_values(["n", "name"])["name"])
+
+
+def time_of_day(instants: pd.Series, zone: str) -> pd.Series:
+    """In hours, rounded to a quarter of one so that rows can share a predictor."""
+    local = instants.dt.tz_convert(zone).dt.tz_localize(None)
+    return ((local - local.dt.normalize()).dt.total_seconds() // 900 + 0.5) / 4

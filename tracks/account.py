@@ -25,7 +25,10 @@ def summarise(dataset: Dataset) -> dict[str, Any]:
         "assumptions": dataset.assumptions,
     }
     if dataset.kind == "gps":
-        summary |= {"height_datum": dataset.height_datum, "step_choices": preview_choices(table)}
+        summary |= {
+            "height_datum": dataset.height_datum,
+            "step_choices": preview_choices(table, dataset.fixed_step_s),
+        }
         span = [table["time"].min(), table["time"].max()]
     else:
         summary |= _ethogram(dataset)
@@ -60,7 +63,9 @@ def sketch(dataset: Dataset) -> pd.DataFrame:
     """A few thousand rows for a small plot: fixes from all over, or the first bouts."""
     table = dataset.table
     if dataset.kind == "gps":
-        return table[["animal", "longitude", "latitude"]].iloc[:: len(table) // _SKETCH_ROWS + 1]
+        return dataset.with_own_axes(
+            table[["animal", "longitude", "latitude"]].iloc[:: len(table) // _SKETCH_ROWS + 1]
+        )
     table = table[table["kind"] != "uncoded"]
     table = table[table["observation"].isin(table["observation"].unique()[:_SKETCH_LINES])]
     began_s = table.groupby("observation")["start_s"].transform("min") * dataset.on_clock

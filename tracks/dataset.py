@@ -8,6 +8,7 @@ from typing import IO, Any
 
 import pandas as pd
 
+from tracks.gps.geodesy import PLANAR
 from tracks.reading.names import Kind
 from tracks.reading.rows import Rows
 
@@ -27,6 +28,7 @@ class Dataset:
         For GPS, a row for each fix, in order of animal, track and time: `animal`, `track`,
         `time` (UTC), `longitude`, `latitude`, `altitude_m`, `vertical_error_m`, `terrain` and
         `ground_m` (NaN where unknown). With an elevation model, heights are above sea level.
+        In the `planar` layout, the longitude holds x and the latitude y.
         For ethograms, a row for each bout, in order of observation, channel and time: `animal`,
         `observation`, `channel`, `kind` (`state`, `out_of_sight`, `uncoded`, `point` or `scan`),
         `behaviour`, `start_s`, `duration_s`, `next` (missing where no transition was seen) and
@@ -66,11 +68,26 @@ class Dataset:
     def timezone(self) -> str:
         return str(self.options.get("timezone", "UTC"))
 
+    @property
+    def fixed_step_s(self) -> float | None:
+        """Fixes that came with no times are a second apart."""
+        return None if "time" in self.roles else 1.0
+
+    def with_own_axes(self, table: pd.DataFrame) -> pd.DataFrame:
+        """For people, a plane's coordinates are called x and y."""
+        names = {
+            f"{end}{old}": end + new
+            for end in ("", "end_")
+            for old, new in [("longitude", "x"), ("latitude", "y")]
+        }
+        return table.rename(columns=names) if self.layout == PLANAR else table
+
     def outline(self) -> dict[str, Any]:
         """Enough to tell whether an analysis applies."""
         names = {"columns": self.roles, "covariates": list(self.covariates.columns)}
         has_ground = self.kind == "gps" and bool(self.table["ground_m"].notna().any())
-        return {"kind": self.kind, "layout": self.layout, "has_ground": has_ground, **names}
+        facts = {"has_ground": has_ground, "on_clock": self.on_clock}
+        return {"kind": self.kind, "layout": self.layout, **facts, **names}
 
     def where(self, wanted: pd.Series) -> "Dataset":
         frames = {name: getattr(self, name)[wanted].reset_index(drop=True) for name in _BY_ROW}

@@ -10,6 +10,7 @@ from tracks.dataset import Dataset
 from tracks.errors import CellError, InputError
 from tracks.ethograms.bouts import read_bouts
 from tracks.gps.fixes import read_fixes
+from tracks.gps.geodesy import PLANAR
 from tracks.options import NOT_REMEMBERED, ReadOptions
 from tracks.reading.headers import Sheet
 from tracks.reading.names import Kind, plain
@@ -83,6 +84,10 @@ def _with_maps(dataset: Dataset, files: Sequence[SourceFile], download: bool) ->
     if maps and dataset.kind != "gps":
         raise InputError(
             f"{maps[0].name} is a map, which an ethogram has no use for. Leave it out."
+        )
+    if (maps or download) and dataset.layout == PLANAR:
+        raise InputError(
+            "Maps need tracks with a place on the Earth. Give their coordinate system (--crs)."
         )
     check_total(sum(file.size() for file in files))
     if (dems := [file for file in maps if file.purpose == "dem"]) or download:

@@ -48,7 +48,9 @@ class ReadOptions(Frozen):
     timezone: str | None = setting(
         "Time zone", "Such as Europe/Zurich or UTC+2, for times that name none. By default UTC."
     )
-    crs: str | None = setting("Coordinate system", "Of x and y, such as EPSG:32632.", only=GPS)
+    crs: str | None = setting(
+        "Coordinate system", "Of x and y, such as EPSG:32632; or planar, for none.", only=GPS
+    )
     height_datum: Literal["sea_level", "ellipsoid", "ground"] | None = setting(
         "Heights are above", "By default, what the column's name says.", only=GPS
     )

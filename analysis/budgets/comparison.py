@@ -1,14 +1,11 @@
 """Comparing budgets between groups, from a dataset to a result."""
 
 import time
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from analysis.budgets import effects
-from analysis.budgets.decoded import decoded_budget
-from analysis.budgets.groups import budget_groups
 from analysis.budgets.observed import observed_budget, observed_transitions
 from analysis.budgets.share_model import ShareFit, design_for, fit_shares, unit_log_likelihoods
 from analysis.budgets.spec import SIMPLER, BudgetSpec
@@ -16,9 +13,10 @@ from analysis.budgets.timelines import decoded_timeline, observed_timeline
 from analysis.budgets.units import Timeline, Units, make_units
 from analysis.formulas import Formula, parse_formula, simpler_formulas
 from analysis.mixed.effects import random_effects
-from analysis.movement import decoding, flight
-from analysis.movement.inference import infer
-from analysis.movement.preparation import prepare
+from analysis.movement.bridge import DECODING_SHARE, find_states
+from analysis.movement.decoding import step_states
+from analysis.movement.reporting import budget
+from analysis.movement.reuse import Saved
 from analysis.posterior import combine
 from analysis.progress import SUMMARISING, Progress, Report, ignore
 from analysis.ranking import leave_one_out, rank
@@ -30,19 +28,18 @@ from tracks.ethograms.budgets import denominator, in_channel
 Tables = dict[str, pd.DataFrame]
 
 
-def fit_budget(dataset: Dataset, spec: BudgetSpec, report: Report) -> Result:
+def fit_budget(dataset: Dataset, spec: BudgetSpec, saved: Saved | None, report: Report) -> Result:
     if dataset.kind == "gps":
-        timeline, tables, facts, reasons = _decode(dataset, spec, report)
-    else:
-        dataset = in_channel(dataset, spec.channel)
-        timeline, reasons = observed_timeline(dataset), []
-        tables = {"budget": observed_budget(dataset), "transitions": observed_transitions(dataset)}
-        facts = {"notes": [], "states": timeline.states, "denominator": denominator(dataset)}
-    result = compare(timeline, spec, report, 0.5 if dataset.kind == "gps" else 0.05)
-    summary = facts | result.summary | {"notes": facts["notes"] + result.summary["notes"]}
-    if reasons:
-        summary |= {"verdict": "doubtful", "reasons": reasons + summary["reasons"]}
-    return Result(summary, tables | result.tables, result.posterior)
+        states = find_states(dataset, spec, saved, report)
+        result = compare(decoded_timeline(dataset, states.decoded), spec, report, DECODING_SHARE)
+        transitions = pd.DataFrame(states.model["tables"]["transitions"])
+        tables = {"budget": budget(dataset, states.decoded), "states": step_states(states.decoded)}
+        return states.beneath(result, tables | {"transitions": transitions})
+    dataset = in_channel(dataset, spec.channel)
+    result = compare(timeline := observed_timeline(dataset), spec, report, 0.05)
+    tables = {"budget": observed_budget(dataset), "transitions": observed_transitions(dataset)}
+    facts = {"states": timeline.states, "denominator": denominator(dataset)}
+    return Result(facts | result.summary, tables | result.tables, result.posterior)
 
 
 def compare(timeline: Timeline, spec: BudgetSpec, report: Report, done_before: float) -> Result:
@@ -75,28 +72,6 @@ def compare(timeline: Timeline, spec: BudgetSpec, report: Report, done_before: f
         "animals": units.table["animal"].nunique(),
     }
     return Result(summary, tables, posterior.to_arviz())
-
-
-def _decode(
-    dataset: Dataset, spec: BudgetSpec, report: Report
-) -> tuple[Timeline, Tables, dict[str, Any], list[str]]:
-    prepared = _, steps, priors = prepare(dataset, spec)
-    inference = infer(steps, priors, spec, lambda at: report(at._replace(fraction=at.fraction / 2)))
-    groups = budget_groups(dataset, "track").iloc[steps["fix"]]
-    tables = {
-        "budget": decoded_budget(
-            groups, inference.paths, inference.probabilities, inference.states
-        ),
-        "transitions": flight.transitions(inference),
-        "states": decoding.step_states(steps, inference),
-    }
-    timeline = decoded_timeline(
-        dataset, steps, inference.states, inference.probabilities, inference.paths
-    )
-    reasons = [
-        f"In the flight model: {reason}" for reason in inference.posterior.diagnosis.reasons()
-    ]
-    return timeline, tables, flight.describe(dataset, prepared, inference), reasons
 
 
 def _formulas(spec: BudgetSpec, columns: pd.DataFrame) -> list[Formula]:

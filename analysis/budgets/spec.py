@@ -6,15 +6,15 @@ from typing import Any, Literal
 from pydantic import field_validator
 
 from analysis.formulas import check_against, parse_formula
-from analysis.movement.spec import FlightSettings
+from analysis.movement.spec import Decoding
 from tracks import InputError
-from tracks.settings import Texts, applies_to, setting
+from tracks.settings import Texts, setting
 
 SIMPLER = "simpler"
 _MOST_CANDIDATES = 12
 
 
-class BudgetSpec(FlightSettings):
+class BudgetSpec(Decoding):
     """For each state, a mixed model of its share. GPS tracks are decoded first."""
 
     model: Literal["budget"] = "budget"
@@ -46,10 +46,7 @@ class BudgetSpec(FlightSettings):
 
     def check(self, outline: Mapping[str, Any]) -> None:
         """Refuse what can be refused from a dataset's outline alone."""
-        given = self.model_dump(exclude_defaults=True)
-        for name, field in self.settings().items():
-            if name in given and not applies_to(field, outline["kind"]):
-                raise InputError(f"The setting '{name}' does not apply to {outline['kind']} data.")
+        self.check_kind(outline["kind"])
         unit = "track" if outline["kind"] == "gps" else "observation"
         for text in filter(None, (self.formula, *self.candidate)):
             if text != SIMPLER:

@@ -1,12 +1,10 @@
-"""An ethogram's bouts or scans, or a flight model's steps, as a timeline to compare budgets on."""
-
-from collections.abc import Sequence
+"""An ethogram's bouts or scans, or decoded steps, as a timeline to compare budgets on."""
 
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Floats, Integers
 from analysis.budgets.units import Timeline
+from analysis.movement.hidden.decoder import Decoded
 from analysis.variables import nameable_columns
 from tracks import Dataset
 from tracks.ethograms.budgets import counted
@@ -25,14 +23,9 @@ def observed_timeline(dataset: Dataset) -> Timeline:
     return Timeline(columns, list(states), by_state, follows, path[None])
 
 
-def decoded_timeline(
-    dataset: Dataset,
-    steps: pd.DataFrame,
-    states: Sequence[str],
-    probabilities: Floats,
-    paths: Integers,
-) -> Timeline:
+def decoded_timeline(dataset: Dataset, decoded: Decoded) -> Timeline:
+    steps = decoded.setup.steps
     columns = nameable_columns(dataset).iloc[steps["fix"]].reset_index(drop=True)
     columns = columns.assign(**steps[["animal", "track"]], unit=steps["track"])
     follows = (steps["segment"] == steps["segment"].shift()).to_numpy()
-    return Timeline(columns, list(states), probabilities, follows, paths)
+    return Timeline(columns, list(decoded.states), decoded.probabilities, follows, decoded.paths)

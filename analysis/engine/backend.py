@@ -89,11 +89,11 @@ def constant(name: str, value: Any, dtype: type = float) -> Any:
     return pm.Data(name, np.array(value, dtype=dtype))
 
 
-def observe(likelihood: LogDensity, parameters: Any) -> None:
-    """Add a compiled likelihood of a vector of parameters to the model being built."""
+def observe(parameters: Any) -> None:
+    """Give the model being built a likelihood of this vector, which `log_density` will name."""
     pm.Deterministic("parameters", parameters)
     pm.Potential(
-        "likelihood", _Likelihood()(pm.Data("handle", _register(likelihood)), parameters)[0]
+        "likelihood", _Likelihood()(pm.Data("handle", _register(_no_likelihood)), parameters)[0]
     )
 
 

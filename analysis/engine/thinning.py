@@ -12,8 +12,12 @@ class Thinned(Generic[Draw]):
         self.kept: list[Draw] = []
         self.seen, self._stride, self._least = 0, 1, least
 
+    @property
+    def wants_next(self) -> bool:
+        return self.seen % self._stride == 0
+
     def offer(self, draw: Draw) -> None:
-        if self.seen % self._stride == 0:
+        if self.wants_next:
             self.kept.append(draw)
         if len(self.kept) == 2 * self._least:
             self.kept, self._stride = self.kept[::2], 2 * self._stride

@@ -1,1 +1,1 @@
-"""Hidden-state models of movement."""
+"""Hidden-state models of tracks: one engine, its two presets, and their results."""

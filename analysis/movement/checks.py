@@ -5,6 +5,7 @@ with the same segments and missing values.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,11 +13,9 @@ import pandas as pd
 from analysis.arrays import Floats, Integers
 from analysis.engine.kernels import kernel
 from analysis.intervals import median_and_interval
-from analysis.movement.densities import measurements
-from analysis.movement.inference import FlightInference
-from analysis.movement.likelihood import segment_bounds
-from analysis.movement.parameters import INITIAL, STATE_COUNT, TRANSITION
-from analysis.movement.recursions import simulate_states
+from analysis.movement.hidden.decoder import Decoded
+from analysis.movement.hidden.setup import bounds_of
+from analysis.movement.hidden.varying import simulate_states
 from tracks.errors import quoted
 
 _DRAWS, _LAGS, _MOST_STEPS = 100, 5, 30_000
@@ -25,94 +24,124 @@ _TAIL = 0.01
 _MATTERS = {"budget": 0.03, "stays": 0.1, "switches": 0.1, "autocorrelation": 0.1}
 _MEANINGS = {
     "budget": "A misfit means that the switching probabilities alone would not give this budget, "
-    "as when tags record more in some states, or birds differ.",
-    "stays": "A misfit means that the chance of leaving a state depends on how long the bird has "
-    "been in it, which the model denies. Do not take stay lengths from its transition matrix.",
+    "as when tags record more in some states, or animals differ.",
+    "stays": "A misfit means that the chance of leaving a state depends on how long the animal has "
+    "been in it, in a way that the model lacks. Giving stays a typical length (--dwell) may help.",
     "switches": "A misfit means that some segments are more restless than others, as when weather "
-    "or birds differ, so the switching probabilities are averages.",
+    "or animals differ, so the switching probabilities are averages.",
     "autocorrelation": "A misfit means that successive steps in a state resemble each other more "
     "than the model allows, so the parameters' intervals are too narrow. A longer step helps.",
 }
 
 
-def predictive_checks(
-    steps: pd.DataFrame, inference: FlightInference, step_s: float, seed: int
-) -> tuple[pd.DataFrame, list[dict[str, object]]]:
+class Checked(NamedTuple):
+    """`stays` has, for each state, the share of its stays that last over each `time_s`."""
+
+    table: pd.DataFrame
+    stays: pd.DataFrame
+    findings: list[dict[str, object]]
+
+
+def predictive_checks(decoded: Decoded, seed: int) -> Checked:
     """A row for each statistic, and a finding for each check."""
-    rng, bounds = np.random.default_rng([seed, 1]), segment_bounds(steps)
-    # Autocorrelation costs the most, and segments from all over the study suffice for it.
-    sampled = (steps["segment"] % -(-len(steps) // _MOST_STEPS) == 0).to_numpy()
-    sample_bounds = segment_bounds(steps[sampled])
-    streams = {name: values.to_numpy()[sampled] for name, values in measurements(steps).items()}
-    ends = inference.altimetry.ends[sampled]
+    setup, rng, count = decoded.setup, np.random.default_rng([seed, 1]), len(decoded.states)
+    steps, bounds, step_s = setup.steps, setup.streams.bounds, setup.rules.step_s
+    # Autocorrelation costs the most, and stretches from all over the study suffice for it.
+    pieces = setup.pieces(2000)
+    sampled = pieces % -(-len(steps) // _MOST_STEPS) == 0
+    sample_bounds = bounds_of(pieces[sampled])
+    streams = {
+        name: it.to_numpy(float)[sampled] for name, it in setup.preset.measurements(steps).items()
+    }
+    lengths = np.unique(
+        np.geomspace(1, _stays(decoded.viterbi, bounds)[0].max() + 1, 30).astype(int)
+    )
 
     def statistics(path: Integers, values: dict[str, Floats]) -> Floats:
         lagged = [
-            correlations_within_stays(each, path[sampled], sample_bounds, _LAGS)
-            for each in values.values()
+            correlations_within_stays(it, path[sampled], sample_bounds, count)
+            for it in values.values()
         ]
-        return np.concatenate([_sequence_statistics(path, bounds, step_s), np.ravel(lagged)])
-
-    seen, expected, points = [], [], np.unique(ends)
-    for position in np.linspace(0, len(inference.draws) - 1, _DRAWS).astype(int):
-        table, path, _ = inference.draws[position]
-        again = simulate_states(table[TRANSITION], table[INITIAL], bounds, rng.random(len(steps)))
-        errors = np.zeros(len(inference.altimetry.variances))
-        errors[points] = rng.normal(0, np.sqrt(inference.altimetry.variances[points]))
-        values = _simulate(table, again[sampled], errors[ends[:, 1]] - errors[ends[:, 0]], rng)
-        seen.append(statistics(path, streams))
-        expected.append(
-            statistics(again, {name: values[name] + 0 * streams[name] for name in streams})
+        return np.concatenate(
+            [_sequence_statistics(path, bounds, count, step_s, lengths), np.ravel(lagged)]
         )
-    table = _compare(_labels(inference.states, list(streams)), np.array(seen), np.array(expected))
-    return table, [_finding(check, table[table["check"] == check]) for check in _MEANINGS]
+
+    seen, expected = [], []
+    ends = setup.altimetry.ends[sampled] if setup.altimetry else np.empty((0, 2), int)
+    points, ends = np.unique(ends, return_inverse=True)
+    for position in np.linspace(0, len(decoded.draws) - 1, _DRAWS).astype(int):
+        parameters, path, _ = decoded.draws[position]
+        chain, table = setup.switching.chain(parameters), setup.switching.table(parameters)
+        again = simulate_states(chain, setup.streams.profiles, bounds, rng.random(len(steps)))
+        own = again[sampled].astype(int)
+        values = {
+            name: it.draw(own, rng) + 0 * streams[name]
+            for name, it in setup.preset.distributions(table).items()
+        }
+        if setup.altimetry:
+            errors = rng.standard_normal(len(points)) * np.sqrt(setup.altimetry.variances[points])
+            values["climb_m"] += errors[ends[:, 1]] - errors[ends[:, 0]]
+        seen.append(statistics(path, streams))
+        expected.append(statistics(again, values))
+    table = _compare(
+        _labels(decoded.states, list(streams), lengths), np.array(seen), np.array(expected)
+    )
+    curves = table[table["check"] == ""].assign(time_s=table["lag"] * step_s)
+    table = table[table["check"] != ""].reset_index(drop=True)
+    findings = [_finding(check, table[table["check"] == check]) for check in _MEANINGS]
+    return Checked(
+        table, curves[["state", "time_s", "observed", "expected", "lower", "upper"]], findings
+    )
 
 
-def _simulate(
-    table: Floats, path: Integers, noise_m: Floats, rng: np.random.Generator
-) -> dict[str, Floats]:
-    climb, sd, rho, log_scale, shape, terrain, terrain_sd = table[:7].take(path, axis=1)
-    normals = rng.standard_normal((2, len(path)))
-    return {
-        "step_m": np.exp(log_scale + np.log(rng.standard_exponential(len(path))) / shape),
-        "turn_rad": 2
-        * np.arctan((1 - rho) / (1 + rho) * np.tan(np.pi * (rng.random(len(path)) - 0.5))),
-        "climb_m": climb + sd * normals[0] + noise_m,
-        "terrain": terrain + terrain_sd * normals[1],
-    }
-
-
-def _sequence_statistics(path: Integers, bounds: Integers, step_s: float) -> Floats:
+def _stays(path: Integers, bounds: Integers) -> tuple[Integers, Integers]:
+    """Each one's length and first step."""
     begins = np.r_[True, path[1:] != path[:-1]]
     begins[bounds[:-1]] = True
     starts = np.flatnonzero(begins)
-    stays_s, state = np.diff(starts, append=len(path)) * step_s, path[starts]
-    count, total, squares = (np.bincount(state, stays_s**power, STATE_COUNT) for power in range(3))
+    return np.diff(starts, append=len(path)), starts
+
+
+def _sequence_statistics(
+    path: Integers, bounds: Integers, states: int, step_s: float, lengths: Integers
+) -> Floats:
+    stays, starts = _stays(path, bounds)
+    state = path[starts].astype(int)
+    count, total, squares = (
+        np.bincount(state, (stays * step_s) ** power, states) for power in range(3)
+    )
+    ended = np.bincount(
+        state * (len(lengths) + 1) + np.searchsorted(lengths, stays),
+        minlength=states * (len(lengths) + 1),
+    )
     with np.errstate(invalid="ignore"):
         mean = total / count
         sd = np.sqrt(np.maximum(squares / count - mean**2, 0))
+        longer = 1 - ended.reshape(states, -1).cumsum(axis=1)[:, :-1] / count[:, None]
     rates = (np.diff(np.searchsorted(starts, bounds)) - 1) / np.diff(bounds)
-    return np.concatenate([total / total.sum(), mean, sd, [rates.mean(), rates.std()]])
+    return np.concatenate(
+        [total / total.sum(), mean, sd, [rates.mean(), rates.std()], longer.ravel()]
+    )
 
 
 @kernel
 def correlations_within_stays(
-    values: Floats, path: Integers, bounds: Integers, lags: int
+    values: Floats, path: Integers, bounds: Integers, states: int
 ) -> Floats:
     """By state and lag, over the pairs of values in one stay; NaN where there are under 30."""
-    sums = np.zeros((STATE_COUNT, lags, 6))
+    sums = np.zeros((states, _LAGS, 6))
     for segment in range(len(bounds) - 1):
         run = 0
         for step in range(bounds[segment] + 1, bounds[segment + 1]):
             run = run + 1 if path[step] == path[step - 1] else 0
-            for lag in range(min(run, lags)):
+            for lag in range(min(run, _LAGS)):
                 x, y = values[step], values[step - lag - 1]
                 if not np.isnan(x + y):
                     for moment, term in enumerate((1.0, x, y, x * x, y * y, x * y)):
                         sums[path[step], lag, moment] += term
-    correlations = np.full((STATE_COUNT, lags), np.nan)
-    for state in range(STATE_COUNT):
-        for lag in range(lags):
+    correlations = np.full((states, _LAGS), np.nan)
+    for state in range(states):
+        for lag in range(_LAGS):
             n, x, y, xx, yy, xy = sums[state, lag]
             spread = (n * xx - x * x) * (n * yy - y * y)
             if n >= 30 and spread > 0:
@@ -120,10 +149,11 @@ def correlations_within_stays(
     return correlations
 
 
-def _labels(states: tuple[str, ...], streams: list[str]) -> pd.DataFrame:
+def _labels(states: tuple[str, ...], streams: list[str], lengths: Integers) -> pd.DataFrame:
     rows = [("budget", "share", state, 0) for state in states]
     rows += [("stays", statistic, state, 0) for statistic in ("mean_s", "sd_s") for state in states]
     rows += [("switches", statistic, "all", 0) for statistic in ("mean", "sd")]
+    rows += [("", "longer", state, length) for state in states for length in lengths]
     rows += [
         ("autocorrelation", name, state, lag + 1)
         for name in streams

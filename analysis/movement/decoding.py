@@ -3,19 +3,19 @@
 import numpy as np
 import pandas as pd
 
-from analysis.movement.inference import FlightInference
+from analysis.movement.hidden.decoder import Decoded
 from tracks import Dataset
 from tracks.gps.step_rules import CLOCK_JITTER
 from tracks.reading.names import named
 
 
-def step_states(steps: pd.DataFrame, inference: FlightInference) -> pd.DataFrame:
-    names = pd.array(inference.states, dtype="str")
-    probabilities = pd.DataFrame(inference.probabilities.round(8), columns=names).add_prefix("p_")
-    return steps[["animal", "start", "end"]].assign(
-        state=names.take(inference.probabilities.argmax(axis=1)),
+def step_states(decoded: Decoded) -> pd.DataFrame:
+    names = pd.array(decoded.states, dtype="str")
+    probabilities = pd.DataFrame(decoded.probabilities.round(8), columns=names).add_prefix("p_")
+    return decoded.setup.steps[["animal", "start", "end"]].assign(
+        state=names.take(decoded.probabilities.argmax(axis=1)),
         **probabilities,
-        viterbi=names.take(inference.viterbi),
+        viterbi=names.take(decoded.viterbi),
     )
 
 
@@ -25,15 +25,14 @@ def bouts(states: pd.DataFrame, segment: pd.Series) -> pd.DataFrame:
     return states.groupby(begins.cumsum()).agg(columns).reset_index(drop=True)
 
 
-def track(
-    dataset: Dataset, steps: pd.DataFrame, states: pd.DataFrame, inference: FlightInference
-) -> pd.DataFrame:
+def track(dataset: Dataset, states: pd.DataFrame, decoded: Decoded) -> pd.DataFrame:
     """Each step's two ends in space, with the smoothed altitude wherever any was measured."""
+    steps = decoded.setup.steps
     anchored = steps.groupby("segment")["altitude_start_m"].transform("count").to_numpy() > 0
-    altitudes = np.where(anchored[:, None], inference.altitudes_m, np.nan).round(2)
+    altitudes = np.where(anchored[:, None], decoded.altitudes_m, np.nan).round(2)
     places = ["longitude", "latitude", "end_longitude", "end_latitude"]
     season = named("season", dataset.covariates)
-    return steps[["animal", "track", "segment", "start", *places]].assign(
+    return dataset.with_own_axes(steps[["animal", "track", "segment", "start", *places]]).assign(
         season=dataset.covariates[season].array.take(steps["fix"].to_numpy()) if season else "",
         measured_altitude_m=steps["altitude_start_m"].round(2),
         altitude_m=altitudes[:, 0],
@@ -41,7 +40,7 @@ def track(
         **steps[["ground_m", "end_ground_m"]].round(1),
         above_ground_m=(altitudes[:, 0] - steps["ground_m"]).round(1),
         state=states["state"],
-        probability=inference.probabilities.max(axis=1).round(4),
+        probability=decoded.probabilities.max(axis=1).round(4),
     )
 
 
@@ -49,7 +48,9 @@ def original_rows(
     dataset: Dataset, steps: pd.DataFrame, states: pd.DataFrame, step_s: float
 ) -> pd.DataFrame:
     """Every row of the files in its order, with the state of the step that its time falls in."""
-    fixes = dataset.table[["animal", "time", "longitude", "latitude", "altitude_m"]]
+    fixes = dataset.with_own_axes(
+        dataset.table[["animal", "time", "longitude", "latitude", "altitude_m"]]
+    )
     # A fix that comes a moment early belongs to the step that it was meant to begin.
     soon = fixes["time"] + pd.Timedelta(microseconds=round(CLOCK_JITTER * step_s * 1e6))
     matched = (

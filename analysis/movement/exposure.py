@@ -6,16 +6,13 @@ import shapely
 
 from analysis.arrays import Floats
 from analysis.intervals import mean_and_interval
-from analysis.movement.inference import FlightInference
-from analysis.movement.parameters import PERCHING
+from analysis.movement.flight.preset import PERCHING
+from analysis.movement.hidden.decoder import Decoded
 from tracks.gps.geodesy import unwrapped
-
-ANY_FLIGHT = "any_flight"
 
 
 def time_in_zones(
-    steps: pd.DataFrame,
-    inference: FlightInference,
+    decoded: Decoded,
     band_m: tuple[float, float] | None,
     area: str | None,
 ) -> pd.DataFrame:
@@ -23,6 +20,7 @@ def time_in_zones(
 
     Each draw has its own states and true altitudes, so intervals carry the doubt about both.
     """
+    steps, altimetry = decoded.setup.steps, decoded.setup.altimetry
     whole = pd.DataFrame({"step": steps.index, "enters": 0.0, "leaves": 1.0})
     zones: dict[str, tuple[pd.DataFrame, tuple[float, float] | None]]
     zones = {"band": (whole, band_m)} if band_m else {}
@@ -36,23 +34,27 @@ def time_in_zones(
     step_s = (steps["end"] - steps["start"]).dt.total_seconds().iloc[0]
     anchored = steps.groupby("segment")["altitude_start_m"].transform("count").to_numpy() > 0
     ground_m = np.where(anchored[:, None], steps[["ground_m", "end_ground_m"]], np.nan)
-    states = len(inference.states)
+    states = len(decoded.states)
     keys = pd.MultiIndex.from_product(
-        [["all", *animals], [*inference.states, ANY_FLIGHT]], names=["level", "state"]
+        [["all", *animals], [*decoded.states, "any_flight" if altimetry else "any"]],
+        names=["level", "state"],
     )
     parts = []
     for zone, (stretches, band) in zones.items():
         step, enters, leaves = (stretches[name].to_numpy() for name in ("step", "enters", "leaves"))
-        seconds = np.empty((len(inference.draws), len(animals), states))
-        for position, draw in enumerate(inference.draws):
+        seconds = np.empty((len(decoded.draws), len(animals), states))
+        for position, draw in enumerate(decoded.draws):
             shares = leaves - enters
-            if band and draw.altitudes_m is not None:
-                heights = draw.altitudes_m[inference.altimetry.ends[step]] - ground_m[step]
-                shares = share_in_band(heights, band, enters, leaves)
+            if band:
+                drawn = altimetry and draw.altitudes_m is not None
+                heights = (
+                    draw.altitudes_m[altimetry.ends[step]] if drawn else decoded.altitudes_m[step]
+                )  # type: ignore[index, union-attr]
+                shares = share_in_band(heights - ground_m[step], band, enters, leaves)
             cells = animal[step] * states + draw.path[step]
             seconds[position].flat = step_s * np.bincount(cells, shares, seconds[0].size)
         seconds = np.concatenate([seconds.sum(axis=1, keepdims=True), seconds], axis=1)
-        flying = seconds.sum(axis=2, keepdims=True) - seconds[..., [PERCHING]]
+        flying = seconds.sum(axis=2, keepdims=True) - (seconds[..., [PERCHING]] if altimetry else 0)
         columns = mean_and_interval(np.concatenate([seconds, flying], axis=2), "seconds")
         parts.append(keys.to_frame(index=False).assign(zone=zone, **columns))
     table = pd.concat(parts, ignore_index=True)

@@ -1,47 +1,51 @@
-"""What a reader of a flight fit should know, besides whether it converged."""
+"""What a reader of a hidden-state fit should know, besides whether it converged."""
 
 import numpy as np
 
-from analysis.movement.inference import FlightInference
-from analysis.movement.parameters import PERCHING
-from analysis.movement.preparation import Prepared
-from analysis.movement.priors import FlightPriors
-from analysis.movement.starts import STARTS
+from analysis.movement.hidden.decoder import Decoded
+from analysis.movement.hidden.setup import Setup
 from tracks import Dataset
 from tracks.errors import quoted
 
 # A state is unsupported if the data could do with fewer of its steps than this.
 _FEWEST_STEPS = 5
-_CLOSE_LOG_DENSITY = 10
-# A half-normal, the posterior of a parameter whose best value is its bound, has a ratio of 1.1.
-_PRESSED_WITHIN_SDS = 1.2
+_MOSTLY = 0.5
 
 
-def unsupported_states(inference: FlightInference) -> list[str]:
-    counts = [np.bincount(path, minlength=len(inference.states)) for path in inference.paths]
+def unsupported_states(decoded: Decoded) -> list[str]:
+    counts = [np.bincount(path, minlength=len(decoded.states)) for path in decoded.paths]
     fewest = np.quantile(counts, 0.025, axis=0)
-    return [state for state, n in zip(inference.states, fewest, strict=True) if n < _FEWEST_STEPS]
+    return [state for state, n in zip(decoded.states, fewest, strict=True) if n < _FEWEST_STEPS]
 
 
-def write_notes(dataset: Dataset, prepared: Prepared, inference: FlightInference) -> list[str]:
-    notes = _about_the_data(dataset, prepared)
-    if unsupported := unsupported_states(inference):
+def about_the_states(decoded: Decoded) -> list[str]:
+    notes = []
+    if unsupported := unsupported_states(decoded):
         notes.append(
             f"The data give little or no support to {quoted(unsupported)}. Its share may be zero, "
             "and its own parameters mostly repeat the priors."
         )
-    notes += _pressed_bounds(inference, prepared.priors, unsupported) + _rivals(inference)
-    if "orographic" not in inference.states:
+    if decoded.setup.altimetry and "orographic" not in decoded.states:
         notes.append("Without terrain, soaring along ridges is part of level flight.")
     return notes
 
 
-def _about_the_data(dataset: Dataset, prepared: Prepared) -> list[str]:
-    fixes, (rules, steps, _), notes = dataset.table, prepared, []
+def about_the_data(dataset: Dataset, setup: Setup) -> list[str]:
+    fixes, rules, steps, notes = dataset.table, setup.rules, setup.steps, list(setup.notes)
     if left_out := sorted(set(fixes["animal"].unique()) - set(steps["animal"].unique())):
         notes.append(
             f"{quoted(left_out, len(left_out))} had no long enough run of fixes at this step, and "
             "are left out. A longer step may keep them."
+        )
+    measured = steps["step_m"].notna()
+    used = (steps["end_fix"] - steps["fix"])[measured].groupby(steps["animal"]).sum() / fixes[
+        "animal"
+    ].value_counts()
+    if len(poor := used[used < _MOSTLY]):
+        shares = ", ".join(f"'{animal}' ({share:.0%})" for animal, share in poor.items())
+        notes.append(
+            "This step suits these animals badly, so that only a part of their fixes is in "
+            f"measured steps: {shares}."
         )
     times = fixes.groupby(["animal", "track"])["time"]
     covered = len(steps) * rules.step_s / (times.max() - times.min()).sum().total_seconds()
@@ -58,55 +62,5 @@ def _about_the_data(dataset: Dataset, prepared: Prepared) -> list[str]:
     if 0 < (unknown := steps["ground_m"].isna().sum()) < len(steps):
         notes.append(
             f"{unknown:,} steps lie off the elevation model, and so in no band of heights."
-        )
-    return notes
-
-
-def _pressed_bounds(
-    inference: FlightInference, priors: FlightPriors, unsupported: list[str]
-) -> list[str]:
-    flying = [0, 2, 4]
-    bounded = [
-        ("climb_m", [0, 2], "min_climb_m"),
-        ("climb_sd_m", flying, "climb_sd_m"),
-        ("step_scale_m", flying, "flight_scale_m"),
-        ("step_scale_m", [PERCHING], "perched_scale_m"),
-        ("step_shape", flying, "flight_shape"),
-        ("step_shape", [PERCHING], "perched_shape"),
-        ("terrain_sd", [0, 3, 4] if "orographic" in inference.states else [], "terrain_sd"),
-    ]
-    pressed = []
-    for parameter, states, prior in bounded:
-        for state in (each for each in states if inference.states[each] not in unsupported):
-            draws = inference.posterior.of(parameter)[:, state]
-            for bound in np.atleast_1d(getattr(priors, prior)):
-                if abs(np.median(draws) - bound) < _PRESSED_WITHIN_SDS * draws.std():
-                    pressed.append(
-                        f"{parameter} of {inference.states[state]} (at {bound:.3g}, set by {prior})"
-                    )
-    if not pressed:
-        return []
-    return [
-        f"These press against their prior's bound: {'; '.join(pressed)}. The bound then decides "
-        "their value, and the state may hold steps that it does not describe, such as hops "
-        "between perches."
-    ]
-
-
-def _rivals(inference: FlightInference) -> list[str]:
-    best, *others = inference.peaks
-    notes = [
-        f"Another solution fits almost as well ({behind:.1f} lower in log density; reached by "
-        f"{rival.starts} of {STARTS} starts, against {best.starts}). It gives "
-        f"{rival.differs_from(best):.0%} of the steps to other states, which the intervals may "
-        "not reflect."
-        for rival in others
-        if (behind := best.mode.log_density - rival.mode.log_density) < _CLOSE_LOG_DENSITY
-    ]
-    if others and not notes and best.starts < 0.75 * STARTS:
-        notes.append(
-            f"The starts disagree: {best.starts} of {STARTS} reached this solution. The next best "
-            f"is clearly worse ({best.mode.log_density - others[0].mode.log_density:.0f} lower in "
-            "log density)."
         )
     return notes

@@ -71,7 +71,8 @@ class Cells:
         return sum(part.rows[part.index[cells]] for part in (self.by_exit, self.by_profile))
 
 
-def collapse(stays: Stays) -> Cells:
+def collapse(stays: Stays, like: Cells | None = None) -> Cells:
+    """With the very effects of the cells that it is to be `like`, so that their fits can be pooled."""
     exits, variables = stays.transitions, stays.variables(stays.columns)
     stay_profile, profiles = distinct_rows(variables.assign(**{"|risk": stays.table["risk"]}))
     if profiles["|risk"].map(exits["risk"].value_counts()).sum() > MAX_CELLS:
@@ -95,8 +96,16 @@ def collapse(stays: Stays) -> Cells:
     owners = np.r_[stay_profile, floors.index]
     order = np.argsort(owners, kind="stable")
     events = sum_over_events(np.ones(len(taken)))
-    predictor = build_predictor(stays.formula, table, events)
-    shape_class, shape_classes = distinct_rows(table[names_in(stays.shape_formula.terms)])
+    predictor = like.predictor if like else build_predictor(stays.formula, table, events)
+    if like:
+        shape_design, shape_classes = like.shape_design, like.shape_classes
+        keys = table[list(shape_classes)].assign(**{"|": 0})
+        shape_class = keys.merge(
+            shape_classes.assign(**{"|": 0, "|class": shape_classes.index}), "left"
+        )["|class"].to_numpy()
+    else:
+        shape_class, shape_classes = distinct_rows(table[names_in(stays.shape_formula.terms)])
+        shape_design = build_design(stays.shape_formula.terms, shape_classes)
     return Cells(
         profile,
         transition,
@@ -110,7 +119,7 @@ def collapse(stays: Stays) -> Cells:
         np.searchsorted(owners[order], np.arange(len(profiles) + 1)),
         predictor,
         *_factor(predictor, table),
-        build_design(stays.shape_formula.terms, shape_classes),
+        shape_design,
         shape_classes,
         shape_class,
     )

@@ -2,12 +2,9 @@
 
 import pandas as pd
 
-from analysis.variables import nameable_columns
+from analysis.variables import nameable_columns, time_of_day
 from tracks import Dataset
 from tracks.reading.times import to_instants
-
-# Times of day are rounded to this many hours, so that stays can share a predictor.
-_HOURS = 0.25
 
 
 def bout_columns(dataset: Dataset) -> pd.DataFrame:
@@ -17,11 +14,12 @@ def bout_columns(dataset: Dataset) -> pd.DataFrame:
     linked = before["next"] == bouts["behaviour"]
     previous = before["behaviour"].where(linked)
     elapsed_s = bouts["start_s"] - by_observation["start_s"].transform("min")
-    clock_s = pd.Series(float("nan"), bouts.index)
-    if dataset.on_clock:
-        local = to_instants(bouts["start_s"]).dt.tz_convert(dataset.timezone).dt.tz_localize(None)
-        clock_s = (local - local.dt.normalize()).dt.total_seconds()
-    times = {"time_of_day": to_hours(clock_s), "elapsed": (elapsed_s / 3600).round(2)}
+    clock = (
+        time_of_day(to_instants(bouts["start_s"]), dataset.timezone)
+        if dataset.on_clock
+        else float("nan")
+    )
+    times = {"time_of_day": clock, "elapsed": (elapsed_s / 3600).round(2)}
     columns = nameable_columns(dataset)
     return columns.assign(
         **{name: hours for name, hours in times.items() if name not in columns},
@@ -33,10 +31,6 @@ def bout_columns(dataset: Dataset) -> pd.DataFrame:
         before_previous=previous.shift().where(linked),
         previous_duration=before["duration_s"].where(linked & before["start_known"].eq(True)),
     )
-
-
-def to_hours(clock_s: pd.Series) -> pd.Series:
-    return (clock_s / 3600 % 24 // _HOURS + 0.5) * _HOURS
 
 
 def spells_out_the_exit(values: pd.Series, bouts: pd.DataFrame) -> bool:

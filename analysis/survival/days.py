@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats
-from analysis.survival.columns import to_hours
 from analysis.survival.inference import Fitted
 from analysis.survival.simulation import draw_waits_s
 from analysis.survival.spec import MEMORY
@@ -53,7 +52,7 @@ def simulated_days(fitted: Fitted, seed: int) -> pd.DataFrame:
             "before_previous": now.get("previous", state),
             "previous_duration": np.maximum(duration_s, stays.resolution_s),
             "elapsed": start.get("elapsed", 0) + hours,
-            "time_of_day": to_hours((start.get("time_of_day", 0) + hours) * 3600),
+            "time_of_day": (start.get("time_of_day", 0) + hours) % 24,
         }
         now = now.assign(**{name: it for name, it in changes.items() if name in now})
     simulated = pd.concat(parts).sort_index(kind="stable")

@@ -9,6 +9,7 @@ from analysis.arrays import Floats, Integers
 from analysis.design import Matrix
 from analysis.mixed.inference import MixedFit, Reporting, sample_mixed
 from analysis.mixed.problem import MixedPriors, Problem
+from analysis.posterior import pool_posteriors
 from analysis.progress import Report
 from analysis.spec import BaseSpec
 from analysis.survival.cells import Cells
@@ -50,6 +51,20 @@ def infer(
     collapses = stays.family in ("weibull", "exponential")
     problem: Problem = WeibullProblem(cells) if collapses else RowLikelihood(cells, stays.family)
     mixed = sample_mixed(problem, priors, _reporting(cells), spec, report)
+    return _with_draws(stays, cells, mixed)
+
+
+def pool(fits: list[Fitted]) -> Fitted:
+    """Fits to several drawn sequences as one, whose own stays are those of the first."""
+    each = [fit.mixed for fit in fits]
+    latent, spreads = np.vstack([it.latent for it in each]), np.vstack([it.spreads for it in each])
+    mixed = MixedFit(
+        each[0].priors, pool_posteriors([it.posterior for it in each]), latent, spreads
+    )
+    return _with_draws(fits[0].stays, fits[0].cells, mixed)
+
+
+def _with_draws(stays: Stays, cells: Cells, mixed: MixedFit) -> Fitted:
     count = min(400 if len(cells.events) < 3000 else 200, len(mixed.latent))
     chosen = mixed.latent[np.linspace(0, len(mixed.latent) - 1, count).astype(int)].T
     effects, shape_terms = map(np.ascontiguousarray, np.split(chosen, [cells.predictor.size]))

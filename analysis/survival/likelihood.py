@@ -53,10 +53,14 @@ class WeibullLikelihood:
             expand_series(exposures, centre_shapes, SERIES_TERMS),
         )
         self._shape_matrix = cells.shape_design.matrix.toarray()
-        self._timed_events = np.bincount(cells.shape_class, cells.timed_events)
+        self._timed_events = np.bincount(
+            cells.shape_class, cells.timed_events, len(cells.shape_classes)
+        )
         middle = exposures.middle[exposures.of_cell]
         self._event_u = np.bincount(
-            cells.shape_class, cells.event_log_times - cells.events * middle
+            cells.shape_class,
+            cells.event_log_times - cells.events * middle,
+            len(cells.shape_classes),
         )
 
         order = np.argsort(cells.shape_class, kind="stable")

@@ -1,5 +1,8 @@
 """The survival analysis, from a dataset of bouts to a result."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import pandas as pd
 
 from analysis.budgets.observed import observed_budget
@@ -11,7 +14,7 @@ from analysis.results import Result
 from analysis.survival import answers, curves
 from analysis.survival.checks import predictive_checks
 from analysis.survival.days import simulated_days
-from analysis.survival.inference import Fitted, infer
+from analysis.survival.inference import Fitted, infer, pool
 from analysis.survival.observed import observed_curves
 from analysis.survival.planning import Plan, make_plan
 from analysis.survival.pointwise import score_stays
@@ -28,7 +31,25 @@ from tracks.ethograms.budgets import channels, denominator, in_channel
 Tables = dict[str, pd.DataFrame]
 
 
-def fit_survival(dataset: Dataset, spec: SurvivalSpec, report: Report) -> Result:
+def fit_survival(
+    dataset: Dataset, spec: SurvivalSpec, saved: Mapping[str, Any] | None, report: Report
+) -> Result:
+    if dataset.kind == "ethogram":
+        return _fit_ethogram(dataset, spec, report)
+    from analysis.movement import bridge, reporting  # An ethogram needs none of their kernels.
+
+    def afterwards(progress: Progress) -> None:
+        done = bridge.DECODING_SHARE
+        report(progress._replace(fraction=done + (1 - done) * progress.fraction))
+
+    states = bridge.find_states(dataset, spec, saved, report)
+    result = _fit_ethogram(
+        bridge.as_ethogram(dataset, states.decoded, spec.sequences, spec.seed), spec, afterwards
+    )
+    return states.beneath(result, {"budget": reporting.budget(dataset, states.decoded)})
+
+
+def _fit_ethogram(dataset: Dataset, spec: SurvivalSpec, report: Report) -> Result:
     plan, all_channels = make_plan(dataset, spec), channels(dataset)
     dataset = in_channel(dataset, spec.channel)
     fitted = _infer(plan, 0, spec, report)
@@ -72,16 +93,26 @@ def fit_survival(dataset: Dataset, spec: SurvivalSpec, report: Report) -> Result
 
 
 def _infer(plan: Plan, at: int, spec: SurvivalSpec, report: Report) -> Fitted:
-    count, model = len(plan.models), plan.models[at]
+    model = plan.models[at]
+    drawn = [(model.stays, model.cells), *model.others]
+    count, fits = len(plan.models) * len(drawn), list[Fitted]()
 
     def within(progress: Progress) -> None:
-        later_s = sum(each.seconds() for each in plan.models[at + 1 :])
-        left_s = model.seconds() if progress.seconds_left is None else progress.seconds_left
-        stage = progress.stage + f" (model {at + 1} of {count})" * (count > 1)
-        report(Progress(stage, (at + progress.fraction) / count, left_s + later_s))
+        each_s, done = model.seconds() / len(drawn), at + len(fits)
+        later_s = sum(each.seconds() for each in plan.models[at + 1 :]) + each_s * (
+            len(drawn) - len(fits) - 1
+        )
+        left_s = each_s if progress.seconds_left is None else progress.seconds_left
+        stage = (
+            progress.stage
+            + f" ({'sequence' if model.others else 'model'} {done + 1} of {count})" * (count > 1)
+        )
+        report(Progress(stage, (done + progress.fraction) / count, left_s + later_s))
 
-    own = spec.model_copy(update={"sampling_limit_s": spec.sampling_limit_s / count})
-    return infer(model.stays, model.cells, model.priors, own, within)
+    for stays, cells in drawn:
+        own = {"sampling_limit_s": spec.sampling_limit_s / count, "seed": spec.seed + len(fits)}
+        fits.append(infer(stays, cells, model.priors, spec.model_copy(update=own), within))
+    return pool(fits) if model.others else fits[0]
 
 
 def _rank(plan: Plan, main: Fitted, spec: SurvivalSpec, report: Report) -> pd.DataFrame:

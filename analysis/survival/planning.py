@@ -1,5 +1,6 @@
 """What a survival fit would be, worked out without fitting it. This does not import PyMC."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +28,8 @@ class Model:
     cells: Cells
     priors: MixedPriors
     prior_table: pd.DataFrame
+    # Of decoded tracks: the other drawn sequences, which are fitted in turn and pooled.
+    others: Sequence[tuple[Stays, Cells]] = ()
 
     def seconds(self) -> float:
         """Roughly, on two cores of a recent machine, with nothing to compile."""
@@ -37,7 +40,8 @@ class Model:
         gradient_s += 2e-9 * len(self.priors.means) ** 2
         reported = len(self.priors.means) + len(self.priors.variances) + len(self.priors.pairs)
         steps = min(max(2 * self.priors.size**0.3, 7), 45)
-        return float(8 + 3e-5 * len(self.stays.table) + (2400 + 4 * reported) * steps * gradient_s)
+        sampling_s = (2400 + 4 * reported) * steps * gradient_s * (1 + len(self.others))
+        return float(8 + 3e-5 * len(self.stays.table) + sampling_s)
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,6 @@ class Plan:
 
 
 def make_plan(dataset: Dataset, spec: SurvivalSpec) -> Plan:
-    spec.check(dataset.outline())
     models: list[Model] = []
     for stays in select_stays(in_channel(dataset, spec.channel), [spec, *spec.candidates()]):
         cells = collapse(stays)
@@ -74,7 +77,12 @@ def make_plan(dataset: Dataset, spec: SurvivalSpec) -> Plan:
             or "," not in change
             or change.rpartition("=")[0].strip() in cells.predictor.fixed.names
         ]
-        models.append(Model(stays, cells, *scale_priors(stays, cells, changes)))
+        priors, drawn = scale_priors(stays, cells, changes), [(stays, cells)]
+        if "sequence" in dataset.table:
+            drawn = [
+                (own := stays.of_sequence(at), collapse(own, cells)) for at in range(spec.sequences)
+            ]
+        models.append(Model(*drawn[0], *priors, drawn[1:]))
     stays, cells = models[0].stays, models[0].cells
     pairs = [_hazard_pair(text, stays) for text in spec.hazard_ratio]
     warnings = _about_transitions(stays, cells) + _about_replicates(stays, cells)

@@ -42,7 +42,7 @@ class RowLikelihood:
         value, by_predictor, by_log_shape = self._by_cell(*self._linear(latent))
         gradient = np.zeros(len(latent))
         add_transposed(gradient, self._rows, by_predictor, 0)
-        by_class = np.bincount(self._cells.shape_class, by_log_shape)
+        by_class = np.bincount(self._cells.shape_class, by_log_shape, self._shapes.shape[0])
         gradient[self._design.shape[1] :] = by_class @ self._shapes
         return value, gradient
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self, get_args
 from pydantic import field_validator
 
 from analysis.formulas import check_against, parse_formula, written
-from analysis.spec import BaseSpec
+from analysis.movement.spec import Decoding
 from tracks import InputError
 from tracks.settings import Texts, setting, split_pair
 
@@ -18,12 +18,14 @@ VARIABLES = (*FACTORS, "previous_duration", "time_of_day", "elapsed")
 _TRANSITION = r"([^>]+?) *-?> *([^>]+)"
 
 
-class SurvivalSpec(BaseSpec):
+class SurvivalSpec(Decoding):
     """The multi-state model with frailties of Gygax et al. 2022, as competing risks."""
 
     model: Literal["survival"] = "survival"
     channel: str | None = setting(
-        "Channel", "Its name, or one of its behaviours. By default, that with the most coded time."
+        "Channel",
+        "Its name, or one of its behaviours. By default, that with the most coded time.",
+        only="ethogram",
     )
     treatment: Texts = setting(
         "What is the treatment?", "Columns whose effect on each transition you want.", ()
@@ -50,6 +52,7 @@ class SurvivalSpec(BaseSpec):
         "Scheme",
         "Exits compete as risks. The paper's scheme is for replication only.",
         "competing",
+        only="ethogram",
     )
     at: Texts = setting("Also give answers at", "Such as sex=f, age=200.", (), max_length=12)
     hazard_ratio: Texts = setting(
@@ -67,6 +70,15 @@ class SurvivalSpec(BaseSpec):
         "By cross-validation: a formula, a family, or both, as in gamma: 0 + transition.",
         (),
         max_length=12,
+        only="ethogram",
+    )
+    sequences: int = setting(
+        "Drawn sequences",
+        "How many likely sequences of states to fit and pool.",
+        5,
+        only="gps",
+        ge=2,
+        le=20,
     )
 
     @field_validator("formula")
@@ -108,8 +120,7 @@ class SurvivalSpec(BaseSpec):
 
     def check(self, outline: Mapping[str, Any]) -> None:
         """Refuse what can be refused from a dataset's outline alone."""
-        if outline["kind"] != "ethogram":
-            raise InputError("The survival model needs an ethogram. For GPS tracks, fit flight.")
+        self.check_kind(outline["kind"])
         if outline["layout"] == "scans":
             raise InputError(
                 "Scans have no durations, so they give budgets only. Compare those (fit budget) "

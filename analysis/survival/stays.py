@@ -28,10 +28,13 @@ class Stays:
     table
         `state`, `next` (missing where censored), `duration_s`, `animal`, `observation`, `floor_s`
         (a shorter stay would not have been recorded) and `risk`, which names its possible exits.
+        Decoded tracks have the stays of several drawn sequences, told apart by `sequence`.
     columns
         For the same rows, `state` and the typed values of each column that the formulas name.
     transitions
         `from`, `to`, `name`, `risk` and `count` for each possible transition, in order.
+    scaled_by
+        The columns whose means and SDs `center` and `scale` use, if these are not its own.
     """
 
     table: pd.DataFrame
@@ -41,17 +44,28 @@ class Stays:
     shape_formula: Formula
     family: Family
     notes: list[str]
+    scaled_by: pd.DataFrame | None = None
 
     def variables(self, columns: pd.DataFrame) -> pd.DataFrame:
         """As a predictor wants them, but for `transition`. The rows may be other than our own."""
+        fitted = self.columns if self.scaled_by is None else self.scaled_by
         variables = {
-            str(each): evaluate(each, columns[each.column], self.columns[each.column])
+            str(each): evaluate(each, columns[each.column], fitted[each.column])
             for each in self.formula.variables + self.shape_formula.variables
             if each.column != "transition"
         }
         for name in set(self.formula.group_columns) - {"transition"}:
             variables[f"|{name}"] = columns[f"|{name}"]
         return pd.DataFrame(dict(sorted(variables.items())), columns.index)
+
+    def of_sequence(self, number: int) -> "Stays":
+        own = self.table["sequence"] == number
+        table, columns = (it[own].reset_index(drop=True) for it in (self.table, self.columns))
+        counts = self.transitions["name"].map((table["state"] + ">" + table["next"]).value_counts())
+        transitions = self.transitions.assign(count=counts.fillna(0).astype(int))
+        return replace(
+            self, table=table, columns=columns, transitions=transitions, scaled_by=self.columns
+        )
 
     @property
     def resolution_s(self) -> float:
@@ -63,12 +77,15 @@ def select_stays(dataset: Dataset, specs: Sequence[SurvivalSpec]) -> list[Stays]
     """The same stays for each spec, so that their models compare. They differ only in the model."""
     bouts, columns, spec = dataset.table, bout_columns(dataset), specs[0]
     notes: list[str] = []
+    bouts = bouts.assign(sequence=bouts.get("sequence", 0))
+    copies = bouts["sequence"].nunique()
     bouts = bouts.assign(next=_without_impossible(bouts, spec, notes))
     usable = (bouts["kind"] == "state") & ((bouts["duration_s"] > 0) | bouts["next"].notna())
     if (unknown := usable & ~bouts["start_known"]).any():
         usable &= ~unknown
         notes.append(
-            f"{unknown.sum():,} stays may have begun before they were first seen. They count in "
+            f"{unknown.sum() // copies:,} stays may have begun before they were first seen. They "
+            "count in "
             "the budget, but not in the durations."
         )
     texts = [each.formula or write_formula(each, columns[usable]) for each in specs]
@@ -80,7 +97,10 @@ def select_stays(dataset: Dataset, specs: Sequence[SurvivalSpec]) -> list[Stays]
     for name in named:
         if (lacking := usable & is_unknown(columns[name], FACTORS)).any():
             usable &= ~lacking
-            notes.append(f"{lacking.sum():,} stays have no value for '{name}', and are left out.")
+            notes.append(
+                f"{-(-lacking.sum() // copies):,} stays have no value for '{name}', and are left "
+                "out."
+            )
 
     transitions = _possible_transitions(bouts[usable], spec, notes)
     has_exit = bouts["behaviour"].isin(transitions["from"])
@@ -97,7 +117,7 @@ def select_stays(dataset: Dataset, specs: Sequence[SurvivalSpec]) -> list[Stays]
     columns = pd.DataFrame(
         {name: typed(columns[name], FACTORS) for name in sorted(columns)} | groups
     )
-    table = bouts[["next", "duration_s", "animal", "observation"]].assign(
+    table = bouts[["next", "duration_s", "animal", "observation", "sequence"]].assign(
         state=bouts["behaviour"],
         risk=bouts["behaviour"],
         floor_s=minimum_bout_s(bouts["behaviour"], ReadOptions(**dataset.options)),
@@ -143,7 +163,10 @@ def _without_impossible(bouts: pd.DataFrame, spec: SurvivalSpec, notes: list[str
             f"The data have no transition {quoted(unseen)} to drop. Check its spelling."
         )
     impossible = names.isin(spec.drop_transition)
-    notes.append(f"{impossible.sum():,} stays end in an impossible way, and count as cut off.")
+    notes.append(
+        f"{-(-impossible.sum() // bouts['sequence'].nunique()):,} stays end in an impossible way, "
+        "and count as cut off."
+    )
     return bouts["next"].mask(impossible)
 
 

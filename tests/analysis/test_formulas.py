@@ -88,3 +88,8 @@ def test_factors_get_sum_contrasts_as_in_r():
 def test_a_column_that_others_determine_is_left_out_and_named():
     table = pd.DataFrame({"a": list("xxyy"), "b": list("ppqq")})
     assert build_design(parse_formula("a + b").terms, table).aliased == ["b[p]"]
+
+
+@pytest.mark.parametrize("text", ["a + I(a^2)", "a + I(a**2)", "a + a^2", "poly(a, 2)"])
+def test_a_square_may_be_written_as_in_r(text):
+    assert parse_formula(text).terms == parse_formula("a + square(a)").terms

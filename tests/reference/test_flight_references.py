@@ -9,12 +9,17 @@ import tracks
 from analysis import BudgetSpec, FlightSpec
 from analysis.budgets.share_model import design_for, fit_shares
 from analysis.formulas import parse_formula
-from analysis.movement.inference import infer
-from analysis.movement.priors import FlightPriors
-from analysis.movement.simulation import EAGLES
+from analysis.movement.flight.preset import Flight
+from analysis.movement.flight.priors import FlightPriors
+from analysis.movement.flight.simulation import EAGLES
+from analysis.movement.hidden.inference import infer
+from analysis.movement.hidden.setup import Setup
+from analysis.movement.hidden.starts import find_summit
+from analysis.movement.hidden.switching import Switching
 from analysis.progress import ignore
 from tests.analysis.recovery import assert_recovers_flight, share_classified_rightly
 from tests.product import ethostate
+from tracks.gps.step_rules import PAPER_RULES
 
 pytestmark = pytest.mark.reference
 
@@ -29,16 +34,27 @@ def test_the_full_eagle_study_is_recovered(shared, tmp_path):
     )
     assert_recovers_flight(pd.read_csv(tmp_path / "parameters.csv"), EAGLES)
 
+    run = ethostate(
+        "apply", tmp_path, eagles, "--column", "terrain=hsp", "--out", tmp_path / "again"
+    )
+    assert (run.returncode, run.stderr) == (0, "")
+    first, again = (pd.read_csv(it / "states.csv") for it in (tmp_path, tmp_path / "again"))
+    assert (first["state"] == again["state"]).mean() > 0.995
+
 
 def test_the_posterior_agrees_with_stan(shared, monkeypatch):
     # Enough draws that Monte Carlo error is small beside the tolerances.
     monkeypatch.setattr("analysis.engine.sampling.FIRST_DRAWS", 2000)
     steps = pd.read_csv(shared / "simulated/eagle_steps.csv")
     stan = pd.read_csv(shared / "simulated/eagle_steps_stan.csv", index_col=[0, 1])
-    ours = infer(steps, FlightPriors(), FlightSpec(), ignore)
+    setup, rng = (
+        Setup(Flight(priors=FlightPriors(), has_terrain=True), PAPER_RULES, steps, Switching(5)),
+        np.random.default_rng(1),
+    )
+    posterior, ours = infer(find_summit(setup, False, rng, ignore), rng, 840, ignore)
 
-    labels = pd.MultiIndex.from_frame(ours.posterior.labels[["parameter", "level"]])
-    draws = pd.DataFrame(ours.posterior.draws.reshape(-1, len(labels)), columns=labels)[stan.index]
+    labels = pd.MultiIndex.from_frame(posterior.labels[["parameter", "level"]])
+    draws = pd.DataFrame(posterior.draws.reshape(-1, len(labels)), columns=labels)[stan.index]
     assert ((draws.mean() - stan["mean"]).abs() / stan["sd"]).max() < 0.2
     assert (draws.std() / stan["sd"] - 1).abs().max() < 0.2
     probabilities = steps[[f"stan_p_{state}" for state in ours.states]].to_numpy()

@@ -9,7 +9,8 @@ import pandas as pd
 from tracks.dataset import Dataset, assemble
 from tracks.errors import InputError
 from tracks.gps import quality
-from tracks.gps.positions import off_the_earth, read_positions
+from tracks.gps.geodesy import PLANAR
+from tracks.gps.positions import is_planar, off_the_earth, read_planar, read_positions
 from tracks.gps.sequence import in_order
 from tracks.reading import selection
 from tracks.reading.animals import join_animals
@@ -31,10 +32,14 @@ _DATUMS |= {"agl": "ground", "ground": "ground"}
 def read_fixes(rows: Rows, sheet: Sheet | None) -> Dataset:
     if "time" not in rows.roles and "date" in rows.roles:
         rows.roles["time"] = rows.roles.pop("date")
-    rows.require("time", "the time of each fix")
+    planar = is_planar(rows)
+    if not _is_evenly_spaced(rows):
+        rows.require("time", "the time of each fix")
     own_rules, sheet_rules = selection.split_rules(rows)
+    # Rows keep their place in time, even if some are left out.
+    order = None if "time" in rows.roles else _row_order(rows)
     selection.leave_out(rows, own_rules)
-    fixes, times = _placed_and_timed(rows)
+    fixes, times = _placed_and_timed(rows, planar, order)
     fixes["animal"] = _animals(rows)
     if sheet:
         fixes["animal"] = join_animals(rows, sheet, rows.remaining(fixes["animal"]), times)
@@ -45,7 +50,7 @@ def read_fixes(rows: Rows, sheet: Sheet | None) -> Dataset:
     quality.drop_flagged(rows)
 
     fixes = rows.remaining(fixes).assign(track=rows.text_or_blank("track"), **_measurements(rows))
-    fixes, datum = in_order(rows, fixes), _datum(rows)
+    fixes, datum = in_order(rows, fixes, planar), _datum(rows)
     if datum == "ground":
         fixes["ground_m"] = 0.0
     dataset = assemble(
@@ -53,20 +58,47 @@ def read_fixes(rows: Rows, sheet: Sheet | None) -> Dataset:
         fixes.assign(time=to_instants(fixes["seconds"]))[_COLUMNS],
         [rows.roles[role] for role in _MEASURED if role in rows.roles],
         kind="gps",
-        layout="fixes",
+        layout=PLANAR if planar else "fixes",
         on_clock=times.on_clock,
         height_datum=datum,
     )
     return _with_seasons(dataset)
 
 
-def _placed_and_timed(rows: Rows) -> tuple[pd.DataFrame, Times]:
+def _is_evenly_spaced(rows: Rows) -> bool:
+    """Only for x and y, and only where no column could be a time that was not recognised."""
+    if "time" in rows.roles or not rows.roles.keys() >= {"x", "y"}:
+        return False
+    timely = r"\d+[-/.]\w+[-/.]\d+|\d:\d\d"
+    return not any(rows.column(name).head(20).str.contains(timely).any() for name in rows.columns)
+
+
+def _row_order(rows: Rows) -> pd.Series:
+    rows.assume(
+        "No column holds times, so the rows are taken as evenly spaced. A step counts as a second."
+    )
+    lines = [rows.source("file"), rows.text_or_blank("animal"), rows.text_or_blank("track")]
+    if "animal" in rows.roles and rows.source("file").groupby(lines[1]).nunique().max() > 1:
+        raise InputError(
+            "One animal is in several files, and no times put them in order. Join the files."
+        )
+    return lines[0].groupby(lines).cumcount().astype(float)
+
+
+def _placed_and_timed(
+    rows: Rows, planar: bool, order: pd.Series | None
+) -> tuple[pd.DataFrame, Times]:
     rows.drop_blank("animal")
-    fixes = read_positions(rows)
-    failed_times = filled(rows.text("time")[fixes["longitude"].isna()])
-    _note_unset_clock(rows, failed_times)
+    fixes = read_planar(rows) if planar else read_positions(rows)
+    if order is None:
+        _note_unset_clock(rows, filled(rows.text("time")[fixes["longitude"].isna()]))
     rows.drop(fixes["longitude"].isna(), "no position")
-    rows.drop(off_the_earth(fixes), "position out of range")
+    if not planar:
+        rows.drop(off_the_earth(fixes), "position out of range")
+    if order is not None:
+        return rows.remaining(fixes).assign(seconds=order), Times(
+            rows.remaining(order), on_clock=False
+        )
     rows.drop_missing("time")
     drop_undated(rows, "time")
     times = read_times(rows, _time_cells(rows), expect_clock=True)
@@ -141,6 +173,7 @@ def _with_seasons(dataset: Dataset) -> Dataset:
     fixes, covariates = dataset.table, dataset.covariates
     if dataset.on_clock:
         southern = fixes["latitude"].groupby(fixes["animal"]).transform("median") < 0
+        southern &= dataset.layout != PLANAR
         covariates = with_calendar(covariates, fixes["time"], dataset.timezone, southern)
     if "track" not in dataset.roles:
         season = named("season", covariates)

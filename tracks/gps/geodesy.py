@@ -7,6 +7,8 @@ import pyproj
 from tracks.errors import InputError
 
 WGS84 = pyproj.Geod(ellps="WGS84")
+# The coordinate system, and the layout, of tracks that have no place on the Earth.
+PLANAR = "planar"
 
 
 def to_longitude_latitude(x: pd.Series, y: pd.Series, crs: str) -> tuple[pd.Series, pd.Series]:
@@ -21,9 +23,15 @@ def to_longitude_latitude(x: pd.Series, y: pd.Series, crs: str) -> tuple[pd.Seri
     return points.x, points.y
 
 
-def legs(points: pd.DataFrame) -> pd.DataFrame:
+def legs(points: pd.DataFrame, planar: bool = False) -> pd.DataFrame:
     """From each point to the next: metres, and the bearings on leaving and arriving, in radians."""
     longitude, latitude = points["longitude"], points["latitude"]
+    if planar:
+        east, north = -longitude.diff(-1), -latitude.diff(-1)
+        bearing = np.arctan2(east, north)
+        return pd.DataFrame(
+            {"length_m": np.hypot(east, north), "leaving": bearing, "arriving": bearing}
+        )
     leaving, back, length = WGS84.inv(
         longitude.to_numpy(),
         latitude.to_numpy(),
@@ -34,6 +42,16 @@ def legs(points: pd.DataFrame) -> pd.DataFrame:
         {"length_m": length, "leaving": np.radians(leaving), "arriving": np.radians(back) + np.pi},
         index=points.index,
     )
+
+
+def along(
+    points: pd.DataFrame, bearings: np.ndarray, metres: np.ndarray, planar: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Where one gets to from each point."""
+    x, y = points["longitude"].to_numpy(), points["latitude"].to_numpy()
+    if planar:
+        return x + metres * np.sin(bearings), y + metres * np.cos(bearings)
+    return WGS84.fwd(x, y, np.degrees(bearings), metres)[:2]
 
 
 def distances_m(points: pd.DataFrame, first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -1,9 +1,10 @@
 """Coordinates in any spelling or system, to longitude and latitude."""
 
+import numpy as np
 import pandas as pd
 
 from tracks.errors import InputError, refuse_cells
-from tracks.gps.geodesy import to_longitude_latitude
+from tracks.gps.geodesy import PLANAR, to_longitude_latitude
 from tracks.reading.numbers import parse_numbers
 from tracks.reading.rows import Rows
 from tracks.reading.times import filled
@@ -15,10 +16,32 @@ _ANGLE = rf"^([-+NSEW])? ?{_PART}(?:[°º ] ?{_MINUTES})? ?([NSEW])?$"
 _SIDES = {"longitude": ("E", "W"), "latitude": ("N", "S")}
 
 
+def is_planar(rows: Rows) -> bool:
+    """Whether x and y are to be taken as they are, with no place on the Earth."""
+    if not _has_x_and_y(rows):
+        return False
+    if rows.options.crs or "time" in rows.roles:
+        return rows.options.crs == PLANAR
+    x, y = rows.numbers("x"), rows.numbers("y")
+    return not (
+        x.abs().max() <= 360 and y.abs().max() <= 90 and np.hypot(x.diff(), y.diff()).median() < 0.5
+    )
+
+
+def read_planar(rows: Rows) -> pd.DataFrame:
+    """As `read_positions`, with x as the longitude and y as the latitude."""
+    rows.assume("Positions are read on a plane, and their unit is taken for a metre.")
+    positions = pd.DataFrame({"longitude": rows.numbers("x"), "latitude": rows.numbers("y")})
+    return positions.dropna().reindex(rows.index)
+
+
+def _has_x_and_y(rows: Rows) -> bool:
+    return rows.roles.keys() >= {"x", "y"} and not rows.roles.keys() >= _SIDES.keys()
+
+
 def read_positions(rows: Rows) -> pd.DataFrame:
     """`longitude` and `latitude`, which are both NaN where a fix failed."""
-    projected = rows.roles.keys() >= {"x", "y"} and not rows.roles.keys() >= _SIDES.keys()
-    if not projected:
+    if not _has_x_and_y(rows):
         for axis in _SIDES:
             rows.require(axis, f"the {axis}")
         x, y = _degrees(rows, "longitude"), _degrees(rows, "latitude")
@@ -27,7 +50,8 @@ def read_positions(rows: Rows) -> pd.DataFrame:
     else:
         raise InputError(
             f"Columns '{rows.roles['x']}' and '{rows.roles['y']}' need a coordinate system. "
-            "Give its code (--crs EPSG:32632), or EPSG:4326 for longitude and latitude."
+            "Give its code (--crs EPSG:32632), EPSG:4326 for longitude and latitude, or "
+            "planar if they have no place on the Earth."
         )
     located = x.notna() & y.notna() & ((x != 0) | (y != 0))
     x, y = x[located], y[located]

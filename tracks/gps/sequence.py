@@ -16,7 +16,7 @@ MIN_JUMP_M = 1000
 _LONGEST_EXCURSION = 5
 
 
-def in_order(rows: Rows, fixes: pd.DataFrame) -> pd.DataFrame:
+def in_order(rows: Rows, fixes: pd.DataFrame, planar: bool) -> pd.DataFrame:
     """Sort by animal, track and time, and drop repeats and jumps."""
     lines = fixes.groupby(["animal", "track"]).ngroup().to_numpy()
     fixes = fixes.assign(line=lines).iloc[np.lexsort([fixes["seconds"], lines])]
@@ -25,11 +25,12 @@ def in_order(rows: Rows, fixes: pd.DataFrame) -> pd.DataFrame:
         # Of fixes at one time the same one is kept, whatever the order of the rows.
         fixes = fixes.sort_values(["line", "seconds", "altitude_m", "latitude", "longitude"])
         repeated = repeated.set_axis(fixes.index)
-    if repeated.mean() > 0.2:
+    if repeated.mean() > 0.2 and not planar:
         _refuse_ruined_times(rows, fixes, repeated)
     rows.drop(repeated, "duplicate time")
     fixes = rows.remaining(fixes)
-    rows.drop(fixes.index[_jumps(rows, fixes)], "impossible jump")
+    if not planar:  # A plane's unit is unknown, so no speed there is impossible.
+        rows.drop(fixes.index[_jumps(rows, fixes)], "impossible jump")
     return rows.remaining(fixes).drop(columns="line")
 
 

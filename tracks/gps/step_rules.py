@@ -78,10 +78,10 @@ def kept_by(intervals_s: pd.Series, rules: StepRules) -> dict[str, Any]:
     }
 
 
-def preview_choices(fixes: pd.DataFrame) -> list[dict[str, Any]]:
+def preview_choices(fixes: pd.DataFrame, step_s: float | None) -> list[dict[str, Any]]:
     """The suggested rules first, then others that differ from them in one way."""
     intervals_s = fix_intervals_s(fixes)
-    best = suggest_rules(intervals_s)
+    best = suggest_rules(intervals_s, step_s)
     steps_s = {max(round(best.step_s * factor), 1) for factor in (0.5, 2, 4)} | {60}
     others = [replace(best, step_s=step_s) for step_s in sorted(steps_s)]
     others += [replace(best, gap_steps=gap) for gap in (2, 10)]

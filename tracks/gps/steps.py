@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tracks.errors import InputError
-from tracks.gps.geodesy import WGS84, legs
+from tracks.gps.geodesy import along, legs
 from tracks.gps.sequence import MAX_SPEED_M_S, MIN_JUMP_M
 from tracks.gps.step_rules import (
     CLOCK_JITTER,
@@ -18,24 +18,24 @@ _TERRAIN_EVERY_M = 1000
 
 
 def make_steps(
-    fixes: pd.DataFrame, rules: StepRules, *, mapped_terrain: bool = False
+    fixes: pd.DataFrame, rules: StepRules, *, mapped_terrain: bool = False, planar: bool = False
 ) -> pd.DataFrame:
     """A row for each step, in order.
 
-    Columns: `animal`, `track`, `segment`, `fix` (the row of the nearest fix), `start`, `end`,
+    Columns: `animal`, `track`, `segment`, `start`, `end`, `fix` (the row of the nearest fix),
     `longitude`, `latitude`, `ground_m` and their `end_` twins, and the measurements `step_m`,
     `turn_rad` (anticlockwise, from the step before), `terrain`, and `altitude_` and `error_` with
     `start_m` and `end_m`. A measurement that rests on a filled point is NaN.
     """
-    points = _regular_points(fixes, rules)
-    leg, ends = legs(points), points.shift(-1)
+    points = _regular_points(fixes, rules, planar)
+    leg, ends = legs(points, planar), points.shift(-1)
     is_step = points["segment"] == ends["segment"]
     measured = is_step & points["measured"] & points["measured"].shift(-1, fill_value=False)
     # A step of no length has no bearing, so the turns on both sides of it are unknown.
     has_bearing = measured & (leg["length_m"] > 0)
     turn = (leg["arriving"].where(has_bearing).shift(1) - leg["leaving"] + np.pi) % (2 * np.pi)
-    places = ["longitude", "latitude", "ground_m"]
-    steps = points[["animal", "track", "segment", "fix", "start", *places]].assign(
+    places = ["fix", "longitude", "latitude", "ground_m"]
+    steps = points[["animal", "track", "segment", "start", *places]].assign(
         end=ends["start"],
         **ends[places].add_prefix("end_"),
         step_m=leg["length_m"].where(measured),
@@ -57,15 +57,20 @@ def make_steps(
     marks = known["travelled_m"] // _TERRAIN_EVERY_M if mapped_terrain else known["terrain"]
     if not rules.filled_as_data:
         steps["terrain"] = known["terrain"].where(marks.diff() != 0)
-    return steps.drop(columns="travelled_m").assign(segment=pd.factorize(steps["segment"])[0])
+    return (
+        steps.drop(columns="travelled_m")
+        .astype({"end_fix": int})
+        .assign(segment=pd.factorize(steps["segment"])[0])
+    )
 
 
-def _regular_points(fixes: pd.DataFrame, rules: StepRules) -> pd.DataFrame:
+def _regular_points(fixes: pd.DataFrame, rules: StepRules, planar: bool) -> pd.DataFrame:
     step_s, origin = rules.step_s, fixes["time"].min()
     seconds = (fixes["time"] - origin).dt.total_seconds().to_numpy()
-    fix_legs, intervals = legs(fixes), fix_intervals_s(fixes)
+    fix_legs, intervals = legs(fixes, planar), fix_intervals_s(fixes)
     arriving_m = fix_legs["length_m"].shift()
-    intervals = intervals.mask(arriving_m > np.maximum(MAX_SPEED_M_S * intervals, MIN_JUMP_M))
+    if not planar:
+        intervals = intervals.mask(arriving_m > np.maximum(MAX_SPEED_M_S * intervals, MIN_JUMP_M))
     first, last, lengths = find_segments(intervals.to_numpy(), rules)
     sizes = np.where(lengths > 0, lengths + 1, 0)
     if not sizes.any():
@@ -85,11 +90,8 @@ def _regular_points(fixes: pd.DataFrame, rules: StepRules) -> pd.DataFrame:
     measured = on_fix | (interval_s <= MEASURED_WITHIN * step_s) | rules.filled_as_data
 
     leg, start = fix_legs.iloc[before], fixes.iloc[before]
-    longitude, latitude, _ = WGS84.fwd(
-        start["longitude"].to_numpy(),
-        start["latitude"].to_numpy(),
-        np.degrees(leg["leaving"].to_numpy()),
-        leg["length_m"].to_numpy() * share,
+    longitude, latitude = along(
+        start, leg["leaving"].to_numpy(), leg["length_m"].to_numpy() * share, planar
     )
     # Rounding in the geodesic would turn a repeated position into a step of nanometres.
     exact = (leg["length_m"].to_numpy() == 0) | (share == 0) | (share == 1)

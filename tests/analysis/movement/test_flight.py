@@ -5,7 +5,7 @@ import pytest
 
 import analysis
 import tracks
-from analysis.movement.simulation import EAGLES, simulate_tracks
+from analysis.movement.flight.simulation import EAGLES, simulate_tracks
 from tests.analysis.recovery import assert_recovers_flight, share_classified_rightly
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from analysis.movement.model import compile_model
-from analysis.movement.parameters import TRANSITION, as_table
-from analysis.movement.priors import FlightPriors, with_changes
+from analysis.movement.flight.priors import FlightPriors
+from analysis.movement.hidden.model import compile_model
+from tests.analysis.movement.cases import flight_case
 from tracks import InputError
 
 
@@ -12,11 +12,12 @@ def no_data(parameters):
 
 
 def test_the_prior_on_the_transition_matrix_is_flat():
-    model = compile_model(FlightPriors(), no_data, has_terrain=True)
+    setup, _ = flight_case(0)
+    model = compile_model(setup)
     log_density, rng = model.log_density(no_data), np.random.default_rng(0)
 
     def switches(point):
-        return as_table(model.parameters(point))[TRANSITION][:, 1:].ravel()
+        return setup.switching.transition(model.parameters(point))[:, 1:].ravel()
 
     nudges = np.eye(model.size) * 1e-5
     nudges = nudges[[(switches(each) != switches(0 * each)).any() for each in nudges]]
@@ -28,9 +29,9 @@ def test_the_prior_on_the_transition_matrix_is_flat():
 
 
 def test_priors_can_be_typed_back_as_they_are_shown():
-    priors = with_changes(FlightPriors(), ["min_climb_m=20", "flight_scale_m=100, 3000"])
+    priors = FlightPriors().with_changes(["min_climb_m=20", "flight_scale_m=100, 3000"])
     shown = priors.table()
-    again = with_changes(FlightPriors(), shown["prior"] + "=" + shown["value"])
+    again = FlightPriors().with_changes(shown["prior"] + "=" + shown["value"])
     assert (again.min_climb_m, again.flight_scale_m) == (20, (100, 3000))
     with pytest.raises(InputError, match="not a range"):
-        with_changes(priors, ["climb_sd_m=9,1"])
+        priors.with_changes(["climb_sd_m=9,1"])

@@ -1,4 +1,4 @@
-"""The flight model in PyMC: the priors, ties and order of Pirotta et al. 2018."""
+"""The flight model's emissions in PyMC: the priors, ties and order of Pirotta et al. 2018."""
 
 from typing import Any
 
@@ -6,12 +6,12 @@ import numpy as np
 import pymc as pm
 import pytensor.tensor as pt
 
-from analysis.arrays import Floats, LogDensity
-from analysis.engine.backend import CompiledModel, constant, new_model, observe
-from analysis.movement.parameters import STATE_COUNT
-from analysis.movement.priors import FlightPriors
+from analysis.arrays import Floats
+from analysis.engine.backend import constant
+from analysis.movement.flight.priors import FlightPriors
+from analysis.movement.hidden.model import Emissions, Shapes
 
-_SHAPES: dict[str, tuple[int, ...]] = {
+_SHAPES: Shapes = {
     "climb": (2,),
     "climb_sd": (3,),
     "turn": (2,),
@@ -20,39 +20,28 @@ _SHAPES: dict[str, tuple[int, ...]] = {
     "slow_scales": (2,),
     "perched_scale": (),
     "shape": (4,),
-    "transition": (STATE_COUNT, STATE_COUNT - 1),
-    "initial": (STATE_COUNT - 1,),
 }
-# The root of the odds below which they are sampled on a log scale.
-_KNEE = 0.03
-_TERRAIN_SHAPES: dict[str, tuple[int, ...]] = {"terrain": (2,), "ridge": (), "terrain_sd": (3,)}
+_TERRAIN_SHAPES: Shapes = {"terrain": (2,), "ridge": (), "terrain_sd": (3,)}
 
 
-def compile_model(priors: FlightPriors, likelihood: LogDensity, has_terrain: bool) -> CompiledModel:
+def emissions(priors: FlightPriors, has_terrain: bool) -> Emissions:
     """States run: directed thermal, gliding, convoluted thermal, perching, orographic."""
-    with new_model() as model:
-        terrain = _terrain(priors) if has_terrain else [pt.zeros(STATE_COUNT), pt.ones(STATE_COUNT)]
-        transition = _switches()
-        initial = pm.Dirichlet("initial", np.ones(STATE_COUNT))
-        rows = [*_climbs(priors), _turns(), *_steps(priors), *terrain, transition.ravel(), initial]
-        observe(likelihood, pt.concatenate(rows))
-    return CompiledModel(model, _shapes(has_terrain))
+
+    def build() -> list[Any]:
+        terrain = _terrain(priors) if has_terrain else []
+        return [*_steps(priors), _turns(), pt.zeros(5), *_climbs(priors), *terrain]
+
+    return Emissions(build, _SHAPES | _TERRAIN_SHAPES if has_terrain else _SHAPES)
 
 
-def draw_start(rng: np.random.Generator, has_terrain: bool) -> Floats:
-    """A random unconstrained point, with states that persist and means near the prior's."""
-    start = {name: rng.normal(size=shape) for name, shape in _shapes(has_terrain).items()}
-    start["transition"] = np.full(_SHAPES["transition"], np.log(np.expm1(np.sqrt(0.05) / _KNEE)))
-    start["initial"] *= 0
+def draw_start(shapes: Shapes, rng: np.random.Generator) -> Floats:
+    """With means near the prior's."""
+    start = {name: rng.normal(size=shape) for name, shape in shapes.items()}
     start["climb"] -= 1
-    if has_terrain:
+    if "terrain" in start:
         start["terrain"] *= 0.1
         start["ridge"] -= 1.5
     return np.concatenate([values.ravel() for values in start.values()])
-
-
-def _shapes(has_terrain: bool) -> dict[str, tuple[int, ...]]:
-    return _SHAPES | _TERRAIN_SHAPES if has_terrain else _SHAPES
 
 
 def _climbs(priors: FlightPriors) -> list[Any]:
@@ -94,22 +83,6 @@ def _terrain(priors: FlightPriors) -> list[Any]:
     ridge = _normal_above("ridge", ridge_mean, usual[0])
     mean = origin + unit * pt.stack([usual[0], usual[0], usual[0], usual[1], ridge])
     return [mean, _uniform("terrain_sd", [priors.terrain_sd] * 3)[[0, 0, 0, 1, 2]]]
-
-
-def _switches() -> Any:
-    """Each row is Dirichlet(1, ..., 1), sampled as the odds of each switch against staying.
-
-    On a log scale, a rare switch has a long tail below and a wall above, which forces short steps
-    on the sampler. The square root, for all but the smallest odds, is close to normal instead.
-    """
-    free = pm.Flat("transition", shape=_SHAPES["transition"])
-    roots = _KNEE * pt.softplus(free)
-    totals = 1 + (roots**2).sum(axis=1, keepdims=True)
-    log_slopes = pt.log(roots) - pt.softplus(-free)
-    pm.Potential("transition_prior", log_slopes.sum() - STATE_COUNT * pt.log(totals).sum())
-    cells = pt.concatenate([(roots**2 / totals).ravel(), 1 / totals.ravel()])
-    stays = np.eye(STATE_COUNT, dtype=bool).ravel()
-    return cells[np.argsort(np.argsort(stays, kind="stable"))]
 
 
 def _normal_above(name: str, mean: Any, lower: Any) -> Any:

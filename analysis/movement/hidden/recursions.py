@@ -1,4 +1,4 @@
-"""Hidden Markov recursions over independent segments. They know nothing of emissions.
+"""Hidden Markov recursions for one fixed transition matrix. They know nothing of emissions.
 
 Arrays over states and steps have shape (states, steps). Segment k holds the steps from `bounds[k]`
 up to `bounds[k + 1]`. Vectors over states are tuples: their length is then known when compiling,
@@ -142,47 +142,3 @@ def draw_states(
                 while drawn < states - 1 and cumulative[drawn] <= mark:
                     drawn += np.uint64(1)
             path[step] = drawn
-
-
-@kernel
-def viterbi(emission: Floats, transition: Floats, initial: Floats, bounds: Integers) -> Integers:
-    """The likeliest path: d_t(j) = emission_t(j) max_i d_{t-1}(i) transition(i, j)."""
-    states, steps = emission.shape
-    best, came_from = np.empty((steps, states)), np.zeros((steps, states), np.int8)
-    path = np.empty(steps, np.int8)
-    for segment in range(len(bounds) - 1):
-        first, end = bounds[segment], bounds[segment + 1]
-        for step in range(first, end):
-            largest, winner = 0.0, 0
-            for state in range(states):
-                reach = initial[state] if step == first else 0.0
-                for before in range(states if step > first else 0):
-                    if best[step - 1, before] * transition[before, state] > reach:
-                        reach = best[step - 1, before] * transition[before, state]
-                        came_from[step, state] = before
-                best[step, state] = reach * emission[state, step]
-                if best[step, state] > largest:
-                    largest, winner = best[step, state], state
-            for state in range(states):
-                best[step, state] /= largest
-            path[step] = winner
-        for step in range(end - 1, first, -1):
-            path[step - 1] = came_from[step, path[step]]
-    return path
-
-
-@kernel
-def simulate_states(
-    transition: Floats, initial: Floats, bounds: Integers, uniforms: Floats
-) -> Integers:
-    """A path of the chain itself, with no data."""
-    path = np.empty(len(uniforms), np.int8)
-    for segment in range(len(bounds) - 1):
-        chances = initial
-        for step in range(bounds[segment], bounds[segment + 1]):
-            state, rest = 0, uniforms[step] - chances[0]
-            while rest >= 0 and state < len(initial) - 1:
-                state += 1
-                rest -= chances[state]
-            path[step], chances = state, transition[state]
-    return path

@@ -1,12 +1,12 @@
 import pandas as pd
 import pytest
 
+from analysis.movement.labels import compare_with_labels
 from analysis.movement.spec import STATES
-from analysis.movement.validation import compare_with_labels
 
 
 def test_accuracy_and_reliability_follow_the_users_matches():
-    labels = pd.Series(["Thermal"] * 4 + ["Gliding"] * 2 + ["", "other"])
+    labels = pd.Series(["Thermal"] * 4 + ["Gliding"] * 2 + [None, "other"])
     decoded = pd.Series([STATES[at] for at in (0, 2, 2, 1, 1, 0, 0, 0)])
     tables = compare_with_labels(labels, decoded, STATES, {"thermal": [STATES[0], STATES[2]]})
     agreement = tables["agreement"].set_index("label")[["accuracy", "reliability"]]

@@ -54,19 +54,39 @@ def score_normal(out: Floats, weights: Floats, values: Floats, parameters: Float
 
 
 @kernel
-def multiply_wrapped_cauchy(
-    product: Floats, saved: Floats, cosines: Floats, parameters: Floats
-) -> None:
-    """f = (1 - rho^2) / (2 pi (1 + rho^2 - 2 rho cos(turn))), about straight ahead.
+def add_linear(total: Floats, feature: Floats, coefficients: Floats) -> None:
+    """One term of an exponential family's log density. A missing value's features are zero."""
+    for state in range(len(total)):
+        coefficient = coefficients[state]
+        for step in range(len(feature)):
+            total[state, step] += coefficient * feature[step]
 
-    It is never far from 1, so it needs no logarithm. Saves the reciprocal of the bracket.
+
+@kernel
+def score_linear(out: Floats, weights: Floats, feature: Floats) -> None:
+    for state in range(len(weights)):
+        total = 0.0
+        for step in range(len(feature)):
+            total += weights[state, step] * feature[step]
+        out[state] += total
+
+
+@kernel
+def multiply_wrapped_cauchy(
+    product: Floats, saved: Floats, cosines: Floats, sines: Floats, parameters: Floats
+) -> None:
+    """f = (1 - rho^2) / (2 pi (1 + rho^2 - 2 x cos(turn) - 2 y sin(turn))).
+
+    (x, y) points along the mean turn, and has length rho. f is never far from 1, so it needs no
+    logarithm. Saves the reciprocal of the bracket.
     """
     for state in range(len(product)):
-        rho, twin = parameters[0, state], _twin(parameters, state)
+        x, y, twin = parameters[0, state], parameters[1, state], _twin(parameters, state)
+        square = x * x + y * y
         if twin == state:
             for step in range(len(cosines)):
-                saved[state, step] = 1 / (1 + rho * rho - 2 * rho * cosines[step])
-        top = (1 - rho * rho) / (2 * math.pi)
+                saved[state, step] = 1 / (1 + square - 2 * x * cosines[step] - 2 * y * sines[step])
+        top = (1 - square) / (2 * math.pi)
         for step in range(len(cosines)):
             density = top * saved[twin, step]
             product[state, step] *= 1.0 if np.isnan(cosines[step]) else density
@@ -74,16 +94,20 @@ def multiply_wrapped_cauchy(
 
 @kernel
 def score_wrapped_cauchy(
-    out: Floats, weights: Floats, saved: Floats, cosines: Floats, parameters: Floats
+    out: Floats, weights: Floats, saved: Floats, cosines: Floats, sines: Floats, parameters: Floats
 ) -> None:
     for state in range(len(weights)):
-        rho, twin = parameters[0, state], _twin(parameters, state)
-        by_top = -2 * rho / (1 - rho * rho)
-        by_rho = 0.0
+        x, y, twin = parameters[0, state], parameters[1, state], _twin(parameters, state)
+        by_top = 1 / (1 - x * x - y * y)
+        by_x = by_y = 0.0
         for step in range(len(cosines)):
-            slope = weights[state, step] * (by_top + 2 * (cosines[step] - rho) * saved[twin, step])
-            by_rho += 0.0 if np.isnan(cosines[step]) else slope
-        out[0, state] += by_rho
+            weight, known = weights[state, step], not np.isnan(cosines[step])
+            near = weight * saved[twin, step]
+            inward = near + weight * by_top
+            by_x += near * cosines[step] - inward * x if known else 0.0
+            by_y += near * sines[step] - inward * y if known else 0.0
+        out[0, state] += 2 * by_x
+        out[1, state] += 2 * by_y
 
 
 @kernel

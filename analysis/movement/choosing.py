@@ -1,0 +1,121 @@
+"""The model that a spec asks for, among its rivals: other numbers of states, and simpler ones."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from analysis.movement.checks import predictive_checks
+from analysis.movement.hidden.decoder import decode
+from analysis.movement.hidden.holding_out import held_out_scores
+from analysis.movement.hidden.setup import Setup
+from analysis.movement.hidden.starts import Peak, Summit, find_summit
+from analysis.movement.preparation import prepare, with_drivers
+from analysis.movement.residuals import pseudo_residuals, residual_misfit
+from analysis.movement.spec import FlightSpec, MovementSpec
+from analysis.progress import Report
+from analysis.ranking import rank_by
+from tracks import Dataset, InputError
+
+_APPROXIMATE_DRAWS, _FEWEST_STEPS = 100, 100
+
+
+class Candidate(NamedTuple):
+    setup: Setup
+    formula: str
+    dwell: bool
+
+    @property
+    def name(self) -> str:
+        stays = "typical stay lengths" if self.dwell else "geometric stays"
+        return f"{self.setup.switching.states} states, {stays}, " + (
+            "no covariates" if self.formula == "1" else self.formula
+        )
+
+
+class Choice(NamedTuple):
+    """`stays` has the check of stay durations for the rivals that have as many states."""
+
+    summit: Summit
+    name: str
+    candidates: pd.DataFrame | None = None
+    stays: dict[str, pd.DataFrame] = {}
+
+
+def choose(
+    dataset: Dataset,
+    spec: FlightSpec | MovementSpec,
+    rng: np.random.Generator,
+    report: Report,
+    *,
+    compare: bool,
+) -> Choice:
+    """Of a range of states, it takes the fewest that score within two standard errors of the best."""
+    setups, formula = prepare(dataset, spec), spec.switching_formula()
+    own = [
+        Candidate(with_drivers(setup, dataset, formula), formula, spec.dwell) for setup in setups
+    ]
+    variants = [
+        (formula, False),
+        *((text, spec.dwell) for text in ("1", *spec.candidate)),
+    ] * compare
+    variants = [it for it in dict.fromkeys(variants) if it != (formula, spec.dwell)]
+    if len(own) == 1 and not variants:
+        return Choice(find_summit(own[0].setup, spec.dwell, rng, report), own[0].name)
+    if len(setups[0].steps) < _FEWEST_STEPS:
+        raise InputError(
+            f"Comparing models takes at least {_FEWEST_STEPS} steps. Add data, or use the default "
+            "settings."
+        )
+    for text, _ in variants:  # A bad formula is refused before any time is spent.
+        with_drivers(setups[0], dataset, text)
+
+    judged: dict[str, _Judged] = {}
+
+    def judge(candidate: Candidate, peaks: list[Peak] | None) -> None:
+        stage = f" (model {len(judged) + 1} of {len(own) + len(variants)})"
+        summit = find_summit(
+            candidate.setup,
+            candidate.dwell,
+            rng,
+            lambda at: report(at._replace(stage=at.stage + stage)),
+            peaks,
+        )
+        judged[candidate.name] = _judge(summit, spec.seed, rng)
+
+    for candidate in own:
+        judge(candidate, None)
+    close = _rank(judged).query("-difference <= 2 * difference_se")["model"]
+    at = next(at for at, candidate in enumerate(own) if candidate.name in set(close))
+    name, summit = own[at].name, judged[own[at].name].summit
+    for text, dwell in variants:
+        judge(Candidate(with_drivers(setups[at], dataset, text), text, dwell), summit.peaks)
+    table = _rank(judged)
+    rivals = {other: it.stays for other, it in list(judged.items())[len(own) :]}
+    return Choice(summit, name, table.assign(shown=table["model"] == name), rivals)
+
+
+class _Judged(NamedTuple):
+    summit: Summit
+    scores: np.ndarray
+    facts: dict[str, object]
+    stays: pd.DataFrame
+
+
+def _judge(summit: Summit, seed: int, rng: np.random.Generator) -> _Judged:
+    """With draws from the normal approximation at the mode."""
+    positions = rng.standard_normal((_APPROXIMATE_DRAWS, len(summit.centre)))
+    decoded = decode(summit.setup, np.array([summit.parameters(it) for it in positions]), rng)
+    checked = predictive_checks(decoded, seed)
+    facts: dict[str, object] = {
+        "states": len(decoded.states),
+        **residual_misfit(pseudo_residuals(decoded, seed)),
+        "misfits": ", ".join(str(it["check"]) for it in checked.findings if it["misfit"]),
+    }
+    return _Judged(summit, held_out_scores(summit), facts, checked.stays)
+
+
+def _rank(judged: dict[str, _Judged]) -> pd.DataFrame:
+    facts = pd.DataFrame([each.facts for each in judged.values()])
+    table = rank_by(list(judged), np.array([each.scores for each in judged.values()]), **facts)
+    return table.rename(columns={"formula": "model"})

@@ -1,0 +1,83 @@
+"""The values that a dataset's columns have at each step."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.arrays import Integers
+from analysis.formulas import Formula
+from analysis.movement.hidden.drivers import STEPS
+from analysis.variables import distinct_rows, is_unknown, nameable_columns, time_of_day, typed
+from tracks import Dataset, InputError
+from tracks.reading.numbers import is_missing
+
+_BINS = 128
+_FACTORS = ("animal", "track")
+
+
+def _by_fix(dataset: Dataset, name: str) -> pd.Series:
+    fixes, columns = dataset.table, nameable_columns(dataset)
+    if name in columns and name not in _FACTORS:
+        values = columns[name]
+    elif name == "time_of_day":
+        values = time_of_day(fixes["time"], dataset.timezone).where(
+            np.full(len(fixes), dataset.on_clock)
+        )
+    else:
+        values = fixes.get({"altitude": "altitude_m"}.get(name, name), pd.Series([]))
+    if (known := values[~is_unknown(values.rename(name), _FACTORS)]).empty:
+        raise InputError(f"These tracks have no values for '{name}', which the model needs.")
+    return known.rename(name)
+
+
+def measure_at_steps(dataset: Dataset, steps: pd.DataFrame, name: str) -> pd.Series:
+    """The mean over each step's fixes, and missing where the step fills a gap."""
+    values = typed(_by_fix(dataset, name), ())
+    if values.dtype.kind != "f":
+        raise InputError(f"The measure '{name}' must be numbers, but it holds text.")
+    first = steps["fix"].to_numpy()
+    spans = np.c_[first, np.maximum(steps["end_fix"], first + 1)].ravel()
+    values = values.reindex(range(len(dataset.table) + 1))
+    sums, counts = (
+        np.add.reduceat(it.to_numpy(float), spans)[::2] for it in (values.fillna(0), values.notna())
+    )
+    return (pd.Series(sums) / counts).where(steps["step_m"].notna())
+
+
+def labels_at_steps(dataset: Dataset, steps: pd.DataFrame) -> pd.Series:
+    labels = dataset.covariates[dataset.roles["label"]].iloc[steps["fix"]].reset_index(drop=True)
+    return labels.mask(is_missing(labels) | steps["step_m"].isna())
+
+
+def profiles_of(
+    dataset: Dataset,
+    steps: pd.DataFrame,
+    formula: Formula,
+    notes: list[str],
+    words: frozenset[str] = frozenset(),
+) -> tuple[Integers, pd.DataFrame]:
+    """The distinct values of a formula's columns, and which each step has. Some may have to be `words`."""
+    columns = {}
+    for name in formula.columns:
+        factors = {*_FACTORS, *formula.group_columns, *words}
+        values = typed(_by_fix(dataset, name), factors).reindex(steps["fix"]).reset_index(drop=True)
+        if values.isna().all():
+            raise InputError(f"No step has a value for '{name}'. Take it out of the formula.")
+        if lacking := values.isna().sum():
+            notes.append(
+                f"{lacking:,} steps have no '{name}'. They take the animal's last known value, or "
+                "the usual one."
+            )
+        values = values.groupby(steps["animal"]).ffill().groupby(steps["animal"]).bfill()
+        values = values.fillna(values.median() if values.dtype.kind == "f" else values.mode()[0])
+        columns[name] = _binned(values) if values.dtype.kind == "f" else values
+    profiles, rows = distinct_rows(pd.DataFrame(columns))
+    return profiles, rows.assign(**{STEPS: np.bincount(profiles)})
+
+
+def _binned(values: pd.Series) -> pd.Series:
+    """So that steps can share their odds. Each takes its bin's mean, which leaves slopes unbiased."""
+    if values.nunique() <= 2 * _BINS:
+        return values
+    shares = np.linspace(0, 1, _BINS + 1)
+    edges = np.sort(np.r_[values.quantile(shares), values.min() + shares * np.ptp(values)])
+    return values.groupby(np.searchsorted(edges, values)).transform("mean")

@@ -1,0 +1,1 @@
+"""The preset for soaring birds, after Pirotta et al. 2018."""

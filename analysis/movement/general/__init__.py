@@ -1,0 +1,1 @@
+"""The preset for any species: states that differ in speed, turns and further measures."""

@@ -1,0 +1,97 @@
+"""A flight or movement analysis, from a dataset of fixes to a result."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from analysis.intervals import mean_and_interval
+from analysis.movement.choosing import Choice, choose
+from analysis.movement.columns import labels_at_steps
+from analysis.movement.flight.bounds import pressed_bounds
+from analysis.movement.flight.preset import Flight
+from analysis.movement.hidden.decoder import Decoded
+from analysis.movement.hidden.holding_out import held_out_states
+from analysis.movement.hidden.inference import infer
+from analysis.movement.hidden.starts import about_rivals
+from analysis.movement.labels import compare_with_labels
+from analysis.movement.notes import unsupported_states
+from analysis.movement.reporting import report_states
+from analysis.movement.reuse import save_model
+from analysis.movement.spec import FlightSpec, MovementSpec
+from analysis.movement.switching_effects import switching_effects
+from analysis.posterior import Posterior
+from analysis.progress import SUMMARISING, Report
+from analysis.results import Result
+from tracks import Dataset
+
+_TOO_MANY = (
+    "Of the numbers of states that were compared, this is the smallest that predicts about as well "
+    "as the best. Such scores favour too many states, which mop up whatever else the model lacks. "
+    "Choose the fewest that make sense for your animals, and fit again with that number."
+)
+
+
+class Sampled(NamedTuple):
+    choice: Choice
+    posterior: Posterior
+    decoded: Decoded
+    notes: list[str]
+    tables: dict[str, pd.DataFrame]
+    model: dict[str, Any]
+
+
+def sample_states(
+    dataset: Dataset, spec: FlightSpec | MovementSpec, report: Report, *, compare: bool
+) -> Sampled:
+    rng = np.random.default_rng(spec.seed)
+    choice = choose(dataset, spec, rng, report, compare=compare)
+    posterior, decoded = infer(
+        choice.summit, rng, spec.sampling_limit_s, report, keep_altitudes=bool(spec.height_band)
+    )
+    preset, notes = decoded.setup.preset, about_rivals(choice.summit.peaks)
+    if isinstance(preset, Flight):
+        notes += pressed_bounds(preset, posterior, unsupported_states(decoded))
+    elif isinstance(spec, MovementSpec) and len(spec.counts()) > 1:
+        notes.append(_TOO_MANY)
+    pairs = pd.MultiIndex.from_product([decoded.states] * 2, names=["from", "to"]).to_frame(
+        index=False
+    )
+    tables = {
+        "parameters": posterior.table(),
+        "priors": preset.priors.table(),
+        "transitions": pairs.assign(**mean_and_interval(posterior.of("switch"), "probability")),
+    }
+    return Sampled(
+        choice,
+        posterior,
+        decoded,
+        notes,
+        tables,
+        save_model(dataset, decoded, posterior.diagnosis.summary(), tables),
+    )
+
+
+def fit_hidden_states(dataset: Dataset, spec: FlightSpec | MovementSpec, report: Report) -> Result:
+    choice, posterior, decoded, notes, tables, model = sample_states(
+        dataset, spec, report, compare=True
+    )
+    report(SUMMARISING)
+    summary, more = report_states(dataset, decoded, spec)
+    tables |= more | posterior.trace_tables()
+    if drivers := decoded.setup.switching.drivers:
+        tables["switching"] = switching_effects(decoded, drivers)
+    if choice.candidates is not None:
+        rivals = [table.assign(model=name) for name, table in choice.stays.items()]
+        tables |= {
+            "candidates": choice.candidates,
+            "stays": pd.concat([tables["stays"], *rivals], ignore_index=True),
+        }
+    if spec.anchor:
+        labels = labels_at_steps(dataset, decoded.setup.steps)
+        states, summary["held_out"] = held_out_states(choice.summit, labels.notna())
+        tables |= compare_with_labels(
+            labels, [decoded.states[at] for at in states], decoded.states, spec.matches()
+        )
+    summary |= {"model": spec.model, "notes": summary["notes"] + notes}
+    return Result(posterior.diagnosis.summary() | summary, tables, posterior.to_arviz(), model)

@@ -1,0 +1,71 @@
+"""The tables and the summary of decoded tracks, whether just fitted or decoded by an earlier fit."""
+
+from typing import Any
+
+import pandas as pd
+
+from analysis.budgets.decoded import decoded_budget
+from analysis.budgets.groups import budget_groups
+from analysis.movement import decoding, notes
+from analysis.movement.checks import predictive_checks
+from analysis.movement.columns import labels_at_steps
+from analysis.movement.densities import emission_densities
+from analysis.movement.exposure import time_in_zones
+from analysis.movement.hidden.decoder import Decoded
+from analysis.movement.labels import compare_with_labels
+from analysis.movement.residuals import pseudo_residuals
+from analysis.movement.spec import Reporting
+from tracks import Dataset
+
+
+def describe(dataset: Dataset, decoded: Decoded) -> dict[str, Any]:
+    setup, steps = decoded.setup, decoded.setup.steps
+    return {
+        "notes": notes.about_the_data(dataset, setup) + notes.about_the_states(decoded),
+        "states": list(decoded.states),
+        "unsupported_states": notes.unsupported_states(decoded),
+        "step_s": setup.rules.step_s,
+        "gap_steps": setup.rules.gap_steps,
+        "min_steps": setup.rules.min_steps,
+        "steps": len(steps),
+        "segments": steps["segment"].nunique(),
+        "animals": steps["animal"].nunique(),
+        "switching_formula": setup.switching.drivers.formula.text
+        if setup.switching.drivers
+        else None,
+        "dwell": bool(setup.switching.ages),
+        "fixes_without_terrain": int(dataset.table["terrain"].isna().sum()),
+        "priors": setup.preset.priors.model_dump(mode="json"),
+    }
+
+
+def budget(dataset: Dataset, decoded: Decoded, by: tuple[str, ...] = ()) -> pd.DataFrame:
+    groups = budget_groups(dataset, "track", by).iloc[decoded.setup.steps["fix"]]
+    return decoded_budget(groups, decoded.paths, decoded.probabilities, decoded.states)
+
+
+def report_states(
+    dataset: Dataset, decoded: Decoded, spec: Reporting
+) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
+    steps, states = decoded.setup.steps, decoding.step_states(decoded)
+    checked = predictive_checks(decoded, spec.seed)
+    tables = {
+        "budget": budget(dataset, decoded, spec.budget_by),
+        "states": states,
+        "bouts": decoding.bouts(states, steps["segment"]),
+        "track": decoding.track(dataset, states, decoded),
+        "fixes": decoding.original_rows(dataset, steps, states, decoded.setup.rules.step_s),
+        "densities": emission_densities(decoded),
+        "checks": checked.table,
+        "stays": checked.stays.assign(model="this model"),
+        "residuals": pseudo_residuals(decoded, spec.seed),
+    }
+    if len(dataset.relief):
+        tables["relief"] = dataset.relief
+    if spec.height_band or dataset.area:
+        tables["exposure"] = time_in_zones(decoded, spec.band_m(), dataset.area)
+    if "label" in dataset.roles:
+        tables |= compare_with_labels(
+            labels_at_steps(dataset, steps), states["state"], decoded.states, spec.matches()
+        )
+    return describe(dataset, decoded) | {"checks": checked.findings, "area": dataset.area}, tables

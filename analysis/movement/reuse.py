@@ -1,0 +1,182 @@
+"""A finished fit as plain data, and decoding other tracks with it. This does not import PyMC."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.movement.columns import profiles_of
+from analysis.movement.flight.preset import Flight
+from analysis.movement.general.preset import Movement
+from analysis.movement.hidden.decoder import Decoded, decode
+from analysis.movement.hidden.drivers import STEPS, Drivers
+from analysis.movement.hidden.setup import Setup
+from analysis.movement.hidden.switching import Switching
+from analysis.movement.labels import check_matches
+from analysis.movement.preparation import steps_of
+from analysis.movement.reporting import report_states
+from analysis.movement.spec import ApplySpec
+from analysis.progress import SUMMARISING, Progress, Report
+from analysis.results import Result, to_records
+from tracks import Dataset, InputError
+from tracks.errors import quoted
+from tracks.gps.step_rules import StepRules
+
+FORMAT_VERSION = 1
+_SAVED_DRAWS = 150
+# New data are unlike the old if more than the second share lie beyond the first's two tails.
+_TAIL, _UNLIKE = 0.002, 0.03
+Saved = Mapping[str, Any]
+
+
+def _units(dataset: Dataset) -> dict[str, Any]:
+    return {
+        "layout": dataset.layout,
+        "timed": "time" in dataset.roles,
+        "terrain_in_column": "terrain" in dataset.roles,
+    }
+
+
+def save_model(
+    dataset: Dataset, decoded: Decoded, diagnosis: Saved, tables: Mapping[str, pd.DataFrame]
+) -> dict[str, Any]:
+    """It holds no position."""
+    setup, switching = decoded.setup, decoded.setup.switching
+    assert isinstance(setup.preset, Flight | Movement)
+    chosen = np.linspace(0, len(decoded.draws) - 1, _SAVED_DRAWS).astype(int)
+    measurements = setup.preset.measurements(setup.steps)
+    return {
+        "format": FORMAT_VERSION,
+        "preset": setup.preset.model_dump(mode="json"),
+        "rules": dataclasses.asdict(setup.rules),
+        "units": _units(dataset),
+        "timezone": dataset.timezone,
+        "inputs": dataset.checksums,
+        "drivers": switching.drivers and switching.drivers.to_json(),
+        "ages": switching.ages,
+        "draws": [decoded.draws[at].parameters.tolist() for at in chosen],
+        "ranges": {
+            name: it.quantile([_TAIL, 1 - _TAIL]).tolist()
+            for name, it in measurements.items()
+            if it.count()
+        },
+        "diagnosis": diagnosis,
+        "tables": {name: to_records(table) for name, table in tables.items()},
+    }
+
+
+def decode_with(saved: Saved, dataset: Dataset, seed: int, keep_altitudes: bool = False) -> Decoded:
+    if saved.get("format") != FORMAT_VERSION:
+        raise InputError("That is no flight or movement fit of this version of Ethostate.")
+    preset: Flight | Movement = (Flight if saved["preset"]["model"] == "flight" else Movement)(
+        **saved["preset"]
+    )
+    rules, notes = StepRules(**saved["rules"]), list[str]()
+    steps = steps_of(
+        dataset,
+        rules,
+        [each.name for each in preset.others] if isinstance(preset, Movement) else [],
+    )
+    _check_units(saved["units"], dataset, isinstance(preset, Flight) and preset.has_terrain)
+    switching, profiles = Switching(len(preset.states), ages=tuple(saved["ages"])), None
+    if saved["drivers"]:
+        drivers = Drivers.from_json(saved["drivers"])
+        words = frozenset(name for name, kind in drivers.rows.dtypes.items() if kind.kind != "f")
+        profiles, rows = profiles_of(dataset, steps, drivers.formula, notes, words)
+        notes += _unseen_covariates(rows, drivers)
+        if "time_of_day" in rows and dataset.timezone != saved["timezone"]:
+            notes.append(
+                f"The fit took the time of day in {saved['timezone']}, and these tracks in "
+                f"{dataset.timezone}."
+            )
+        switching = dataclasses.replace(switching, drivers=drivers, design=drivers.encode(rows))
+    notes += _unseen_measurements(preset, steps, saved["ranges"])
+    setup = Setup(preset, rules, steps, switching, profiles, notes=notes)
+    return decode(setup, np.array(saved["draws"]), np.random.default_rng(seed), keep_altitudes)
+
+
+def _check_units(old: Saved, dataset: Dataset, uses_terrain: bool) -> None:
+    new = _units(dataset)
+    if (old["layout"], old["timed"]) != (new["layout"], new["timed"]):
+        raise InputError(
+            "One of these studies has times or places on the Earth, and the other has not. Fit a "
+            "new model."
+        )
+    if (
+        uses_terrain
+        and dataset.table["terrain"].notna().any()
+        and old["terrain_in_column"] != new["terrain_in_column"]
+    ):
+        source = (
+            "a column (--column terrain=NAME)"
+            if old["terrain_in_column"]
+            else "an elevation model (--dem FILE)"
+        )
+        raise InputError(
+            f"The fit took its terrain from {source}, on another scale. Give these tracks the same."
+        )
+
+
+def _beyond(name: str, share: float, low: float, high: float) -> list[str]:
+    sentence = (
+        f"{share:.0%} of the values of '{name}' lie outside what the fit saw ({low:.4g} to "
+        f"{high:.4g}), "
+        "so their states are guesses. Consider a new fit."
+    )
+    return [sentence] * bool(share > _UNLIKE)
+
+
+def _unseen_measurements(
+    preset: Flight | Movement, steps: pd.DataFrame, ranges: Saved
+) -> list[str]:
+    notes = []
+    for name, values in preset.measurements(steps).items():
+        if not values.count():
+            notes.append(
+                f"The fit used '{name}', which these tracks lack. Their states are less sure."
+            )
+        elif name in ranges:
+            notes += _beyond(name, 1 - values.dropna().between(*ranges[name]).mean(), *ranges[name])
+    for each in (preset.step, *preset.others) if isinstance(preset, Movement) else ():
+        values = preset.measurements(steps)[each.name]
+        if each.family != "normal" and (
+            count := ((values < 0) | ((values == 0) & (not each.zero_share))).sum()
+        ):
+            notes.append(
+                f"{count:,} values of '{each.name}' are zero or less, which the fit never saw. "
+                "They count as missing."
+            )
+    return notes
+
+
+def _unseen_covariates(rows: pd.DataFrame, drivers: Drivers) -> list[str]:
+    notes = []
+    for name in drivers.formula.columns:
+        old, new = drivers.rows[name], rows[name]
+        if old.dtype.kind == "f":
+            if new.dtype.kind != "f":
+                raise InputError(f"The fit had numbers for '{name}', but these tracks have text.")
+            notes += _beyond(
+                name,
+                np.average(~new.between(old.min(), old.max()), weights=rows[STEPS]),
+                old.min(),
+                old.max(),
+            )
+        elif unseen := sorted(set(new) - set(old)):
+            notes.append(
+                f"The fit never saw {name} {quoted(unseen)}, which it takes to be average."
+            )
+    return notes
+
+
+def apply_model(dataset: Dataset, spec: ApplySpec, saved: Saved, report: Report) -> Result:
+    report(Progress("Decoding the states", 0.3))
+    decoded = decode_with(saved, dataset, spec.seed, bool(spec.height_band))
+    check_matches(spec.matches(), decoded.states)
+    report(SUMMARISING)
+    summary, tables = report_states(dataset, decoded, spec)
+    summary |= {"model": saved["preset"]["model"], "fitted_to": saved["inputs"]}
+    own = {name: pd.DataFrame(rows) for name, rows in saved["tables"].items()}
+    return Result(saved["diagnosis"] | summary, own | tables, None, dict(saved))
