@@ -22,11 +22,14 @@ import pandas as pd
 from measuring import SHARED, describe_machine, least_bulk_ess
 from threadpoolctl import threadpool_limits
 
-from analysis import FlightSpec
 from analysis.engine import sampling
-from analysis.movement.inference import infer
-from analysis.movement.likelihood import segment_bounds
-from analysis.movement.priors import FlightPriors
+from analysis.movement.flight.preset import EMISSIONS, Flight
+from analysis.movement.flight.priors import FlightPriors
+from analysis.movement.hidden.inference import infer
+from analysis.movement.hidden.setup import Setup
+from analysis.movement.hidden.starts import find_summit
+from analysis.movement.hidden.switching import Switching
+from tracks.gps.step_rules import PAPER_RULES
 
 STAN_WARMUP, STAN_DRAWS = 300, 600
 
@@ -39,17 +42,19 @@ def run_ours(steps, seed):
         if progress.stage == "Warming up":
             began["warm"] = began["end"]
 
+    preset, rng = Flight(priors=FlightPriors(), has_terrain=True), np.random.default_rng(seed)
     with threadpool_limits(1):
-        inference = infer(steps, FlightPriors(), FlightSpec(seed=seed), note)
-    draws = inference.posterior.draws[..., inference.posterior.labels["free"].to_numpy()]
-    return inference, least_bulk_ess(draws), began["end"] - began["warm"]
+        summit = find_summit(Setup(preset, PAPER_RULES, steps, Switching(5)), False, rng, note)
+        posterior, decoded = infer(summit, rng, 840, note)
+    draws = posterior.draws[..., posterior.labels["free"].to_numpy()]
+    return decoded, least_bulk_ess(draws), began["end"] - began["warm"]
 
 
-def run_stan(program, steps, inference, folder):
-    heights = inference.altimetry
-    data = {"N": len(steps), "S": steps["segment"].nunique(), "F": segment_bounds(steps) + 1}
+def run_stan(program, steps, decoded, folder):
+    heights = decoded.setup.altimetry
+    data = {"N": len(steps), "S": steps["segment"].nunique(), "F": decoded.setup.streams.bounds + 1}
     data |= {"x": steps["step_m"], "th": steps["turn_rad"], "h": steps["terrain"]}
-    table = np.mean([draw.table for draw in inference.draws], axis=0)
+    table = decoded.mean.reshape(-1, 5)[[*EMISSIONS.values(), *range(8, 14)]]
     start = {
         "sg": table[1, [0, 2, 4]],
         "lb": np.log(table[4, [0, 2, 3, 4]]),
@@ -81,10 +86,10 @@ print(describe_machine())
 steps = pd.read_csv(SHARED / "data/simulated/eagle_steps.csv")
 rates = []
 for seed in (1, 2, 3):
-    inference, ess, seconds = run_ours(steps, seed)
+    decoded, ess, seconds = run_ours(steps, seed)
     rates.append(ess / seconds)
     print(f"Ethostate  ESS {ess:5.0f} in {seconds:5.1f} s  {rates[-1]:6.1f} a second", flush=True)
 with tempfile.TemporaryDirectory() as folder:
-    ess, seconds = run_stan(sys.argv[1], steps, inference, Path(folder))
+    ess, seconds = run_stan(sys.argv[1], steps, decoded, Path(folder))
 print(f"Stan       ESS {ess:5.0f} in {seconds:5.1f} s  {ess / seconds:6.1f} a second")
 print(f"Ratio of our median to Stan: {np.median(rates) / (ess / seconds):.0f}")

@@ -23,10 +23,9 @@ from analysis.budgets.comparison import compare
 from analysis.budgets.decoded import decoded_budget
 from analysis.budgets.timelines import decoded_timeline
 from analysis.movement.decoding import step_states
-from analysis.movement.inference import infer
-from analysis.movement.parameters import EMISSIONS
-from analysis.movement.preparation import prepare
-from analysis.movement.simulation import EAGLES, simulate_tracks
+from analysis.movement.flight.preset import EMISSIONS
+from analysis.movement.flight.simulation import EAGLES, simulate_tracks
+from analysis.movement.hidden_states import sample_states
 from analysis.progress import ignore
 
 GAPS = "gaps" in sys.argv
@@ -65,30 +64,32 @@ def run_study(seed):
         dataset = tracks.read(path)
     assert dataset.table["vertical_error_m"].notna().any() == GAPS
     spec = analysis.BudgetSpec(formula="sex", seed=seed)
-    _, steps, priors = prepare(dataset, spec)
-    inference = infer(steps, priors, spec, ignore)
-    decoded = (inference.states, inference.probabilities, inference.paths)
+    _, posterior, decoded, *_ = sample_states(
+        dataset, analysis.FlightSpec(seed=seed), ignore, compare=False
+    )
     values = [value for name in EMISSIONS for value in getattr(truth, name)]
     values += [*np.ravel(truth.switch), *truth.first]
-    parameters = inference.posterior.table().assign(truth=values).dropna(subset="rhat")
+    parameters = posterior.table().assign(truth=values).dropna(subset="rhat")
     # Gliding repeats the directed thermal's parameters.
     parameters = parameters.drop_duplicates(["parameter", "sd"])
     fixes["start"] = fixes["timestamp"].dt.tz_localize("UTC")
-    states = step_states(steps, inference).merge(
+    states = step_states(decoded).merge(
         fixes, left_on=["animal", "start"], right_on=["individual-local-identifier", "start"]
     )
-    budget = decoded_budget(steps[[]], *reversed(decoded))
+    budget = decoded_budget(
+        decoded.setup.steps[[]], decoded.paths, decoded.probabilities, decoded.states
+    )
     budget = budget.assign(
         parameter="budget",
         level=budget["state"],
         truth=budget["state"].map(states["true_state"].value_counts(normalize=True)),
     )
     facts = {
-        "converged": not inference.posterior.diagnosis.reasons(),
+        "converged": not posterior.diagnosis.reasons(),
         "steps classified rightly": (states["state"] == states["true_state"]).mean(),
     }
     if not GAPS:
-        compared = compare(decoded_timeline(dataset, steps, *decoded), spec, ignore, 0)
+        compared = compare(decoded_timeline(dataset, decoded), spec, ignore, 0)
         contrasts = compared.tables["contrasts"]
         facts["absent effects found"] = (contrasts["lower"] * contrasts["upper"] > 0).mean()
     return covered(pd.concat([parameters, budget])), facts

@@ -44,6 +44,7 @@ urlpatterns = [
     path("fits/<uuid:fit_id>/", fits.show_fit, name="fit"),
     path("fits/<uuid:fit_id>/progress/", fits.show_fit_progress, name="fit_progress"),
     path("fits/<uuid:fit_id>/cancel/", fits.cancel, name="cancel"),
+    path("fits/<uuid:fit_id>/next/", fits.follow_up, name="follow_up"),
     path("fits/<uuid:pk>/delete/", deleting.confirm, {"kind": "fit"}, "delete_fit"),
     # The part of the API that draws.
     path(f"{_FIT}/figures/", figures.list_figures, name="figures"),

@@ -36,7 +36,17 @@ class FitSerializer(serializers.ModelSerializer[Fit]):
 
     class Meta:
         model = Fit
-        fields = ["id", "url", "dataset", "spec", "status", "verdict", "message", "stage"]
+        fields = [
+            "id",
+            "url",
+            "dataset",
+            "spec",
+            "earlier",
+            "status",
+            "verdict",
+            "message",
+            "stage",
+        ]
         fields += ["fraction", "seconds_left", "created", "finished", "summary", "tables"]
 
     def get_verdict(self, fit: Fit) -> str | None:
@@ -50,6 +60,9 @@ class FitSerializer(serializers.ModelSerializer[Fit]):
 class SubmissionSerializer(serializers.Serializer[None]):
     dataset = serializers.UUIDField()
     spec = serializers.DictField(default=dict)
+    earlier = serializers.UUIDField(
+        default=None, allow_null=True, help_text="A finished fit, to decode these tracks with."
+    )
 
 
 class RowsSerializer(serializers.Serializer[None]):
@@ -80,13 +93,14 @@ class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):
     @action(detail=False, methods=["post"])
     def plan(self, request: Request) -> Response:
         """The formula, warnings, priors and time of a survival fit, without starting it."""
-        return Response(plan_fit(*self._submission()))
+        return Response(plan_fit(*self._submission()[:2]))
 
-    def _submission(self) -> tuple[Reading, dict[str, Any]]:
+    def _submission(self) -> tuple[Reading, dict[str, Any], Fit | None]:
         form = SubmissionSerializer(data=self.request.data)
         form.is_valid(raise_exception=True)
         sent, datasets = form.validated_data, Dataset.objects.visible_to(signed_in(self.request))
-        return get_object_or_404(datasets, pk=sent["dataset"]).reading, sent["spec"]
+        earlier = sent["earlier"] and get_object_or_404(self.get_queryset(), pk=sent["earlier"])
+        return get_object_or_404(datasets, pk=sent["dataset"]).reading, sent["spec"], earlier
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
@@ -114,13 +128,17 @@ class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):
 
     @gives_file(BYTES, "fits_posterior")
     def posterior(self, request: Request, pk: str) -> FileResponse:
-        stream = self._finished().open("posterior.nc")
+        if "posterior.nc" not in (fit := self._finished()).files:
+            raise exceptions.NotFound("This fit applied an earlier one, which has the posterior.")
+        stream = fit.open("posterior.nc")
         return FileResponse(stream, as_attachment=True, filename="posterior.nc", content_type=BYTES)
 
     @gives_file(BYTES, "fits_geopackage")
     def geopackage(self, request: Request, pk: str) -> FileResponse:
+        if "longitude" not in (fixes := self._table("fixes")):
+            raise exceptions.NotFound("These tracks have no place on the Earth.")
         with tempfile.TemporaryDirectory() as folder:
-            write_geopackage(self._table("fixes"), path := Path(folder) / "fixes.gpkg")
+            write_geopackage(fixes, path := Path(folder) / "fixes.gpkg")
             return FileResponse(
                 io.BytesIO(path.read_bytes()),
                 as_attachment=True,

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from analysis import SurvivalSpec, parse_spec
-from analysis.fitting import models_for
+from analysis.fitting import check, models_for
 from behaviour.datasets.actions import require_read, save_reading
 from behaviour.datasets.models import Reading
 from behaviour.fits.models import STANDING, Fit
@@ -16,20 +16,34 @@ from tracks import Dataset, InputError
 _MOST_ROWS_TO_PLAN = 1_000_000
 
 
-def submit_fit(user: User, reading: Reading, settings: Mapping[str, Any]) -> tuple[Fit, bool]:
+def submit_fit(
+    user: User, reading: Reading, settings: Mapping[str, Any], earlier: Fit | None = None
+) -> tuple[Fit, bool]:
     """The fit, and whether it is new.
 
-    `settings` is a spec's JSON form. Without `model`, it is the usual one for the data.
+    `settings` is a spec's JSON form. Without `model`, it is the usual one for the data or,
+    with an `earlier` fit, that one applied.
     """
     reading.dataset.project.require_editor(user)
     summary = require_read(reading)
-    spec = parse_spec({"model": models_for(summary)[0], **settings})
-    spec.check(summary)
+    spec = parse_spec({"model": "apply" if earlier else models_for(summary)[0], **settings})
+    check(spec, summary, earlier is not None)
+    if earlier and earlier.reading.dataset.project_id != reading.dataset.project_id:
+        raise InputError("The earlier fit must be of the same project.")
+    if earlier and not earlier.reusable:
+        raise InputError("Only a finished fit of GPS tracks can be used again.")
     save_reading(user, reading)
     fit, created = Fit.objects.filter(status__in=STANDING).get_or_create(
         reading=reading,
-        fingerprint=hashlib.sha256(spec.model_dump_json().encode()).hexdigest(),
-        defaults={"created_by": user, "spec": spec.model_dump(mode="json")},
+        fingerprint=hashlib.sha256(
+            (spec.model_dump_json() + str(earlier and earlier.pk)).encode()
+        ).hexdigest(),
+        defaults={
+            "created_by": user,
+            "spec": spec.model_dump(mode="json"),
+            "earlier": earlier,
+            "reuses": bool(earlier),
+        },
     )
     if created:
         publish(fit)
@@ -47,6 +61,11 @@ def plan_fit(reading: Reading, settings: Mapping[str, Any]) -> dict[str, Any]:
         raise InputError(
             "These data are too large for a preview. The fit itself gives its warnings."
         )
+    if reading.summary and reading.summary["kind"] == "gps":
+        raise InputError(
+            "Tracks have no stays until they are decoded, so their fit cannot be planned."
+        )
+    spec.check(require_read(reading))
     return make_plan(Dataset.load(reading.open), spec).describe()
 
 

@@ -1,16 +1,21 @@
 """Fits a model, in a process of its own."""
 
+import json
 from typing import Any
 
 import analysis
+from analysis.results import MODEL_FILE
 from behaviour.jobs.child import INPUTS, OUTPUTS, Tell, serve
-from tracks import Dataset
+from tracks import Dataset, InputError
 
 
 def fit(request: dict[str, Any], tell: Tell) -> None:
     spec = analysis.parse_spec(request["spec"])
     dataset = Dataset.load(lambda name: (INPUTS / name).open("rb"))
-    result = analysis.fit(dataset, spec, lambda progress: tell(progress._asdict()))
+    if request["reuses"] and not (INPUTS / MODEL_FILE).exists():
+        raise InputError("The earlier fit that this one builds on has been deleted.")
+    earlier = json.loads((INPUTS / MODEL_FILE).read_text()) if request["reuses"] else None
+    result = analysis.fit(dataset, spec, lambda progress: tell(progress._asdict()), earlier=earlier)
     result.save(OUTPUTS)
 
 

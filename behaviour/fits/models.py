@@ -4,6 +4,7 @@ import pandas as pd
 from django.db import models
 from django.db.models import Count, Max, OuterRef, Subquery
 
+from analysis.results import MODEL_FILE
 from behaviour.datasets.models import Reading
 from behaviour.jobs.models import UNFINISHED, Job, Status
 from behaviour.projects.models import Project, User
@@ -28,6 +29,9 @@ class Fit(Job):
     reading = models.ForeignKey(Reading, models.CASCADE, related_name="fits")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     spec = models.JSONField()
+    # The finished fit whose model decodes the tracks. Once this one is done, it has its own copy.
+    earlier = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    reuses = models.BooleanField(default=False)
     fingerprint = models.CharField(max_length=64, editable=False)
     summary = models.JSONField(null=True)
     # `converged` or `doubtful`, once there are results.
@@ -56,6 +60,10 @@ class Fit(Job):
         served = theirs.annotate(last=Max("started")).values("last")
         order = (Subquery(each).asc(nulls_first=True) for each in (running, served))
         return super().waiting().order_by(*order, "created")
+
+    @property
+    def reusable(self) -> bool:
+        return MODEL_FILE in self.files
 
     def table(self, name: str) -> pd.DataFrame:
         layout = self.tables[name]

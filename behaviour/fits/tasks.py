@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 from django.conf import settings
 
-from analysis.results import to_records
+from analysis.results import MODEL_FILE, to_records
 from behaviour.celery import app
 from behaviour.fits.models import Fit, ResultRow
 from behaviour.jobs.running import Outcome, Request, Work
@@ -24,16 +24,17 @@ def run_fit() -> None:
 
 
 def _describe(fit: Fit) -> Request:
+    inputs = {name: fit.reading.stored_name(name) for name in STORED_FILES}
     return Request(
         "behaviour.fits.child",
-        {"spec": fit.spec},
-        {name: fit.reading.stored_name(name) for name in STORED_FILES},
+        {"spec": fit.spec, "reuses": fit.reuses},
+        inputs | ({MODEL_FILE: fit.earlier.stored_name(MODEL_FILE)} if fit.earlier else {}),
         min(fit.spec["sampling_limit_s"] + _ALLOWANCE_S, settings.FIT_LIMIT_S),
     )
 
 
 def _collect(fit: Fit, folder: Path) -> Outcome:
-    tables, files, rows = {}, [folder / "posterior.nc"], []
+    tables, files, rows = {}, [*folder.glob("posterior.nc"), *folder.glob(MODEL_FILE)], []
     for path in sorted(folder.glob("*.parquet")):
         table, in_file = pd.read_parquet(path), path.stem in _KEPT_IN_FILES
         tables[path.stem] = {

@@ -75,13 +75,11 @@ def chosen_user(name: str | None) -> User:
 def add_settings(group: Any, settings: dict[str, FieldInfo]) -> None:
     """An option for each field. Values stay text: their model is what checks them."""
     for name, field in settings.items():
-        kind: dict[str, Any] = {"choices": choices_of(field) or None}
+        kind: dict[str, Any] = {"metavar": "|".join(choices_of(field)) or "X"}
         if field.annotation is bool:
             kind = {"action": "store_true"}
         elif field.default == ():
             kind["action"] = "append"
-        if not kind.get("choices") and field.annotation is not bool:
-            kind["metavar"] = "X"
         group.add_argument(flag(name), dest=name, default=None, help=field.description, **kind)
 
 

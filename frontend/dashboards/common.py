@@ -2,7 +2,16 @@
 
 import plotly.graph_objects as go
 
-from frontend.dashboards.parts import Chart, Columns, Findings, Table, estimate, formatted, listing
+from frontend.dashboards.parts import (
+    Chart,
+    Columns,
+    Findings,
+    Table,
+    estimate,
+    formatted,
+    has,
+    listing,
+)
 from frontend.figures.budget import draw_budget, draw_budget_by
 from frontend.figures.chains import draw_chains
 
@@ -49,6 +58,7 @@ CHAINS = Chart(
     _chains,
     _traced,
     "Parameter",
+    has("traces"),
 )
 
 

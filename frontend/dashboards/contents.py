@@ -4,15 +4,16 @@ from typing import Any
 
 from frontend.dashboards import (
     budget,
-    flight_charts,
-    flight_tables,
     survival_charts,
     survival_tables,
+    track_charts,
+    track_tables,
 )
 from frontend.dashboards.parts import Chart, Findings
 
 _CONTENTS = {
-    "flight": (flight_charts.CHARTS, flight_tables.tables),
+    "flight": (track_charts.CHARTS, track_tables.tables),
+    "movement": (track_charts.CHARTS, track_tables.tables),
     "survival": (survival_charts.CHARTS, survival_tables.tables),
     "budget": (budget.CHARTS, budget.tables),
 }

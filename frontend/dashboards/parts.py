@@ -53,6 +53,20 @@ class Table(NamedTuple):
     folded: bool = False
 
 
+def has(table: str) -> Callable[[Findings], bool]:
+    return lambda findings: findings.has(table)
+
+
+def distinct(table: str, column: str) -> Callable[[Findings], list[str]]:
+    return lambda findings: list(findings.table(table)[column].unique())
+
+
+def chosen(findings: Findings, table: str, column: str, choice: int) -> pd.DataFrame:
+    """The rows with one of a column's `distinct` values."""
+    rows = findings.table(table)
+    return rows[rows[column] == rows[column].unique()[choice]]
+
+
 def listing(
     title: str,
     caption: str,

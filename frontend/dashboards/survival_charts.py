@@ -6,7 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from frontend.dashboards.common import CHAINS, budget_charts
-from frontend.dashboards.parts import Chart, Findings
+from frontend.dashboards.parts import Chart, Findings, chosen, distinct, has
 from frontend.figures.agreement import draw_agreement
 from frontend.figures.bands import draw_hazard_ratios, draw_smooths
 from frontend.figures.curves import LOG_AXIS, draw_curves
@@ -19,21 +19,8 @@ _SECONDS = {"title": "Median stay (s)", "type": "log", "exponentformat": "none"}
 _MOST_LEVELS_DRAWN = 60
 
 
-def _has(name: str) -> Callable[[Findings], bool]:
-    return lambda findings: findings.has(name)
-
-
 def _competing(findings: Findings) -> bool:
     return bool(findings.summary["spec"]["scheme"] == "competing")
-
-
-def _distinct(table: str, column: str) -> Callable[[Findings], list[str]]:
-    return lambda findings: list(findings.table(table)[column].unique())
-
-
-def _chosen(findings: Findings, table: str, column: str, choice: int) -> pd.DataFrame:
-    rows = findings.table(table)
-    return rows[rows[column] == rows[column].unique()[choice]]
 
 
 def _views(findings: Findings) -> pd.DataFrame:
@@ -75,7 +62,7 @@ def _stays(findings: Findings, choice: int) -> go.Figure:
 
 def _by_treatment(quantity: str, axis: dict[str, str]) -> Callable[[Findings, int], go.Figure]:
     def draw(findings: Findings, choice: int) -> go.Figure:
-        rows = _chosen(findings, "answers", "from", choice)
+        rows = chosen(findings, "answers", "from", choice)
         rows = rows[(rows["quantity"] == quantity) & (rows["animals"] == "population")]
         rows = rows[rows["setting"] != "all"]
         rows = rows.assign(
@@ -154,7 +141,7 @@ CHARTS = [
         "The median stay if every animal had each value, with its 95% interval. Crosses are from "
         "the stays that really had it. The table of contrasts says which differ.",
         _by_treatment("median_s", _SECONDS),
-        _distinct("answers", "from"),
+        distinct("answers", "from"),
         "In",
         _treated,
     ),
@@ -164,7 +151,7 @@ CHARTS = [
         "The probability of each exit if every animal had each value, with its 95% interval. "
         "Crosses are from the stays that really had it.",
         _by_treatment("probability", {"title": "Probability", "rangemode": "tozero"}),
-        _distinct("answers", "from"),
+        distinct("answers", "from"),
         "From",
         lambda findings: _treated(findings) and _competing(findings),
     ),
@@ -173,10 +160,10 @@ CHARTS = [
         "Smooth effects",
         "By what factor the time to an exit differs from its average over the range, with 95% "
         "bands. Above 1, that exit comes later and is taken less often.",
-        lambda findings, choice: draw_smooths(_chosen(findings, "smooths", "smooth", choice)),
-        _distinct("smooths", "smooth"),
+        lambda findings, choice: draw_smooths(chosen(findings, "smooths", "smooth", choice)),
+        distinct("smooths", "smooth"),
         "Of",
-        _has("smooths"),
+        has("smooths"),
     ),
     Chart(
         "survival",
@@ -218,7 +205,7 @@ CHARTS = [
         ),
         _compared,
         "Of",
-        _has("hazard_ratios"),
+        has("hazard_ratios"),
         in_report=16,
     ),
     Chart(
@@ -238,14 +225,14 @@ CHARTS = [
         _frailties,
         lambda findings: list(_frailty_sets(findings).unique()),
         "Of",
-        _has("frailties"),
+        has("frailties"),
     ),
     Chart(
         "days",
         "Simulated days",
         "The first stays of some observations, each with one that the model made up for it.",
         _days,
-        applies=_has("days"),
+        applies=has("days"),
     ),
     Chart(
         "checks",
@@ -253,11 +240,11 @@ CHARTS = [
         "The share of stays still going (black) or gone each way, at three times. Points should "
         "lie near the line; a cross is further off than chance explains.",
         lambda findings, choice: draw_agreement(
-            _chosen(findings, "checks", "group", choice), findings.colours
+            chosen(findings, "checks", "group", choice), findings.colours
         ),
         lambda it: ["all animals together", "each animal"][: it.table("checks")["group"].nunique()],
         "For",
-        _has("checks"),
+        has("checks"),
     ),
     CHAINS,
 ]

@@ -28,7 +28,7 @@ def draw_check(rows: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
 
 def draw_autocorrelations(rows: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
     streams = list(rows["statistic"].unique())
-    figure, panels = new_panels([STREAMS[stream] for stream in streams], most_columns=2)
+    figure, panels = new_panels([STREAMS.get(stream, stream) for stream in streams], most_columns=2)
     listed = set()
     for (stream, state), own in rows.groupby(["statistic", "state"], sort=False):
         lags = own["lag"] + (list(colours).index(state) + 0.5) / len(colours) * 0.6 - 0.3

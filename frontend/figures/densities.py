@@ -16,7 +16,9 @@ STREAMS = {
 
 def draw_densities(densities: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
     by_stream = dict(list(densities.groupby("stream", sort=False)))
-    figure, panels = new_panels([STREAMS[stream] for stream in by_stream], most_columns=2)
+    figure, panels = new_panels(
+        [STREAMS.get(stream, stream) for stream in by_stream], most_columns=2
+    )
     for panel, (stream, own) in zip(panels, by_stream.items(), strict=True):
         bins = own[own["state"] == "observed"]
         edges = np.r_[bins["from"], bins["to"].iloc[-1]]

@@ -20,6 +20,11 @@ def thinned(track: pd.DataFrame) -> tuple[pd.DataFrame, str]:
 def project(track: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     """Thin, and add `x`, `y`, `z` and their `end_` twins."""
     track, note = thinned(track)
+    if "x" in track:  # It lies on a plane already.
+        axes = ["x", "y", "end_x", "end_y"]
+        return track.assign(
+            **track[axes] / 1000, z=track["altitude_m"], end_z=track["end_altitude_m"]
+        ), note
     local = local_projection(track)
     for end in ("", "end_"):
         places = (track[f"{end}{name}"].tolist() for name in ("longitude", "latitude"))

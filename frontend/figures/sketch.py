@@ -12,18 +12,21 @@ _MOST_IN_THE_LEGEND = 14
 
 def draw_fixes(fixes: pd.DataFrame) -> go.Figure:
     colours = colours_of(sorted(fixes["animal"].unique()))
-    stretch = 1 / np.cos(np.radians(min(abs(fixes["latitude"].median()), 85)))
+    titles, stretch = ("x", "y"), 1.0
+    if "longitude" in fixes:
+        titles = ("Longitude (°)", "Latitude (°)")
+        stretch = 1 / np.cos(np.radians(min(abs(fixes["latitude"].median()), 85)))
+        fixes = fixes.assign(x=unwrapped(fixes["longitude"]), y=fixes["latitude"])
     figure = new_figure(
         380,
-        xaxis={"title": "Longitude (°)"},
-        yaxis={"title": "Latitude (°)", "scaleanchor": "x", "scaleratio": stretch},
+        xaxis={"title": titles[0]},
+        yaxis={"title": titles[1], "scaleanchor": "x", "scaleratio": stretch},
         showlegend=len(colours) <= _MOST_IN_THE_LEGEND,
     )
-    fixes = fixes.assign(longitude=unwrapped(fixes["longitude"]))
     traces = [
         go.Scatter(
-            x=own["longitude"],
-            y=own["latitude"],
+            x=own["x"],
+            y=own["y"],
             mode="markers",
             name=label(animal),
             marker={"color": colours[animal], "size": 4},

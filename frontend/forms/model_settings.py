@@ -8,14 +8,33 @@ from analysis.fitting import SPECS
 from frontend.forms.fields import field_for
 from tracks.settings import applies_to
 
-TITLES = {"flight": "Flight modes", "survival": "Stays and sequences", "budget": "Compare groups"}
+# Each model's name on the page, and what its fit does.
+TITLES = {
+    "flight": ("Flight modes", "sorts each step of a soaring bird into one of five flight modes"),
+    "movement": (
+        "Movement states",
+        "sorts the steps of any animal into states, by their length and their turns",
+    ),
+    "survival": (
+        "Stays and sequences",
+        "models how long each behaviour lasts, and what follows it",
+    ),
+    "budget": (
+        "Compare groups",
+        "compares each state's share of the time between the groups in your formula",
+    ),
+}
+_COLUMN_QUESTIONS = ("treatment", "grouped_by", "switching_by")
+_SWITCHING = ("switching_by", "daily_cycle", "own_switching", "dwell")
+_QUESTIONS = {
+    "flight": _SWITCHING,
+    "movement": ("states", *_SWITCHING),
+    "survival": ("treatment", "grouped_by", "own_choices", "memory", "formula"),
+    "budget": ("formula", "without"),
+}
 
 
-_COLUMN_QUESTIONS = ("treatment", "grouped_by")
-_QUESTIONS = (*_COLUMN_QUESTIONS, "own_choices", "memory", "formula")
-
-
-class _ColumnsField(forms.MultipleChoiceField):
+class ColumnsField(forms.MultipleChoiceField):
     widget = forms.CheckboxSelectMultiple
 
     def prepare_value(self, value: Any) -> Any:
@@ -29,9 +48,9 @@ class ModelSettingsForm(forms.Form):
         for name, setting in self._settings.items():
             if applies_to(setting, summary["kind"]):
                 self.fields[name] = field_for(setting)
-        for name in _COLUMN_QUESTIONS if model == "survival" else ():
+        for name in set(_COLUMN_QUESTIONS) & set(self.fields):
             columns = [(column, column) for column in summary.get("covariates", [])]
-            self.fields[name] = _ColumnsField(
+            self.fields[name] = ColumnsField(
                 choices=columns, required=False, label=self._settings[name].title
             )
         if len(channels := summary.get("channels", {})) > 1:
@@ -43,7 +62,7 @@ class ModelSettingsForm(forms.Form):
             self.fields.pop("channel", None)
 
     def questions(self) -> list[forms.BoundField]:
-        return [field for field in self if self.model == "survival" and field.name in _QUESTIONS]
+        return [field for field in self if field.name in _QUESTIONS[self.model]]
 
     def details(self) -> list[forms.BoundField]:
         return [field for field in self if field not in self.questions()]

@@ -54,7 +54,8 @@ def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     context |= {
         "columns": columns,
         "settings": settings,
-        "models": [(name, TITLES[name]) for name in models],
+        "models": [(name, TITLES[name][0]) for name in models],
+        "purpose": TITLES[model][1],
         "header": [(name, roles.get(name)) for name in preview["columns"]],
         "rows": preview["rows"],
     }

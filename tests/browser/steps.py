@@ -21,8 +21,8 @@ def upload(page, path):
     page.get_by_role("button", name="Upload").click()
 
 
-def fit(page):
-    page.get_by_role("button", name="Fit", exact=True).click()
+def fit(page, button="Fit"):
+    page.get_by_role("button", name=button, exact=True).click()
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.locator("#verdict, .notice.error:visible").first.wait_for(timeout=600_000)
     expect(page.locator("#verdict")).to_contain_text("Verdict: converged")

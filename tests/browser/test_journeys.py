@@ -1,15 +1,17 @@
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from analysis.movement.general.simulation import MovementTruth, simulate_walks
 from tests.browser.steps import coloured_pixels_in_3d, download, drawn_charts, fit, upload
 
 pytestmark = pytest.mark.browser
 
 FLIGHT_CHARTS = ["track_3d", "profile", "plan", "map", "budget", "budget_by", "densities", "checks"]
-FLIGHT_CHARTS += ["chains"]
+FLIGHT_CHARTS += ["stays", "residuals", "chains"]
 SURVIVAL_CHARTS = {"budget", "transitions", "stays", "survival", "incidence", "hazards", "checks"}
 
 
@@ -102,3 +104,18 @@ def test_groups_are_compared_from_the_form(server, page):
     page.get_by_label("Leave out states").fill("nest\nwintergarden")
     assert fit(page) == ["estimates", "random_effects", "budget", "budget_by", "chains"]
     expect(page.get_by_role("cell", name="pen: pen-2 less pen-1")).to_have_count(3)
+
+
+def test_the_wind_test_takes_a_few_clicks_and_its_states_go_further(server, page, tmp_path):
+    for seed in (1, 2):
+        walks = simulate_walks(MovementTruth(wind_effect=0.8), 4, 300, np.random.default_rng(seed))
+        walks.drop(columns="timestamp").to_csv(tmp_path / f"{seed}.csv", index=False)
+    server.upload(tmp_path / "2.csv")
+    page.goto(server.link)
+    upload(page, tmp_path / "1.csv")
+    page.get_by_role("group", name="What may drive switching?").get_by_label("wind").check()
+    assert {"plan", "switching", "long_run"} < set(fit(page))
+    page.get_by_label("Other tracks in this project").select_option(label="2.csv")
+    assert "plan" in fit(page, "Apply this fit to them")
+    expect(page.get_by_text("those of the fit to 1.csv")).to_be_attached()
+    assert set(fit(page, "Model the stays")) > SURVIVAL_CHARTS

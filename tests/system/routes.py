@@ -43,6 +43,7 @@ PAGES = [
     ("POST", DATASET + "discard/", "editor"),
     *(("GET", FIT + end, "viewer") for end in ("", "progress/")),
     ("POST", FIT + "cancel/", "editor"),
+    ("POST", FIT + "next/", "editor", form(wish="budget")),
     *(
         (method, path + "delete/", "editor")
         for method in ("GET", "POST")

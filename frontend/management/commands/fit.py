@@ -1,12 +1,16 @@
+import copy
+import json
 import time
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
+from pydantic.fields import FieldInfo
 
 import analysis
-from analysis.fitting import SPECS
+from analysis.fitting import SPECS, check
 from analysis.progress import Progress
+from analysis.results import MODEL_FILE
 from behaviour.management.base import (
     FileCommand,
     add_read_arguments,
@@ -21,38 +25,81 @@ from frontend.report import render_report
 from frontend.templatetags.wording import duration
 from tracks import Dataset
 
-_SETTINGS = {
-    name: field for spec in reversed(SPECS.values()) for name, field in spec.settings().items()
-}
+_MODELS = [name for name in SPECS if name != "apply"]
 _REMIND_EVERY_S = 15
+
+
+def _settings_of(models: list[str]) -> dict[str, FieldInfo]:
+    """One option serves all models that have a setting of its name, and says what it means to each."""
+    settings = {
+        name: copy.copy(field)
+        for model in models
+        for name, field in SPECS[model].settings().items()
+    }
+    for name, field in settings.items():
+        users: dict[str, list[str]] = {}
+        for model in models:
+            if own := SPECS[model].settings().get(name):
+                users.setdefault(
+                    f"{own.title} {own.description}"
+                    if "?" in str(own.title)
+                    else str(own.description),
+                    [],
+                ).append(model)
+        field.description = " ".join(
+            f"[{', '.join(names)}] {text}" for text, names in users.items()
+        )
+    return settings
+
+
+def _read_model(folder: Path, out: Path) -> dict[str, Any]:
+    if out.exists() and out.samefile(folder):
+        raise CommandError("That would overwrite the earlier fit. Choose another folder for --out.")
+    try:
+        return dict(json.loads((folder / MODEL_FILE).read_text()))
+    except (FileNotFoundError, NotADirectoryError, ValueError) as error:
+        raise CommandError(f"{folder} is not the folder of a flight or movement fit.") from error
 
 
 class Command(FileCommand):
     help = "Fit a model to files, and write its tables, posterior and report to a folder."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("model", choices=list(SPECS))
+        parser.add_argument("model", choices=_MODELS)
+        parser.add_argument(
+            "--states-from",
+            dest="earlier",
+            type=Path,
+            metavar="DIR",
+            help="A flight or movement fit's folder, to decode tracks for survival or budget.",
+        )
+        self._add_shared(parser, _MODELS)
+
+    def _add_shared(self, parser: CommandParser, models: list[str]) -> None:
         parser.add_argument("--out", type=Path, required=True, metavar="DIR")
         add_read_arguments(parser)
-        add_settings(parser.add_argument_group("model"), _SETTINGS)
+        self._settings = _settings_of(models)
+        add_settings(parser.add_argument_group("model"), self._settings)
 
-    def handle(self, *, model: str, out: Path, **options: Any) -> None:
-        chosen = given(options, _SETTINGS)
+    def handle(self, *, model: str, out: Path, earlier: Path | None, **options: Any) -> None:
+        chosen = given(options, self._settings)
         if foreign := [flag(name) for name in chosen if name not in SPECS[model].settings()]:
             raise CommandError(f"The {model} model has no {' or '.join(foreign)}. Leave it out.")
         spec = analysis.parse_spec({"model": model, **chosen})
+        saved = _read_model(earlier, out) if earlier else None
         dataset = read_files(options)
-        spec.check(dataset.outline())
+        check(spec, dataset.outline(), saved is not None)
         for sentence in dataset.assumptions:
             self.stdout.write(sentence)
         for reason, count in dataset.dropped.items():
             self.stdout.write(f"Dropped {count:,} of {dataset.rows:,} rows: {reason}.")
-        said = self._say_plan(dataset, spec) if isinstance(spec, analysis.SurvivalSpec) else []
+        plannable = isinstance(spec, analysis.SurvivalSpec) and dataset.kind == "ethogram"
+        said = self._say_plan(dataset, spec) if plannable else []
         # Before the fit, so that a folder that cannot be made costs no time.
         out.mkdir(parents=True, exist_ok=True)
 
         self._shown = ("", 0.0)
-        result = analysis.fit(dataset, spec, self._show)
+        result = analysis.fit(dataset, spec, self._show, earlier=saved)
         name = ", ".join(dataset.checksums)
         report = render_report(
             name, Findings(result.summary, result.tables.__getitem__, list(result.tables))
@@ -68,7 +115,7 @@ class Command(FileCommand):
             self.stdout.write(line)
         self.stdout.write(f"The results are in {out}; start with report.html.")
 
-    def _say_plan(self, dataset: Dataset, spec: analysis.SurvivalSpec) -> list[str]:
+    def _say_plan(self, dataset: Dataset, spec: Any) -> list[str]:
         from analysis.survival.planning import make_plan
 
         plan = make_plan(dataset, spec).describe()

@@ -1,24 +1,17 @@
-"""The charts of a flight analysis."""
+"""The charts of a flight or movement analysis."""
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from frontend.dashboards.common import CHAINS, budget_charts
+from frontend.dashboards.common import budget_charts
 from frontend.dashboards.parts import Chart, Findings
-from frontend.figures.checks import draw_autocorrelations, draw_check
-from frontend.figures.densities import draw_densities
+from frontend.dashboards.state_charts import STATE_CHARTS
 from frontend.figures.plan import draw_plan
 from frontend.figures.profile import draw_profile
 from frontend.figures.study_map import draw_study_map
 from frontend.figures.track_3d import draw_track_3d
 
 _SEGMENTS_OFFERED = 12
-_CHECKS = {
-    "budget": "Budget",
-    "stays": "Stay durations",
-    "switches": "Switches in a segment",
-    "autocorrelation": "Autocorrelation",
-}
 
 
 def _animals(findings: Findings) -> list[str]:
@@ -75,25 +68,21 @@ def _plan(findings: Findings, choice: int) -> go.Figure:
     return draw_plan(steps, findings.colours)
 
 
-def _checks(findings: Findings) -> list[str]:
-    return [check for check in _CHECKS if check in set(findings.table("checks")["check"])]
-
-
-def _check(findings: Findings, choice: int) -> go.Figure:
-    checks, check = findings.table("checks"), _checks(findings)[choice]
-    draw = draw_autocorrelations if check == "autocorrelation" else draw_check
-    return draw(checks[checks["check"] == check], findings.colours)
+def _has_altitudes(findings: Findings) -> bool:
+    return bool(findings.table("track")["altitude_m"].std() > 0)
 
 
 CHARTS = [
     Chart(
         "track_3d",
         "Track in 3D",
-        "Each step has the colour of its most probable state, at its altitude with the GPS "
-        "error smoothed out. The grey line is the track's shadow. Drag to turn the view.",
+        "Each step has the colour of its most probable state, at its altitude (in a flight "
+        "model, with the GPS "
+        "error smoothed out). The grey line is the track's shadow. Drag to turn the view.",
         _track_3d,
         lambda findings: _tracks(findings) + _segments(findings),
         "Track",
+        _has_altitudes,
     ),
     Chart(
         "profile",
@@ -103,6 +92,7 @@ CHARTS = [
         lambda findings, choice: draw_profile(_segment(findings, choice), findings.colours),
         _segments,
         "Segment",
+        _has_altitudes,
     ),
     Chart(
         "plan",
@@ -119,23 +109,8 @@ CHARTS = [
         lambda findings, _: draw_study_map(
             findings.table("track"), _relief(findings), findings.summary["area"]
         ),
+        applies=lambda findings: "longitude" in findings.table("track"),
     ),
-    *budget_charts("which carry the doubt about each step's state in these birds' tracks"),
-    Chart(
-        "densities",
-        "What each state looks like",
-        "Grey bars are the measurements. Each coloured line is a state's distribution, weighted by "
-        "its share; their sum, in black, should follow the bars.",
-        lambda findings, _: draw_densities(findings.table("densities"), findings.colours),
-    ),
-    Chart(
-        "checks",
-        "Checks of the model",
-        "Dots and whiskers are what studies simulated from the fit show (95% of them). Crosses are "
-        "your data, and should lie within the whiskers.",
-        _check,
-        lambda findings: [_CHECKS[check] for check in _checks(findings)],
-        "Check",
-    ),
-    CHAINS,
+    *budget_charts("which carry the doubt about each step's state in these tracks"),
+    *STATE_CHARTS,
 ]

@@ -1,0 +1,127 @@
+"""The tables of a flight or movement analysis."""
+
+from collections.abc import Iterator
+
+from frontend.dashboards.common import all_parameters, prior_table, transition_matrix
+from frontend.dashboards.parts import Columns, Findings, Table, estimate, formatted, listing
+
+_PARAMETERS = {
+    "climb_m": "Climb in a step (m)",
+    "climb_sd_m": "SD of the climb (m)",
+    "step_scale_m": "Step length: Weibull scale (m)",
+    "step_shape": "Step length: Weibull shape",
+    "step_mean_m": "Step length: mean (m)",
+    "step_sd_m": "Step length: SD (m)",
+    "step_zero_share": "Share of steps of zero",
+    "turn_mean_rad": "Mean turn (radians)",
+    "turn_concentration": "Concentration of turns",
+    "dwell_size": "Regularity of stays (1 is geometric)",
+    "terrain_mean": "Terrain: mean",
+    "terrain_sd": "Terrain: SD",
+}
+_MEDIANS = "Posterior medians with 95% intervals. The model fixes values that have none."
+
+
+def tables(findings: Findings) -> Iterator[Table]:
+    if findings.has("candidates"):
+        yield _candidates(findings)
+    if findings.has("switching"):
+        yield _effects(findings)
+    if findings.has("exposure"):
+        yield _exposure(findings)
+    if findings.has("confusion"):
+        yield _confusion(findings)
+    yield _parameters_by_state(findings)
+    yield transition_matrix(
+        findings,
+        "The probability of each state in the next step, with any covariates at their average.",
+    )
+    yield prior_table(findings)
+    yield all_parameters(findings, _MEDIANS)
+
+
+def _parameters_by_state(findings: Findings) -> Table:
+    parameters = findings.table("parameters")
+    by_state = parameters[
+        parameters["level"].isin(findings.summary["states"]) & (parameters["parameter"] != "first")
+    ]
+    rows = [
+        [_PARAMETERS.get(name, name), *(estimate(row, gap="\n") for row in own.to_dict("records"))]
+        for name, own in by_state.groupby("parameter", sort=False)
+    ]
+    return Table("Parameters", _MEDIANS, ["", *findings.summary["states"]], rows)
+
+
+def _candidates(findings: Findings) -> Table:
+    columns: Columns = {
+        "Model": lambda row: row["model"] + " (shown here)" * row["shown"],
+        "Behind the best": lambda row: f"{-row['difference']:z.1f}",
+        "Standard error": formatted("difference_se", ".1f"),
+        "Residuals: gap": formatted("residual_gap", ".3f"),
+        "Residuals: memory": formatted("residual_correlation", "z.2f"),
+        "Checks that it fails": lambda row: row["misfits"] or "none",
+    }
+    caption = (
+        "By how well each predicts stretches that it was not fitted to. One that is behind by less "
+        "than twice the standard error is about as good as the best. Such scores favour too many "
+        "states. The two measures of the steps' pseudo-residuals should be near zero."
+    )
+    return listing("Models compared", caption, findings.table("candidates"), columns)
+
+
+def _effects(findings: Findings) -> Table:
+    rows = findings.table("parameters").query("parameter in ['switch_effect', 'switch_sd']")
+    columns: Columns = {
+        "Term and switch": lambda row: (
+            "SD between " * (row["parameter"] == "switch_sd") + row["level"]
+        ),
+        "Estimate": estimate,
+        "Clear of zero": lambda row: (
+            "yes" * (row["parameter"] == "switch_effect" and row["lower"] * row["upper"] > 0)
+        ),
+    }
+    caption = (
+        "The change in the log odds of a switch against staying, for one unit of each term, with "
+        "95% intervals. With many rows, about one in twenty will be clear of zero by chance."
+    )
+    return listing("Effects on switching", caption, rows, columns, folded=len(rows) > 24)
+
+
+def _exposure(findings: Findings) -> Table:
+    table = findings.table("exposure").sort_values("group", kind="stable")
+    band = f"{findings.summary['spec']['height_band']} m"
+    zones = {"band": f"at {band}", "area": "in the area", "band_and_area": f"at {band} in the area"}
+    rows = [
+        [
+            f"{level}\n{zones[zone]}",
+            *(estimate(row, "seconds", "\n", 1 / 60) for row in own.to_dict("records")),
+        ]
+        for (zone, _, level), own in table.groupby(["zone", "group", "level"], sort=False)
+    ]
+    caption = (
+        "Minutes of the modelled steps, with 95% intervals that carry the doubt about states and "
+        "altitudes. Heights are above the ground. Time between segments is not counted."
+    )
+    return Table("Time in the band or area", caption, ["", *table["state"].unique()], rows)
+
+
+def _confusion(findings: Findings) -> Table:
+    counts = findings.table("confusion").groupby("label")["steps"].agg(list)
+    rows = [
+        [
+            row["label"],
+            *(f"{count:,}" for count in counts[row["label"]]),
+            row["states"].replace("+", "\n") or "(none)",
+            *(formatted(name, ".1%")(row) for name in ("accuracy", "reliability")),
+        ]
+        for row in findings.table("agreement").to_dict("records")
+    ]
+    caption = (
+        "Steps by your label and the model's state. Accuracy is the share of a label's steps that "
+        "got a matching state; reliability is the share of those states' steps that have the "
+        "label. Match labels to states under the model's settings."
+    )
+    if held_out := findings.summary.get("held_out"):
+        caption += f" The labels anchored the states, so these are for {held_out} whose labels were hidden."
+    header = ["Label", *findings.summary["states"], "Matched to", "Accuracy", "Reliability"]
+    return Table("States against your labels", caption, header, rows)

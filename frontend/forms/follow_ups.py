@@ -1,0 +1,71 @@
+"""What can be done next with a finished fit of GPS tracks."""
+
+from typing import Any
+
+from django import forms
+
+from analysis import MovementSpec
+from analysis.formulas import written
+from behaviour.datasets.models import Dataset, Reading
+from behaviour.fits.models import Fit
+from frontend.forms.model_settings import ColumnsField
+from tracks import InputError
+
+
+class FollowUpForm(forms.Form):
+    wish = forms.ChoiceField(choices=[(it, it) for it in ("survival", "budget", "apply", "name")])
+    groups = ColumnsField(label="Compare by (optional)", required=False)
+    dataset = forms.ModelChoiceField(
+        Dataset.objects.none(), label="Other tracks in this project", required=False
+    )
+    names = forms.CharField(
+        label="Names of the states",
+        help_text="From the slowest to the fastest, with commas between.",
+        required=False,
+    )
+
+    def __init__(self, data: Any, fit: Fit) -> None:
+        super().__init__(data, initial={"names": ", ".join((fit.summary or {}).get("states", []))})
+        self._fit, reading = fit, fit.reading
+        columns = (reading.summary or {}).get("covariates", [])
+        self.fields["groups"].choices = [(name, name) for name in columns]  # type: ignore[attr-defined]
+        others = reading.dataset.project.datasets.filter(readings__summary__kind="gps")
+        self.fields["dataset"].queryset = others.distinct()  # type: ignore[attr-defined]
+
+    def clean(self) -> dict[str, Any]:
+        if self.cleaned_data.get("wish") == "apply" and not self.cleaned_data.get("dataset"):
+            raise forms.ValidationError("Choose the tracks to apply this fit to.")
+        return self.cleaned_data
+
+    def submission(self) -> tuple[Reading, dict[str, Any], Fit | None]:
+        fit, given = self._fit, self.cleaned_data
+        if given["wish"] == "apply":
+            return given["dataset"].reading, {}, fit
+        if given["wish"] == "name" and fit.spec["model"] == "movement":
+            old, new = (
+                (fit.summary or {}).get("states", []),
+                [it.strip() for it in given["names"].split(",")],
+            )
+            if len(old) != len(new):
+                raise InputError(f"Give {len(old)} names, with commas between.")
+            renamed = dict(zip(old, new, strict=True))
+            matches = MovementSpec(**fit.spec).matches() or {
+                name: [name] for name in old if fit.spec["anchor"]
+            }
+            labels = [
+                f"{label}={'+'.join(renamed[it] for it in own)}" for label, own in matches.items()
+            ]
+            return (
+                fit.reading,
+                fit.spec | {"states": None, "state_name": new, "match_label": labels},
+                None,
+            )
+        if given["wish"] == "survival":
+            return fit.reading, {"model": "survival", "treatment": given["groups"]}, fit
+        several = len((fit.reading.summary or {})["animals"]) > 2
+        formula = " + ".join([*map(written, given["groups"]), *["(1|animal)"] * several])
+        return (
+            fit.reading,
+            {"model": "budget", "formula": formula if given["groups"] else None},
+            fit,
+        )

@@ -1,0 +1,14 @@
+from pathlib import Path
+
+from django.core.management.base import CommandParser
+
+from frontend.management.commands import fit
+
+
+class Command(fit.Command):
+    help = "Decode new tracks with a finished flight or movement fit."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("earlier", type=Path, metavar="FIT_DIR")
+        parser.set_defaults(model="apply")
+        self._add_shared(parser, ["apply"])
