@@ -14,6 +14,7 @@ from analysis.progress import PREPARING, Report, ignore
 from analysis.results import Result
 from analysis.survival.spec import SurvivalSpec
 from tracks import Dataset, InputError
+from tracks.account import account, behaviours
 from tracks.errors import describe_invalid
 
 Spec = FlightSpec | MovementSpec | SurvivalSpec | BudgetSpec | ApplySpec
@@ -94,6 +95,9 @@ def fit(
         spec=spec.model_dump(mode="json"),
         reused_a_fit=earlier is not None,
         inputs=dataset.checksums,
+        account=account(dataset),
+        on_clock=dataset.on_clock,
+        palette=behaviours(dataset) if dataset.kind == "ethogram" else result.summary["states"],
         versions={
             library.name: library.version
             for library in distributions()

@@ -1,7 +1,7 @@
 """Named tidy tables, a summary and the posterior; and their forms on disk."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 MODEL_FILE = "model.json"
+PLACE_TABLES = ("track", "fixes", "relief")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Result:
     posterior: "xarray.DataTree | None"
     # The hidden-state model that gave the states, if any did, for use on other tracks.
     model: dict[str, Any] | None = None
+
+    def without_places(self) -> "Result":
+        """With nothing that says where the animals were."""
+        tables = {name: it for name, it in self.tables.items() if name not in PLACE_TABLES}
+        return replace(self, summary=self.summary | {"area": None}, tables=tables)
 
     def save(self, folder: Path) -> None:
         """For programs: tables as Parquet."""

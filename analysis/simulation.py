@@ -47,7 +47,7 @@ STUDIES: dict[str, Callable[[int], Study]] = {
     "ageing_hens": lambda seed: hens(seed, truth=AGEING_HENS),
     "varied_hens": lambda seed: hens(seed, truth=VARIED_HENS),
 }
-EXAMPLES: dict[str, Callable[[], Study]] = {
-    "eagles": lambda: eagles(1, birds=6, segments=30, steps=3600),
-    "hens": lambda: hens(1, pens=2, hens_in_a_pen=6, days=6),
+EXAMPLES: dict[str, Callable[..., Study]] = {
+    "eagles": lambda seed=1: eagles(seed, birds=6, segments=30, steps=3600),
+    "hens": lambda seed=1: hens(seed, pens=2, hens_in_a_pen=6, days=6),
 }

@@ -10,7 +10,17 @@ from django.core.management import execute_from_command_line
 
 from behaviour import data_folder
 
-_NEED_NO_DATA_FOLDER = {"inspect", "fit", "apply", "simulate", "secret", "help", "--help", "-h"}
+_NEED_NO_DATA_FOLDER = {
+    "inspect",
+    "fit",
+    "apply",
+    "rerun",
+    "simulate",
+    "secret",
+    "help",
+    "--help",
+    "-h",
+}
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """Browsers are told to ask no other host for anything, so that locations cannot leak."""
 
 from collections.abc import Callable
+from urllib.parse import urlsplit
 
 from django.http import HttpRequest, HttpResponseBase
 
@@ -13,10 +14,18 @@ _POLICY = (
 )
 
 
+def allow_images_from(url: str, response: HttpResponseBase) -> None:
+    """For one page, whose user has asked for them."""
+    scheme, host, *_ = urlsplit(url)
+    response.headers["Content-Security-Policy"] = _POLICY.replace(
+        "img-src", f"img-src {scheme}://{host}"
+    )
+
+
 def add_content_policy(respond: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = respond(request)
-        response.headers["Content-Security-Policy"] = _POLICY
+        response.headers.setdefault("Content-Security-Policy", _POLICY)
         return response
 
     return middleware

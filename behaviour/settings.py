@@ -61,6 +61,9 @@ JOB_LEASE_S = float(os.environ.get("ETHOSTATE_LEASE_S", 60))
 # No fit may take longer than this, whatever its own sampling limit.
 FIT_LIMIT_S = float(os.environ.get("ETHOSTATE_FIT_LIMIT_S", 7 * 3600))
 
+# A server of map tiles, with {z}, {x} and {y}. A browser asks it only when its user ticks a box.
+TILES_URL = os.environ.get("ETHOSTATE_TILES_URL", "")
+
 EMAIL_HOST = os.environ.get("EMAIL_HOST", "")
 EMAIL_PORT = int(os.environ.get("EMAIL_PORT") or 587)
 EMAIL_USE_SSL, EMAIL_USE_TLS, EMAIL_TIMEOUT = EMAIL_PORT == 465, EMAIL_PORT == 587, 20

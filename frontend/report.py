@@ -6,6 +6,7 @@ from pathlib import Path
 import plotly.offline
 from django.template.loader import render_to_string
 
+from analysis import Result
 from frontend.dashboards.contents import describe
 from frontend.dashboards.parts import Findings
 
@@ -29,6 +30,20 @@ def render_report(name: str, findings: Findings) -> str:
         "name": name,
         "figures": figures,
         "style": (_STATIC / "style.css").read_text("utf-8"),
-        "scripts": [plotly.offline.get_plotlyjs(), (_STATIC / "charts.js").read_text("utf-8")],
+        "scripts": [
+            plotly.offline.get_plotlyjs(),
+            *((_STATIC / name).read_text("utf-8") for name in ("controls.js", "charts.js")),
+        ],
     }
     return render_to_string("frontend/report.html", context)
+
+
+def title_of(result: Result) -> str:
+    return f"{result.summary['model'].capitalize()} model of {', '.join(result.summary['inputs'])}"
+
+
+def write_results(result: Result, folder: Path) -> None:
+    result.export(folder)
+    (folder / "report.html").write_text(
+        render_report(title_of(result), Findings.of(result)), encoding="utf-8"
+    )

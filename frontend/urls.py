@@ -3,7 +3,7 @@ from django.urls import path
 
 from frontend.views import accounts, datasets, deleting, figures, fits, health, people, projects
 
-_FIT = "api/v1/fits/<uuid:pk>"
+_FIT, _DATASET = "api/v1/fits/<uuid:pk>", "api/v1/datasets/<uuid:pk>"
 
 urlpatterns = [
     path("", projects.go_home, name="home"),
@@ -36,6 +36,7 @@ urlpatterns = [
     path("projects/<uuid:pk>/delete/", deleting.confirm, {"kind": "project"}, "delete_project"),
     path("datasets/<uuid:dataset_id>/", datasets.show_dataset, name="dataset"),
     path("datasets/<uuid:dataset_id>/progress/", datasets.show_reading_progress, name="reading"),
+    path("datasets/<uuid:dataset_id>/explore/", datasets.explore, name="explore"),
     path("datasets/<uuid:dataset_id>/plan/", datasets.show_plan, name="plan"),
     path("datasets/<uuid:dataset_id>/files/", datasets.add_files, name="add_files"),
     path("datasets/<uuid:dataset_id>/discard/", datasets.discard, name="discard"),
@@ -44,10 +45,15 @@ urlpatterns = [
     path("fits/<uuid:fit_id>/", fits.show_fit, name="fit"),
     path("fits/<uuid:fit_id>/progress/", fits.show_fit_progress, name="fit_progress"),
     path("fits/<uuid:fit_id>/cancel/", fits.cancel, name="cancel"),
+    path("fits/<uuid:fit_id>/rename/", fits.rename, name="rename_fit"),
+    path("fits/<uuid:fit_id>/beside/", fits.show_side_by_side, name="side_by_side"),
     path("fits/<uuid:fit_id>/next/", fits.follow_up, name="follow_up"),
     path("fits/<uuid:pk>/delete/", deleting.confirm, {"kind": "fit"}, "delete_fit"),
     # The part of the API that draws.
     path(f"{_FIT}/figures/", figures.list_figures, name="figures"),
     path(f"{_FIT}/figures/<str:name>.json", figures.send_figure, name="figure"),
     path(f"{_FIT}/report.html", figures.send_report, name="report"),
+    path(f"{_FIT}/study.zip", figures.send_archive, name="archive"),
+    path(f"{_DATASET}/figures/<name>.json", figures.send_observed_figure, name="observed_figure"),
+    path(f"{_DATASET}/tables/<name>.csv", figures.send_observed_table, name="observed_table"),
 ]

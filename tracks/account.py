@@ -18,11 +18,8 @@ def summarise(dataset: Dataset) -> dict[str, Any]:
     table = dataset.table
     summary = {
         **dataset.outline(),
-        "rows": dataset.rows,
-        "kept": dataset.rows - sum(dataset.dropped.values()),
-        "dropped": dataset.dropped,
+        **account(dataset),
         "animals": sorted(table["animal"].unique()),
-        "assumptions": dataset.assumptions,
     }
     if dataset.kind == "gps":
         summary |= {
@@ -39,11 +36,30 @@ def summarise(dataset: Dataset) -> dict[str, Any]:
     return summary
 
 
+def account(dataset: Dataset) -> dict[str, Any]:
+    """What became of the files' rows, and by which choices."""
+    return {
+        "rows": dataset.rows,
+        "kept": dataset.rows - sum(dataset.dropped.values()),
+        "dropped": dataset.dropped,
+        "assumptions": dataset.assumptions,
+        "options": dataset.options,
+    }
+
+
+def behaviours(dataset: Dataset) -> list[str]:
+    """All of an ethogram's, in the order in which they take their colours."""
+    table = dataset.table[["behaviour", "kind"]].drop_duplicates()
+    minor = ~table["kind"].isin(["state", "scan"])
+    return list(table.assign(minor=minor).sort_values(["minor", "behaviour"])["behaviour"].unique())
+
+
 def _ethogram(dataset: Dataset) -> dict[str, Any]:
     table = dataset.table.assign(counted=counted(dataset))
     by_animal = _budget(table, ["animal"])
     return {
         "observations": table["observation"].nunique(),
+        "palette": behaviours(dataset),
         "channels": channels(dataset),
         "denominator": denominator(dataset),
         "budget": [row for row in by_animal if row["kind"] != "uncoded"],

@@ -45,6 +45,8 @@ class Dataset:
         Each file's SHA-256, by name.
     relief, area
         Small grids of elevations to draw, and a polygon as well-known text, if they were given.
+    doubles
+        Where several raters' scorings are kept: a rater and her observation, then another's of it.
     """
 
     kind: Kind
@@ -63,6 +65,7 @@ class Dataset:
     height_datum: str | None = None
     relief: pd.DataFrame = field(default_factory=pd.DataFrame)
     area: str | None = None
+    doubles: list[list[str]] = field(default_factory=list)
 
     @property
     def timezone(self) -> str:

@@ -35,17 +35,23 @@ def read(
 
     Raises `InputError` with the cause and the remedy.
     """
+    return read_files(
+        source_files(paths, animals=animals, dem=dem, area=area), options or ReadOptions()
+    )
+
+
+def source_files(paths: Sequence[str | Path], **extras: str | Path | None) -> list[SourceFile]:
+    """Files of one name are told apart by their folders."""
     names = [Path(path).name for path in paths]
     if len(set(names)) < len(names):
         names = [f"{Path(path).absolute().parent.name}/{Path(path).name}" for path in paths]
     files = [SourceFile(name, Path(path)) for name, path in zip(names, paths, strict=True)]
-    extras = {"animals": animals, "dem": dem, "area": area}
     files += [
         SourceFile(Path(path).name, Path(path), 0, purpose)
         for purpose, path in extras.items()
         if path
     ]
-    return read_files(files, options or ReadOptions())
+    return files
 
 
 def read_files(

@@ -6,16 +6,17 @@ import numpy as np
 import pandas as pd
 
 from analysis.budgets import effects
+from analysis.budgets.groups import budget_groups
 from analysis.budgets.observed import observed_budget, observed_transitions
 from analysis.budgets.share_model import ShareFit, design_for, fit_shares, unit_log_likelihoods
 from analysis.budgets.spec import SIMPLER, BudgetSpec
 from analysis.budgets.timelines import decoded_timeline, observed_timeline
 from analysis.budgets.units import Timeline, Units, make_units
+from analysis.exploring.timeline import bout_timeline
 from analysis.formulas import Formula, parse_formula, simpler_formulas
 from analysis.mixed.effects import random_effects
 from analysis.movement.bridge import DECODING_SHARE, find_states
-from analysis.movement.decoding import step_states
-from analysis.movement.reporting import budget
+from analysis.movement.reporting import overview
 from analysis.movement.reuse import Saved
 from analysis.posterior import combine
 from analysis.progress import SUMMARISING, Progress, Report, ignore
@@ -33,11 +34,13 @@ def fit_budget(dataset: Dataset, spec: BudgetSpec, saved: Saved | None, report: 
         states = find_states(dataset, spec, saved, report)
         result = compare(decoded_timeline(dataset, states.decoded), spec, report, DECODING_SHARE)
         transitions = pd.DataFrame(states.model["tables"]["transitions"])
-        tables = {"budget": budget(dataset, states.decoded), "states": step_states(states.decoded)}
-        return states.beneath(result, tables | {"transitions": transitions})
+        return states.beneath(
+            result, overview(dataset, states.decoded) | {"transitions": transitions}
+        )
     dataset = in_channel(dataset, spec.channel)
     result = compare(timeline := observed_timeline(dataset), spec, report, 0.05)
     tables = {"budget": observed_budget(dataset), "transitions": observed_transitions(dataset)}
+    tables["timeline"] = bout_timeline(dataset, budget_groups(dataset, "observation"))
     facts = {"states": timeline.states, "denominator": denominator(dataset)}
     return Result(facts | result.summary, tables | result.tables, result.posterior)
 

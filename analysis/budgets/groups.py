@@ -8,11 +8,29 @@ import pandas as pd
 from analysis.arrays import Integers
 from analysis.variables import in_natural_order
 from tracks import Dataset
+from tracks.reading.names import words
 from tracks.reading.numbers import is_missing, looks_numeric, parse_numbers
 
+BY = "by "
 _MOST_LEVELS = 24
 _MOST_COVARIATES = 16
 _BLANK = "(blank)"
+# Such as deploy-on-latitude: as a group, its levels would put a nest into every report.
+_PLACES = {
+    "lat",
+    "latitude",
+    "lon",
+    "long",
+    "lng",
+    "longitude",
+    "easting",
+    "northing",
+    "utm",
+    "x",
+    "y",
+    "coordinates",
+    "geometry",
+}
 
 
 def budget_groups(dataset: Dataset, unit: str, asked: Sequence[str] = ()) -> pd.DataFrame:
@@ -37,6 +55,7 @@ def budget_groups(dataset: Dataset, unit: str, asked: Sequence[str] = ()) -> pd.
     for name, values in covariates.items():
         if (
             name in measured
+            or _PLACES.intersection(words(name))
             or len(groups) > _MOST_COVARIATES
             or not 2 <= values.head(2000).nunique() + 1 <= _MOST_LEVELS + 1
         ):
@@ -55,6 +74,11 @@ def budget_groups(dataset: Dataset, unit: str, asked: Sequence[str] = ()) -> pd.
         if suits and 2 <= len(levels) <= _MOST_LEVELS and not names_the_animal:
             groups[name] = values.replace("", _BLANK)
     return pd.DataFrame(groups)
+
+
+def as_columns(groups: pd.DataFrame) -> pd.DataFrame:
+    """To stand beside a table's own columns, so that its rows can be chosen by group."""
+    return groups.drop(columns="animal").add_prefix(BY).astype("category").reset_index(drop=True)
 
 
 def _classes(values: pd.Series, may_be_measure: bool) -> pd.Series:

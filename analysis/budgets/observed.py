@@ -1,5 +1,7 @@
 """Budgets of coded behaviour, with intervals from the variation between replicates."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import scipy.stats
@@ -14,14 +16,14 @@ _FEWEST_REPLICATES = 3
 _BLOCKS = 10
 
 
-def observed_budget(dataset: Dataset) -> pd.DataFrame:
+def observed_budget(dataset: Dataset, also_by: Sequence[str] = ()) -> pd.DataFrame:
     """Each state's share of one channel's time, or of its scans, by the dataset's denominator."""
     amounts = counted(dataset)
     dataset, durations = dataset.where(amounts.notna()), amounts.dropna().to_numpy()
     codes, states = pd.factorize(dataset.table["behaviour"], sort=True)
     units = [pd.factorize(dataset.table[name])[0] for name in ("animal", "observation")]
     parts = []
-    groups = each_level(budget_groups(dataset, "observation"))
+    groups = each_level(budget_groups(dataset, "observation", also_by))
     for group, level, rows in (
         (group, level, np.flatnonzero(cells == at))
         for group, levels, cells in groups

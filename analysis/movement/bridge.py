@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from analysis.exploring.timeline import seconds_of
 from analysis.movement.hidden.decoder import Decoded
 from analysis.movement.preparation import advise
 from analysis.movement.reporting import describe
@@ -113,7 +114,7 @@ def as_ethogram(dataset: Dataset, decoded: Decoded, sequences: int, seed: int) -
             "channel": "1",
             "kind": "state",
             "behaviour": bouts["state"].map(names),
-            "start_s": (firsts["start"] - pd.Timestamp(0, tz="UTC")).dt.total_seconds(),
+            "start_s": seconds_of(firsts["start"]),
             "duration_s": (bouts["steps"] - 0.5 + within * ended) * step_s,
             "next": bouts["next"].map(names),
             "start_known": bouts["start_known"] & bouts["state"].map(whole.min() >= _FEWEST_STAYS),

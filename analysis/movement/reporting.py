@@ -5,12 +5,14 @@ from typing import Any
 import pandas as pd
 
 from analysis.budgets.decoded import decoded_budget
-from analysis.budgets.groups import budget_groups
+from analysis.budgets.groups import as_columns, budget_groups
+from analysis.exploring.timeline import step_timeline
 from analysis.movement import decoding, notes
 from analysis.movement.checks import predictive_checks
 from analysis.movement.columns import labels_at_steps
 from analysis.movement.densities import emission_densities
 from analysis.movement.exposure import time_in_zones
+from analysis.movement.general.preset import Movement
 from analysis.movement.hidden.decoder import Decoded
 from analysis.movement.labels import compare_with_labels
 from analysis.movement.residuals import pseudo_residuals
@@ -33,27 +35,43 @@ def describe(dataset: Dataset, decoded: Decoded) -> dict[str, Any]:
         "switching_formula": setup.switching.drivers.formula.text
         if setup.switching.drivers
         else None,
+        "measures": [
+            f"{it.name} ({it.family.replace('_', ' ')})"
+            for it in (preset.step, preset.turn, *preset.others)
+        ]
+        if isinstance(preset := setup.preset, Movement)
+        else [],
         "dwell": bool(setup.switching.ages),
         "fixes_without_terrain": int(dataset.table["terrain"].isna().sum()),
         "priors": setup.preset.priors.model_dump(mode="json"),
     }
 
 
-def budget(dataset: Dataset, decoded: Decoded, by: tuple[str, ...] = ()) -> pd.DataFrame:
-    groups = budget_groups(dataset, "track", by).iloc[decoded.setup.steps["fix"]]
-    return decoded_budget(groups, decoded.paths, decoded.probabilities, decoded.states)
+def overview(
+    dataset: Dataset, decoded: Decoded, by: tuple[str, ...] = ()
+) -> dict[str, pd.DataFrame]:
+    """What an analysis that builds on the states shows of them, too."""
+    steps, states = decoded.setup.steps, decoding.step_states(decoded)
+    groups = budget_groups(dataset, "track", by).iloc[steps["fix"]]
+    return {
+        "budget": decoded_budget(groups, decoded.paths, decoded.probabilities, decoded.states),
+        "timeline": step_timeline(steps, states["state"], groups, decoded.setup.rules.step_s),
+        "states": states,
+        "track": decoding.track(dataset, states, decoded).join(as_columns(groups)),
+    }
 
 
 def report_states(
     dataset: Dataset, decoded: Decoded, spec: Reporting
 ) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
-    steps, states = decoded.setup.steps, decoding.step_states(decoded)
-    checked = predictive_checks(decoded, spec.seed)
-    tables = {
-        "budget": budget(dataset, decoded, spec.budget_by),
-        "states": states,
+    tables = overview(dataset, decoded, spec.budget_by)
+    steps, states, checked = (
+        decoded.setup.steps,
+        tables["states"],
+        predictive_checks(decoded, spec.seed),
+    )
+    tables |= {
         "bouts": decoding.bouts(states, steps["segment"]),
-        "track": decoding.track(dataset, states, decoded),
         "fixes": decoding.original_rows(dataset, steps, states, decoded.setup.rules.step_s),
         "densities": emission_densities(decoded),
         "checks": checked.table,

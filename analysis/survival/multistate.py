@@ -5,7 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from analysis.budgets.groups import budget_groups
 from analysis.budgets.observed import observed_budget
+from analysis.exploring.timeline import bout_timeline
 from analysis.intervals import mean_and_interval
 from analysis.mixed.effects import random_effects
 from analysis.progress import SUMMARISING, Progress, Report
@@ -46,7 +48,7 @@ def fit_survival(
     result = _fit_ethogram(
         bridge.as_ethogram(dataset, states.decoded, spec.sequences, spec.seed), spec, afterwards
     )
-    return states.beneath(result, {"budget": reporting.budget(dataset, states.decoded)})
+    return states.beneath(result, reporting.overview(dataset, states.decoded))
 
 
 def _fit_ethogram(dataset: Dataset, spec: SurvivalSpec, report: Report) -> Result:
@@ -62,6 +64,7 @@ def _fit_ethogram(dataset: Dataset, spec: SurvivalSpec, report: Report) -> Resul
         "parameters": posterior.table(),
         "priors": plan.models[0].prior_table,
         "budget": observed_budget(dataset),
+        "timeline": bout_timeline(dataset, budget_groups(dataset, "observation")),
         **_predictions(plan, fitted, risks, competing),
         "observed_curves": observed_curves(risks, competing),
         "variances": variance_table(fitted),

@@ -20,7 +20,7 @@ from behaviour.api.downloads import BYTES, csv_response, gives_file
 from behaviour.api.filters import FitFilter
 from behaviour.api.pagination import RowPagination
 from behaviour.datasets.models import Dataset, Reading
-from behaviour.fits.actions import cancel_fit, plan_fit, submit_fit
+from behaviour.fits.actions import cancel_fit, plan_fit, rename_fit, submit_fit
 from behaviour.fits.deleting import delete
 from behaviour.fits.models import Fit
 from behaviour.jobs.models import Status
@@ -39,6 +39,7 @@ class FitSerializer(serializers.ModelSerializer[Fit]):
         fields = [
             "id",
             "url",
+            "name",
             "dataset",
             "spec",
             "earlier",
@@ -65,6 +66,10 @@ class SubmissionSerializer(serializers.Serializer[None]):
     )
 
 
+class NamingSerializer(serializers.Serializer[None]):
+    name = serializers.CharField(max_length=100, allow_blank=True)
+
+
 class RowsSerializer(serializers.Serializer[None]):
     count = serializers.IntegerField()
     next = serializers.CharField(allow_null=True)
@@ -88,6 +93,13 @@ class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):
         """Submit a fit. Repeating it answers 200 with the same one, unless that came to nothing."""
         fit, created = submit_fit(signed_in(request), *self._submission())
         return Response(self.get_serializer(fit).data, status=201 if created else 200)
+
+    @extend_schema(request=NamingSerializer)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        fit, form = self.get_object(), NamingSerializer(data=request.data)
+        form.is_valid(raise_exception=True)
+        rename_fit(signed_in(request), fit, form.validated_data["name"])
+        return Response(self.get_serializer(fit).data)
 
     @extend_schema(request=SubmissionSerializer, responses=OpenApiTypes.OBJECT)
     @action(detail=False, methods=["post"])

@@ -1,12 +1,16 @@
 """Reads uploads, in a process of its own."""
 
+import contextlib
 import json
 from typing import Any
 
+from analysis.exploring.overview import explore
+from analysis.exploring.raters import rater_agreement
 from analysis.movement.preparation import advise
 from behaviour.jobs.child import INPUTS, OUTPUTS, Tell, serve
-from tracks import ReadOptions
+from tracks import InputError, ReadOptions
 from tracks.account import sketch, summarise
+from tracks.ethograms.raters import ANOTHER_RATER, EACH
 from tracks.importing import read_files
 from tracks.reading.sources import SourceFile
 
@@ -17,6 +21,15 @@ def read(request: dict[str, Any], tell: Tell) -> None:
     stored = OUTPUTS / "stored"
     dataset.save(stored)
     sketch(dataset).to_parquet(stored / "sketch.parquet", index=False)
+    overview = explore(dataset)
+    scored = dataset
+    if ANOTHER_RATER in dataset.dropped:
+        # Other raters' rows may have faults of their own, which do not spoil the chosen ones.
+        with contextlib.suppress(InputError):
+            scored = read_files(files, ReadOptions(**dataset.options | {"rater": EACH}))
+    if scored.doubles and len(agreement := rater_agreement(scored)):
+        overview.tables["raters"] = agreement
+    overview.save(stored)
     advice = advise(dataset) if dataset.kind == "gps" else {}
     (OUTPUTS / "summary.json").write_text(json.dumps(summarise(dataset) | advice))
 

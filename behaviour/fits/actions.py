@@ -72,3 +72,9 @@ def plan_fit(reading: Reading, settings: Mapping[str, Any]) -> dict[str, Any]:
 def cancel_fit(user: User, fit: Fit) -> None:
     fit.reading.dataset.project.require_editor(user)
     fit.cancel()
+
+
+def rename_fit(user: User, fit: Fit, name: str) -> None:
+    fit.reading.dataset.project.require_editor(user)
+    fit.name = name
+    fit.save(update_fields=["name"])

@@ -28,6 +28,7 @@ class Fit(Job):
 
     reading = models.ForeignKey(Reading, models.CASCADE, related_name="fits")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    name = models.CharField(max_length=100, blank=True)
     spec = models.JSONField()
     # The finished fit whose model decodes the tracks. Once this one is done, it has its own copy.
     earlier = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
@@ -60,6 +61,11 @@ class Fit(Job):
         served = theirs.annotate(last=Max("started")).values("last")
         order = (Subquery(each).asc(nulls_first=True) for each in (running, served))
         return super().waiting().order_by(*order, "created")
+
+    @property
+    def title(self) -> str:
+        kind = "Applied" if self.spec["model"] == "apply" else self.spec["model"].capitalize()
+        return self.name or f"{kind} model of {self.reading.dataset.name}"
 
     @property
     def reusable(self) -> bool:

@@ -15,7 +15,7 @@ from tracks.dataset import STORED_FILES
 # Beside sampling, which has a limit of its own: preparing, compiling and summarising.
 _ALLOWANCE_S = 30 * 60
 # These have very many rows, and are read whole or not at all.
-_KEPT_IN_FILES = {"states", "track", "fixes", "relief", "curves_by_setting", "traces"}
+_KEPT_IN_FILES = {"states", "track", "fixes", "relief", "curves_by_setting", "traces", "timeline"}
 
 
 @app.task(name=Fit.queue)

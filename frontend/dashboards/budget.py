@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import plotly.graph_objects as go
 
-from frontend.dashboards.common import CHAINS, all_parameters, budget_charts, ranking
+from frontend.dashboards.common_charts import CHAINS, TIMELINE, budget_charts
+from frontend.dashboards.common_tables import all_parameters, ranking
 from frontend.dashboards.parts import Chart, Findings, Table, estimate, formatted, listing
 from frontend.figures.intervals import draw_intervals
 
@@ -36,6 +37,7 @@ def _random_effects(findings: Findings, choice: int) -> go.Figure:
 CHARTS = [
     Chart(
         "estimates",
+        "estimates",
         "Estimated shares by group",
         "The share of a typical animal in each group, with its 95% interval. To tell whether two "
         "groups differ, read the table of contrasts: intervals can overlap when they do.",
@@ -43,15 +45,16 @@ CHARTS = [
     ),
     Chart(
         "random_effects",
+        "random_effects",
         "Random effects",
         "How far each animal or other level lies from the typical one, with 95% intervals. The "
         f"first {_MOST_LEVELS_DRAWN} are drawn; random_effects.csv has all.",
         _random_effects,
         _groupings,
         "Of",
-        lambda findings: findings.has("random_effects"),
     ),
     *budget_charts("taken from the data alone, with no state left out"),
+    TIMELINE,
     CHAINS,
 ]
 

@@ -1,34 +1,74 @@
-"""The charts and tables of a result."""
+"""The sentences, charts and tables of a result."""
 
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
+import plotly.graph_objects as go
+
+from analysis.budgets.groups import BY
 from frontend.dashboards import (
     budget,
+    observed,
+    sentences,
     survival_charts,
     survival_tables,
     track_charts,
     track_tables,
 )
-from frontend.dashboards.parts import Chart, Findings
+from frontend.dashboards.parts import Chart, Findings, Table
+from frontend.figures.style import draw_message
 
-_CONTENTS = {
-    "flight": (track_charts.CHARTS, track_tables.tables),
-    "movement": (track_charts.CHARTS, track_tables.tables),
-    "survival": (survival_charts.CHARTS, survival_tables.tables),
-    "budget": (budget.CHARTS, budget.tables),
+
+class _Dashboard(NamedTuple):
+    sentences: Callable[[Findings], Iterator[str]]
+    charts: list[Chart]
+    tables: Callable[[Findings], Iterator[Table]]
+
+
+_TRACKS = _Dashboard(sentences.of_tracks, track_charts.CHARTS, track_tables.tables)
+_DASHBOARDS = {
+    "flight": _TRACKS,
+    "movement": _TRACKS,
+    "survival": _Dashboard(sentences.of_stays, survival_charts.CHARTS, survival_tables.tables),
+    "budget": _Dashboard(sentences.of_budgets, budget.CHARTS, budget.tables),
+    "observed": _Dashboard(sentences.of_observations, observed.CHARTS, observed.tables),
 }
 
 
-def charts_of(findings: Findings) -> list[Chart]:
-    return [chart for chart in _CONTENTS[findings.summary["model"]][0] if chart.applies(findings)]
+def charts_of(findings: Findings, name: str | None = None) -> list[Chart]:
+    charts = _DASHBOARDS[findings.summary["model"]].charts
+    return [
+        it
+        for it in charts
+        if name in (None, it.name) and findings.has(it.data) and it.applies(findings)
+    ]
+
+
+def draw(chart: Chart, findings: Findings, choice: int) -> go.Figure:
+    if (
+        chart.follows
+        and findings.selection
+        and findings.selected("timeline" if chart.data == "budget" else chart.data).empty
+    ):
+        return draw_message("Nothing lies within your selection.")
+    return chart.draw(findings, choice)
 
 
 def describe(findings: Findings) -> dict[str, Any]:
-    """The context of the template `results.html`."""
-    model = findings.summary["model"]
+    """The context of the templates under `results/`."""
+    dashboard, groups = _DASHBOARDS[findings.summary["model"]], []
+    if findings.has("budget"):
+        levels = findings.table("budget")[["group", "level"]].drop_duplicates()
+        groups = [(name, list(own)) for name, own in levels.groupby("group", sort=False)["level"]]
+    columns = set(findings.table("timeline")) if findings.has("timeline") else set()
     return {
         "summary": findings.summary,
-        "description": f"frontend/models/{model}.html",
+        "sentences": list(dashboard.sentences(findings)),
+        "misfits": [it["check"] for it in findings.summary.get("checks", []) if it["misfit"]],
+        "description": f"frontend/models/{'tracks' if dashboard is _TRACKS else findings.summary['model']}.html",
         "charts": [(chart, chart.choices(findings)) for chart in charts_of(findings)],
-        "tables": list(_CONTENTS[model][1](findings)),
+        "tables": list(dashboard.tables(findings)),
+        "selected": bool(findings.selection),
+        "animals": dict(groups).get("animal", []),
+        "groups": [(name, own) for name, own in groups if BY + name in columns],
     }

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import pandas as pd
 import plotly.graph_objects as go
 
+from analysis.results import Result
+from frontend.dashboards.selection import Selection
 from frontend.figures.style import colours_of
 
 Row = Mapping[str, Any]
@@ -22,20 +24,40 @@ class Findings:
     summary: dict[str, Any]
     table: Callable[[str], pd.DataFrame]
     names: Collection[str]
+    selection: Selection = field(default_factory=Selection)
+    tiles_url: str = ""
+
+    @classmethod
+    def of(cls, result: Result) -> "Findings":
+        return cls(
+            result.summary,
+            result.tables.__getitem__,
+            [name for name, it in result.tables.items() if len(it)],
+        )
+
+    def selected(self, name: str) -> pd.DataFrame:
+        return self.selection.of(self.table(name))
 
     @property
     def colours(self) -> dict[str, str]:
-        return colours_of(self.summary["states"])
+        """A state has the same one in everything that is drawn from its dataset."""
+        palette = colours_of(list(dict.fromkeys(self.summary["palette"] + self.summary["states"])))
+        return {state: palette[state] for state in self.summary["states"]}
 
     def has(self, name: str) -> bool:
-        return name in self.names and not self.table(name).empty
+        return name in self.names
 
 
 @dataclass(frozen=True)
 class Chart:
-    """`draw` takes the position of one of the `choices`, or 0 where there are none."""
+    """`draw` takes the position of one of the `choices`, or 0 where there are none.
+
+    `data` names the table that it shows, and it is left out where that is absent. One that
+    `follows` the selection shows only that. A `check` comes after the results.
+    """
 
     name: str
+    data: str
     title: str
     caption: str
     draw: Callable[[Findings, int], go.Figure]
@@ -43,6 +65,8 @@ class Chart:
     choice_label: str = ""
     applies: Callable[[Findings], bool] = lambda findings: True
     in_report: int | None = None
+    follows: bool = False
+    check: bool = False
 
 
 class Table(NamedTuple):
@@ -51,10 +75,6 @@ class Table(NamedTuple):
     header: list[str]
     rows: list[list[str]]
     folded: bool = False
-
-
-def has(table: str) -> Callable[[Findings], bool]:
-    return lambda findings: findings.has(table)
 
 
 def distinct(table: str, column: str) -> Callable[[Findings], list[str]]:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import plotly.graph_objects as go
 
-from frontend.dashboards.common import CHAINS
-from frontend.dashboards.parts import Chart, Findings, chosen, distinct, has
+from frontend.dashboards.common_charts import CHAINS
+from frontend.dashboards.parts import Chart, Findings, chosen, distinct
 from frontend.figures.checks import draw_autocorrelations, draw_check
 from frontend.figures.densities import STREAMS, draw_densities
 from frontend.figures.residuals import draw_residuals
@@ -47,25 +47,26 @@ def _switching(long_run: bool) -> Callable[[Findings, int], go.Figure]:
 STATE_CHARTS = [
     Chart(
         "switching",
+        "switching",
         "What drives switching",
         "The chance of each switch in one step, with 95% bands, for a typical animal with all else "
         "at its usual value. A flat line means no effect.",
         _switching(long_run=False),
         distinct("switching", "variable"),
         "Against",
-        has("switching"),
     ),
     Chart(
         "long_run",
+        "switching",
         "The budget in the long run",
         "The share of time that each state would get if things stayed at this value, with 95% "
         "bands.",
         _switching(long_run=True),
         distinct("switching", "variable"),
         "Against",
-        has("switching"),
     ),
     Chart(
+        "densities",
         "densities",
         "What each state looks like",
         "Grey bars are the measurements. Each coloured line is a state's distribution, weighted by "
@@ -74,14 +75,17 @@ STATE_CHARTS = [
     ),
     Chart(
         "checks",
+        "checks",
         "Checks of the model",
         "Dots and whiskers are what studies simulated from the fit show (95% of them). Crosses are "
         "your data, and should lie within the whiskers.",
         _check,
         lambda findings: [_CHECKS[check] for check in _checks(findings)],
         "Check",
+        check=True,
     ),
     Chart(
+        "stays",
         "stays",
         "How long stays last",
         "Crosses are the stays in your tracks. They should lie in the band, which holds 95% of the "
@@ -91,9 +95,10 @@ STATE_CHARTS = [
         ),
         distinct("stays", "model"),
         "Under",
-        has("stays"),
+        check=True,
     ),
     Chart(
+        "residuals",
         "residuals",
         "Pseudo-residuals",
         "How surprising each measurement was, given those before it. If the model suits, the dots "
@@ -101,7 +106,7 @@ STATE_CHARTS = [
         lambda findings, choice: draw_residuals(chosen(findings, "residuals", "stream", choice)),
         lambda findings: [STREAMS.get(it, it) for it in distinct("residuals", "stream")(findings)],
         "Of",
-        has("residuals"),
+        check=True,
     ),
     CHAINS,
 ]

@@ -5,15 +5,14 @@ from collections.abc import Callable
 import pandas as pd
 import plotly.graph_objects as go
 
-from frontend.dashboards.common import CHAINS, budget_charts
-from frontend.dashboards.parts import Chart, Findings, chosen, distinct, has
+from frontend.dashboards.common_charts import CHAINS, TIMELINE, TRANSITIONS, budget_charts
+from frontend.dashboards.parts import Chart, Findings, chosen, distinct
 from frontend.figures.agreement import draw_agreement
 from frontend.figures.bands import draw_hazard_ratios, draw_smooths
 from frontend.figures.curves import LOG_AXIS, draw_curves
 from frontend.figures.intervals import draw_intervals
-from frontend.figures.sketch import draw_timeline
 from frontend.figures.style import INK
-from frontend.figures.transition_diagram import draw_transition_diagram
+from frontend.figures.timeline import draw_timeline
 
 _SECONDS = {"title": "Median stay (s)", "type": "log", "exponentformat": "none"}
 _MOST_LEVELS_DRAWN = 60
@@ -24,7 +23,11 @@ def _competing(findings: Findings) -> bool:
 
 
 def _views(findings: Findings) -> pd.DataFrame:
-    return findings.table("answers")[["setting", "animals"]].drop_duplicates()
+    """The selected group's come first, if the model has it."""
+    views = findings.table("answers")[["setting", "animals"]].drop_duplicates()
+    return views.sort_values(
+        "setting", key=lambda it: it != findings.selection.group, kind="stable"
+    )
 
 
 def _view_names(findings: Findings) -> list[str]:
@@ -42,7 +45,8 @@ def _in_view(findings: Findings, table: str, choice: int) -> pd.DataFrame:
 
 def _curves(kind: str) -> Callable[[Findings, int], go.Figure]:
     def draw(findings: Findings, choice: int) -> go.Figure:
-        observed = None if choice else findings.table("observed_curves")
+        as_seen = list(_views(findings).iloc[choice]) == ["all", "population"]
+        observed = findings.table("observed_curves") if as_seen else None
         curves = _in_view(findings, "curves_by_setting", choice)
         return draw_curves(kind, curves, observed, findings.colours)
 
@@ -109,24 +113,15 @@ def _frailties(findings: Findings, choice: int) -> go.Figure:
 def _days(findings: Findings, _: int) -> go.Figure:
     days = findings.table("days").sort_values(["observation", "source"], kind="stable")
     lines = days["observation"] + ", " + days["source"]
-    bouts = days.assign(observation=lines, behaviour=days["state"], channel="")
-    return draw_timeline(bouts, findings.colours)
+    return draw_timeline(days.assign(line=lines), findings.colours)
 
 
 CHARTS = [
     *budget_charts("from the variation between animals or observations"),
-    Chart(
-        "transitions",
-        "Transition diagram",
-        "An arrow is as wide as the share of a state's stays that end that way, and has the colour "
-        "of the state that it leaves. Circles grow with the share of time.",
-        lambda findings, _: draw_transition_diagram(
-            findings.table("transitions"), findings.table("budget"), findings.colours
-        ),
-        applies=_competing,
-    ),
+    TRANSITIONS,
     Chart(
         "stays",
+        "answers",
         "How long stays last, by where they lead",
         "Dots are the model's medians, with 95% intervals. Crosses are those of the stays that "
         "were seen to end, which are shorter where many were cut off.",
@@ -137,6 +132,7 @@ CHARTS = [
     ),
     Chart(
         "stays_by",
+        "answers",
         "Stays by treatment",
         "The median stay if every animal had each value, with its 95% interval. Crosses are from "
         "the stays that really had it. The table of contrasts says which differ.",
@@ -147,6 +143,7 @@ CHARTS = [
     ),
     Chart(
         "exits_by",
+        "answers",
         "Where next, by treatment",
         "The probability of each exit if every animal had each value, with its 95% interval. "
         "Crosses are from the stays that really had it.",
@@ -157,16 +154,17 @@ CHARTS = [
     ),
     Chart(
         "smooths",
+        "smooths",
         "Smooth effects",
         "By what factor the time to an exit differs from its average over the range, with 95% "
         "bands. Above 1, that exit comes later and is taken less often.",
         lambda findings, choice: draw_smooths(chosen(findings, "smooths", "smooth", choice)),
         distinct("smooths", "smooth"),
         "Of",
-        has("smooths"),
     ),
     Chart(
         "survival",
+        "curves_by_setting",
         "Survival curves: how long stays last",
         "The share of stays that last at least this long, with a 95% band. Where the thin steps "
         "(Kaplan-Meier) leave the band, the model misses the data.",
@@ -177,6 +175,7 @@ CHARTS = [
     ),
     Chart(
         "incidence",
+        "curves_by_setting",
         "Cumulative incidence: where stays lead",
         "The share of stays that have ended each way by this time, with 95% bands. The thin "
         "steps are observed (Aalen-Johansen).",
@@ -188,6 +187,7 @@ CHARTS = [
     ),
     Chart(
         "hazards",
+        "curves_by_setting",
         "Hazard curves: when each exit is taken",
         "The rate of each exit among stays that have lasted this long, with 95% bands. Dots "
         "are observed rates. A falling curve means that long stays tend to go on.",
@@ -198,6 +198,7 @@ CHARTS = [
     ),
     Chart(
         "hazard_ratios",
+        "hazard_ratios",
         "Relative hazards",
         "How many times the rate of this transition is that of each other one, with 95% bands.",
         lambda findings, choice: draw_hazard_ratios(
@@ -205,10 +206,10 @@ CHARTS = [
         ),
         _compared,
         "Of",
-        has("hazard_ratios"),
         in_report=16,
     ),
     Chart(
+        "variances",
         "variances",
         "Individuality",
         "Above 1, animals differ more from each other than one does between its observations.",
@@ -219,22 +220,25 @@ CHARTS = [
     ),
     Chart(
         "frailties",
+        "frailties",
         "Frailties",
         "How far each level lies from the typical one, with 95% intervals; above 0, it is slower "
         f"to leave. Of over {_MOST_LEVELS_DRAWN}, an even sample is drawn.",
         _frailties,
         lambda findings: list(_frailty_sets(findings).unique()),
         "Of",
-        has("frailties"),
     ),
+    TIMELINE,
     Chart(
+        "days",
         "days",
         "Simulated days",
         "The first stays of some observations, each with one that the model made up for it.",
         _days,
-        applies=has("days"),
+        check=True,
     ),
     Chart(
+        "checks",
         "checks",
         "Checks of the model",
         "The share of stays still going (black) or gone each way, at three times. Points should "
@@ -244,7 +248,7 @@ CHARTS = [
         ),
         lambda it: ["all animals together", "each animal"][: it.table("checks")["group"].nunique()],
         "For",
-        has("checks"),
+        check=True,
     ),
     CHAINS,
 ]

@@ -4,7 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from frontend.dashboards.common import all_parameters, prior_table, ranking, transition_matrix
+from frontend.dashboards.common_tables import (
+    all_parameters,
+    prior_table,
+    ranking,
+    transition_matrix,
+)
 from frontend.dashboards.parts import Findings, Row, Table, estimate, formatted, listing
 
 _QUANTITIES = {

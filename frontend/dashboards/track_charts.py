@@ -3,32 +3,32 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from frontend.dashboards.common import budget_charts
+from frontend.dashboards.common_charts import TIMELINE, budget_charts
 from frontend.dashboards.parts import Chart, Findings
 from frontend.dashboards.state_charts import STATE_CHARTS
-from frontend.figures.plan import draw_plan
 from frontend.figures.profile import draw_profile
-from frontend.figures.study_map import draw_study_map
-from frontend.figures.track_3d import draw_track_3d
+from frontend.figures.track_3d import SURE_FROM, draw_track_3d
+from frontend.figures.track_map import Backdrop, draw_map
 
 _SEGMENTS_OFFERED = 12
 
 
-def _animals(findings: Findings) -> list[str]:
-    return list(findings.table("track")["animal"].unique())
+def _firsts(findings: Findings) -> pd.DataFrame:
+    steps = findings.selected("track")
+    return steps[steps["segment"].diff() != 0].drop_duplicates(["animal", "track"])
 
 
 def _tracks(findings: Findings) -> list[str]:
-    tracks = findings.table("track")[["animal", "track"]].drop_duplicates()
+    tracks = _firsts(findings)
     several = tracks["animal"].duplicated(keep=False)
     return list(tracks["animal"].mask(several, tracks["animal"] + ", " + tracks["track"]))
 
 
 def _most_flown(findings: Findings) -> pd.DataFrame:
     """The first steps of the segments that climb and sink the most."""
-    steps = findings.table("track")
+    steps = findings.selected("track")
     flown = (steps["end_altitude_m"] - steps["altitude_m"]).abs().groupby(steps["segment"]).sum()
-    firsts = steps.drop_duplicates("segment").set_index("segment")
+    firsts = steps[steps["segment"].diff() != 0].set_index("segment")
     return firsts.loc[flown.nlargest(_SEGMENTS_OFFERED).index]
 
 
@@ -38,7 +38,7 @@ def _segments(findings: Findings) -> list[str]:
 
 
 def _segment(findings: Findings, choice: int) -> pd.DataFrame:
-    steps = findings.table("track")
+    steps = findings.selected("track")
     return steps[steps["segment"] == _most_flown(findings).index[choice]]
 
 
@@ -50,22 +50,32 @@ def _relief(findings: Findings, animal: str = "", track: str = "") -> pd.DataFra
     return own if len(own) else relief[relief["animal"] == ""]
 
 
+def _views_in_3d(findings: Findings) -> list[str]:
+    """A whole season is too long to show its circles, so a segment comes first unless one chose a time."""
+    tracks, segments = [f"all of {name}" for name in _tracks(findings)], _segments(findings)
+    return tracks + segments if findings.selection.timed else segments + tracks
+
+
 def _track_3d(findings: Findings, choice: int) -> go.Figure:
-    steps = findings.table("track")
-    firsts = steps[steps["segment"].diff() != 0].drop_duplicates(["animal", "track"]).index
-    if choice < len(firsts):
-        steps = steps.iloc[slice(*[*firsts, len(steps)][choice : choice + 2])]
+    steps, firsts = findings.selected("track"), _firsts(findings)
+    segments = len(_most_flown(findings))
+    at = choice if findings.selection.timed else (choice - segments) % (segments + len(firsts))
+    if at < len(firsts):
+        steps = steps[
+            (steps["animal"] == firsts["animal"].iloc[at])
+            & (steps["track"] == firsts["track"].iloc[at])
+        ]
     else:
-        steps = _segment(findings, choice - len(firsts))
+        steps = _segment(findings, at - len(firsts))
     relief = _relief(findings, *steps[["animal", "track"]].iloc[0])
     return draw_track_3d(steps, findings.colours, relief)
 
 
-def _plan(findings: Findings, choice: int) -> go.Figure:
-    steps = findings.table("track")
-    if choice:
-        steps = steps[steps["animal"] == _animals(findings)[choice - 1]]
-    return draw_plan(steps, findings.colours)
+def _map(findings: Findings, choice: int) -> go.Figure:
+    firsts = _firsts(findings)[["animal", "track"]]
+    relief = _relief(findings, *firsts.iloc[0] if len(firsts) == 1 else ())
+    backdrop = Backdrop(relief, findings.summary["area"], findings.tiles_url)
+    return draw_map(findings.selected("track"), None if choice else findings.colours, backdrop)
 
 
 def _has_altitudes(findings: Findings) -> bool:
@@ -75,41 +85,44 @@ def _has_altitudes(findings: Findings) -> bool:
 CHARTS = [
     Chart(
         "track_3d",
+        "track",
         "Track in 3D",
-        "Each step has the colour of its most probable state, at its altitude (in a flight "
-        "model, with the GPS "
-        "error smoothed out). The grey line is the track's shadow. Drag to turn the view.",
+        "Each step has the colour of its most probable state, and the grey line is the track's "
+        f"shadow. A step is doubtful if that state is under {SURE_FROM:.0%} sure. Drag to turn "
+        "the view.",
         _track_3d,
-        lambda findings: _tracks(findings) + _segments(findings),
-        "Track",
+        _views_in_3d,
+        "Show",
         _has_altitudes,
+        in_report=6,
+        follows=True,
+    ),
+    TIMELINE,
+    Chart(
+        "map",
+        "track",
+        "Map",
+        "The steps from above, over any terrain and area that you gave, with coasts and borders "
+        "from Natural Earth. Drag a box to zoom in.",
+        _map,
+        lambda findings: ["state", "season"],
+        "Colour by",
+        follows=True,
     ),
     Chart(
         "profile",
+        "track",
         "Altitude over time",
-        "The smoothed altitude in the colours of the states, with the measured altitudes as dots, "
-        "over the ground where that is known. These segments climb and sink the most.",
-        lambda findings, choice: draw_profile(_segment(findings, choice), findings.colours),
+        "The altitude in the colours of the states, with the measurements as dots, over the ground "
+        "where that is known. A flight model smooths out the GPS error.",
+        lambda findings, choice: draw_profile(
+            _segment(findings, choice), findings.colours, findings.summary["step_s"]
+        ),
         _segments,
         "Segment",
         _has_altitudes,
-    ),
-    Chart(
-        "plan",
-        "Plan view",
-        "The steps from above, in kilometres from their centre. Drag a box to zoom in.",
-        _plan,
-        lambda findings: ["All animals", *_animals(findings)],
-        "Show",
-    ),
-    Chart(
-        "map",
-        "Study map",
-        "The modelled segments by season, over the shaded terrain and your area, if you gave them.",
-        lambda findings, _: draw_study_map(
-            findings.table("track"), _relief(findings), findings.summary["area"]
-        ),
-        applies=lambda findings: "longitude" in findings.table("track"),
+        in_report=6,
+        follows=True,
     ),
     *budget_charts("which carry the doubt about each step's state in these tracks"),
     *STATE_CHARTS,

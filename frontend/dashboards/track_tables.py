@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from frontend.dashboards.common import all_parameters, prior_table, transition_matrix
+from frontend.dashboards.common_tables import all_parameters, prior_table, transition_matrix
 from frontend.dashboards.parts import Columns, Findings, Table, estimate, formatted, listing
 
 _PARAMETERS = {

@@ -13,8 +13,8 @@ _HOVER = "%{customdata[0]:.1%} (%{customdata[1]:.1%} to %{customdata[2]:.1%})"
 _SHARE_AXIS = {"title": "Share of time", "tickformat": ".0%", "rangemode": "tozero"}
 
 
-def draw_budget(budget: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
-    rows = budget[budget["group"] == "all"].sort_values("share")
+def draw_budget(shares: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
+    rows = shares.sort_values("share")
     figure = new_figure(110 + 34 * len(rows), xaxis=_SHARE_AXIS, yaxis={"type": "category"})
     return figure.add_bar(
         x=rows["share"],
@@ -57,6 +57,8 @@ def draw_budget_by(budget: pd.DataFrame, group: str, colours: dict[str, str]) ->
 
 
 def _intervals(rows: pd.DataFrame, direction: str) -> dict[str, Any]:
+    if "upper" not in rows:
+        return {"customdata": rows["share"], "hovertemplate": "%{customdata:.1%}"}
     lengths = {"array": rows["upper"] - rows["share"], "arrayminus": rows["share"] - rows["lower"]}
     return {
         direction: {**lengths, "color": INK, "thickness": 1, "width": 2},

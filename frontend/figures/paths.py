@@ -1,4 +1,4 @@
-"""Steps as broken lines in local kilometres, for the 3D and the plan view."""
+"""Steps as broken lines in local kilometres, for the 3D view and the map."""
 
 import numpy as np
 import pandas as pd
@@ -6,7 +6,7 @@ import pandas as pd
 from tracks.gps.geodesy import local_projection
 
 MOST_STEPS = 50_000
-_STRETCH_STEPS = 100
+_STRETCH_STEPS, _STEPS_IN_FULL_PRECISION = 100, 2000
 
 
 def thinned(track: pd.DataFrame) -> tuple[pd.DataFrame, str]:
@@ -39,13 +39,17 @@ def runs_begin(steps: pd.DataFrame) -> np.typing.NDArray[np.bool_]:
     return np.asarray(np.r_[True, broken][: len(steps)])
 
 
-def broken_line(steps: pd.DataFrame) -> dict[str, np.typing.NDArray[np.float32]]:
+def broken_line(steps: pd.DataFrame) -> dict[str, np.ndarray]:
     """The steps' points by axis, with a NaN after each run so that no line crosses a gap."""
     ends_run = np.roll(runs_begin(steps), -1)
     wanted = np.column_stack([np.ones_like(ends_run), ends_run, ends_run])
     gaps = np.full(len(steps), np.nan)
+    # Single precision halves the bytes. Only a small view far from the origin needs more.
+    fine = len(steps) < _STEPS_IN_FULL_PRECISION
     return {
-        axis: np.column_stack([steps[axis], steps[f"end_{axis}"], gaps])[wanted].astype(np.float32)
+        axis: np.column_stack([steps[axis], steps[f"end_{axis}"], gaps])[wanted].astype(
+            float if fine else np.float32
+        )
         for axis in "xyz"
         if axis in steps
     }

@@ -9,12 +9,12 @@ from frontend.figures.style import FAINT, INK, label, new_figure, translucent
 _MOST_STEPS = 5000
 
 
-def draw_profile(segment: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
+def draw_profile(segment: pd.DataFrame, colours: dict[str, str], step_s: float) -> go.Figure:
     steps = segment.head(_MOST_STEPS)
     minutes = (steps["start"] - steps["start"].iloc[0]).dt.total_seconds() / 60
     steps = steps.assign(
         x=minutes,
-        end_x=minutes + minutes.iloc[1],
+        end_x=minutes + step_s / 60,
         y=steps["altitude_m"],
         end_y=steps["end_altitude_m"],
     )

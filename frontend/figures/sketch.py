@@ -5,6 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from frontend.figures.style import colours_of, label, new_figure
+from frontend.figures.timeline import draw_timeline
 from tracks.gps.geodesy import unwrapped
 
 _MOST_IN_THE_LEGEND = 14
@@ -36,31 +37,8 @@ def draw_fixes(fixes: pd.DataFrame) -> go.Figure:
     return figure.add_traces(traces)
 
 
-def draw_timeline(bouts: pd.DataFrame, colours: dict[str, str] | None = None) -> go.Figure:
+def draw_bouts(bouts: pd.DataFrame, palette: list[str]) -> go.Figure:
     lines = bouts["observation"]
     if bouts["channel"].nunique() > 1:
         lines = lines + (", channel " + bouts["channel"]).where(bouts["channel"] != "", ", points")
-    bouts = bouts.assign(line=lines.map(label))
-    order = list(bouts["line"].unique())
-    figure = new_figure(
-        150 + 24 * len(order),
-        xaxis={"title": "Time in the observation (s)"},
-        yaxis={"type": "category", "categoryarray": order[::-1], "dtick": 1},
-        barmode="overlay",
-        showlegend=True,
-    )
-    colours = colours or colours_of(sorted(bouts["behaviour"].unique()))
-    for behaviour, own in bouts.groupby("behaviour"):
-        colour = colours[behaviour]
-        trace = {"y": own["line"], "name": label(behaviour), "marker_color": colour}
-        if own["duration_s"].any():
-            figure.add_bar(
-                **trace,
-                base=own["start_s"],
-                x=own["duration_s"],
-                orientation="h",
-                marker_line_width=0,
-            )
-        else:
-            figure.add_scatter(**trace, x=own["start_s"], mode="markers", marker_symbol="diamond")
-    return figure
+    return draw_timeline(bouts.assign(line=lines, state=bouts["behaviour"]), colours_of(palette))

@@ -50,6 +50,11 @@ def new_figure(height: int, **layout: Any) -> go.Figure:
     return go.Figure(layout={"template": _TEMPLATE, "height": height, **layout})
 
 
+def draw_message(text: str) -> go.Figure:
+    hidden = {"visible": False}
+    return new_figure(90, xaxis=hidden, yaxis=hidden).add_annotation(text=text, showarrow=False)
+
+
 def new_panels(
     titles: Sequence[str], row_height: int = 270, most_columns: int = 3
 ) -> tuple[go.Figure, list[dict[str, int]]]:

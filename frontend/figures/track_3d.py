@@ -1,5 +1,6 @@
 """A track in space, coloured by state, over the terrain and its own shadow."""
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from tracks.gps.geodesy import local_projection
 
 # As shares of the longer side of the ground.
 _LEAST_HEIGHT, _LEAST_WIDTH = 0.3, 0.4
+SURE_FROM = 0.8
 _SHADOW = "#98a2ad"
 
 
@@ -39,13 +41,17 @@ def draw_track_3d(
         line={"color": _SHADOW, "width": 2},
         hoverinfo="skip",
     )
-    for state, colour in colours.items():
-        if len(own := steps[steps["state"] == state]):
+    for (state, colour), doubtful in itertools.product(colours.items(), (False, True)):
+        of_state = steps[steps["state"] == state]
+        if len(own := of_state[(of_state["probability"] < SURE_FROM) == doubtful]):
             figure.add_scatter3d(
                 **broken_line(own),
                 # A bird that stands still draws no line.
                 mode="lines+markers" if state == "perching" else "lines",
                 name=label(state),
+                legendgroup=label(state),
+                showlegend=not doubtful or len(own) == len(of_state),
+                meta={"doubtful": doubtful},
                 line={"color": colour, "width": 4},
                 marker={"size": 2.5},
                 hovertemplate="%{z:,.0f} m",
@@ -60,9 +66,7 @@ def draw_track_3d(
         "yaxis": {"title": "North (km)", "range": [float(low["y"]), float(high["y"])]},
         "zaxis": {"title": "Altitude (m)", "range": [floor_m - 1, ceiling_m + 1]},
     }
-    if (stretch := height / true_height) > 1.05:
-        note = f"Heights are stretched {stretch:,.{int(stretch < 10)}f} times. {note}"
-    figure.layout.scene, figure.layout.title = scene, note
+    figure.update_layout(scene=scene, title=note, meta={"stretch": round(height / true_height, 1)})
     return figure
 
 

@@ -28,7 +28,7 @@ def draw_transition_diagram(
     figure.add_traces(
         [
             _arrow(row, places[row["from"]], places[row["to"]], colours[row["from"]])
-            for _, row in transitions.sort_values("probability").iterrows()
+            for _, row in transitions[transitions["shown"]].sort_values("probability").iterrows()
         ]
     )
     overall = budget[budget["group"] == "all"].set_index("state")["share"]

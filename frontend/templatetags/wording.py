@@ -1,6 +1,7 @@
 """Numbers and choices as a person would say them."""
 
 import math
+import re
 
 from django import template
 
@@ -25,3 +26,14 @@ def duration(seconds: float) -> str:
         return f"about {max(math.ceil(seconds / 5), 1) * 5} seconds"
     minutes = max(round(seconds / 60), 1)
     return "about a minute" if minutes == 1 else f"about {minutes} minutes"
+
+
+@register.filter
+def for_pages(message: object) -> str:
+    """Without the hints in brackets that name the command line's options."""
+    return re.sub(r" \(--[^()]*\)", "", str(message))
+
+
+@register.filter
+def equals(name: str, value: str) -> str:
+    return f"{name}={value}"

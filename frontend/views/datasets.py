@@ -12,13 +12,17 @@ from analysis.fitting import models_for
 from behaviour.datasets import actions
 from behaviour.datasets.models import Dataset
 from behaviour.fits.actions import plan_fit, submit_fit
+from behaviour.fits.models import Fit
 from behaviour.projects.access import signed_in
-from frontend.figures.sketch import draw_fixes, draw_timeline
+from frontend.dashboards.contents import describe
+from frontend.figures.sketch import draw_bouts, draw_fixes
 from frontend.forms.model_settings import TITLES, ModelSettingsForm
 from frontend.forms.reading import ReadingForm
 from frontend.forms.uploads import UploadForm
+from frontend.views.findings import overview_of
 from frontend.views.lists import page_of_fits
 from frontend.views.progress import show_progress
+from frontend.views.queries import usable_query, uuid_in
 from tracks import InputError
 
 
@@ -74,11 +78,16 @@ def _act(
             messages.info(request, f"Your changes are being applied. Check them, then {wish}.")
     elif wish == "fit":
         spec = {"model": settings.model, **settings.given()}
-        return redirect("fit", submit_fit(user, dataset.reading, spec)[0].pk)
+        earlier = None
+        if "earlier" in request.GET:
+            earlier = get_object_or_404(
+                Fit.objects.visible_to(user), pk=uuid_in(request.GET, "earlier")
+            )
+        return redirect("fit", submit_fit(user, dataset.reading, spec, earlier)[0].pk)
     else:
         actions.save_reading(user, dataset.reading)
         messages.success(request, "The dataset is saved.")
-    chosen = {"model": settings.model} if "model" in request.GET else {}
+    chosen = {name: request.GET[name] for name in ("model", "earlier") if name in request.GET}
     return redirect(reverse("dataset", args=[dataset.pk], query=chosen | settings.given()))
 
 
@@ -121,11 +130,21 @@ def send_sketch(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     reading = _dataset(request, dataset_id).reading
     if reading.summary is None:
         raise Http404
-    draw = draw_fixes if reading.summary["kind"] == "gps" else draw_timeline
     with reading.open("sketch.parquet") as stream:
-        return HttpResponse(
-            draw(pd.read_parquet(stream)).to_json(), content_type="application/json"
-        )
+        rows = pd.read_parquet(stream)
+    figure = (
+        draw_fixes(rows)
+        if reading.summary["kind"] == "gps"
+        else draw_bouts(rows, reading.summary["palette"])
+    )
+    return HttpResponse(figure.to_json(), content_type="application/json")
+
+
+def explore(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
+    dataset = _dataset(request, dataset_id)
+    context = describe(overview_of(dataset.reading, usable_query(request)))
+    context |= {"dataset": dataset, "base": reverse("api:dataset-detail", args=[dataset.pk])}
+    return render(request, "frontend/explore.html", context)
 
 
 def _dataset(request: HttpRequest, dataset_id: UUID) -> Dataset:

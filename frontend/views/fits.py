@@ -1,31 +1,86 @@
+from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from behaviour.fits.actions import cancel_fit, submit_fit
+from analysis import parse_spec
+from behaviour.content_policy import allow_images_from
+from behaviour.fits.actions import cancel_fit, rename_fit, submit_fit
 from behaviour.fits.models import Fit
+from behaviour.jobs.models import Status
 from behaviour.projects.access import signed_in
+from frontend.dashboards import side_by_side
 from frontend.dashboards.contents import describe
 from frontend.forms.follow_ups import FollowUpForm
-from frontend.views.figures import findings_of
+from frontend.forms.names import NameForm
+from frontend.views.findings import findings_of
 from frontend.views.progress import show_progress
+from frontend.views.queries import usable_query, uuid_in
 from tracks import InputError
+
+_MOST_OFFERED = 30
 
 
 def show_fit(request: HttpRequest, fit_id: UUID) -> HttpResponse:
     fit = _fit(request, fit_id)
-    dataset = fit.reading.dataset
+    dataset, user = fit.reading.dataset, signed_in(request)
+    others = Fit.objects.visible_to(user).filter(
+        reading__dataset__project=dataset.project, status=Status.DONE
+    )
     context = {
         "job": fit,
         "dataset": dataset,
-        "editable": dataset.project.editable_by(signed_in(request)),
+        "editable": dataset.project.editable_by(user),
+        "copy_url": None
+        if fit.spec["model"] == "apply"
+        else reverse("dataset", args=[dataset.pk], query=_as_typed(fit)),
         "follow_up": FollowUpForm(None, fit) if fit.reusable else None,
-        **(describe(findings_of(fit)) if fit.summary else {}),
+        "others": others.exclude(pk=fit.pk).defer("summary", "tables", "files")[:_MOST_OFFERED],
+        "base": reverse("api:fit-detail", args=[fit.pk]),
+        "has_tiles": bool(settings.TILES_URL) and "track" in fit.tables,
     }
-    return render(request, "frontend/fit.html", context)
+    if not fit.summary:
+        return render(request, "frontend/fit.html", context)
+    findings = findings_of(fit, usable_query(request))
+    response = render(request, "frontend/fit.html", context | describe(findings))
+    if findings.tiles_url:
+        allow_images_from(findings.tiles_url, response)
+    return response
+
+
+def _as_typed(fit: Fit) -> dict[str, Any]:
+    changed = parse_spec(fit.spec).model_dump(mode="json", exclude_defaults=True)
+    return {
+        "model": fit.spec["model"],
+        **changed,
+        **({"earlier": fit.earlier_id} if fit.earlier_id else {}),
+    }
+
+
+def show_side_by_side(request: HttpRequest, fit_id: UUID) -> HttpResponse:
+    fits = [_fit(request, fit_id), _fit(request, uuid_in(request.GET, "other"))]
+    both = [findings_of(fit, {}) for fit in fits]
+    sides = [
+        {"job": fit, "base": reverse("api:fit-detail", args=[fit.pk]), **describe(it)}
+        for fit, it in zip(fits, both, strict=True)
+    ]
+    for side in sides:
+        side["charts"] = [it for it in side["charts"] if it[0].name in side_by_side.CHARTS]
+    context = {"sides": sides, "tables": list(side_by_side.tables(["Left", "Right"], both))}
+    return render(request, "frontend/side_by_side.html", context)
+
+
+@require_POST
+def rename(request: HttpRequest, fit_id: UUID) -> HttpResponse:
+    fit = _fit(request, fit_id)
+    form = NameForm(request.POST)
+    rename_fit(signed_in(request), fit, form.cleaned_data["name"] if form.is_valid() else "")
+    return redirect("fit", fit_id)
 
 
 def show_fit_progress(request: HttpRequest, fit_id: UUID) -> HttpResponse:

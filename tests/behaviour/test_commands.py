@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import zipfile
 
 import arviz
 import pandas as pd
@@ -44,7 +45,19 @@ def test_inspect_takes_every_kind_of_choice_and_writes_the_dropped_rows(tmp_path
 
 
 def test_fit_writes_the_promised_files(example_files, tmp_path):
-    run = ethostate("fit", "survival", example_files / "hens.csv", "--out", tmp_path, "--seed", 7)
+    hens, archive = example_files / "hens.csv", tmp_path / "study.zip"
+    run = ethostate(
+        "fit",
+        "survival",
+        hens,
+        "--out",
+        tmp_path,
+        "--seed",
+        7,
+        "--zip",
+        archive,
+        "--no-coordinates",
+    )
     assert (run.returncode, run.stderr) == (0, "")
     summary = json.loads((tmp_path / "summary.json").read_text())
     assert summary.keys() >= {"verdict", "reasons", "max_rhat", "min_ess", "divergences", "seconds"}
@@ -58,6 +71,18 @@ def test_fit_writes_the_promised_files(example_files, tmp_path):
         assert set(columns.split()) <= set(pd.read_csv(tmp_path / f"{name}.csv"))
     assert arviz.from_netcdf(tmp_path / "posterior.nc").posterior["sd"].shape[::2] == (4, 2)
     assert "Verdict: converged" in (tmp_path / "report.html").read_text()
+
+    assert "lacks hens.csv" in ethostate("rerun", archive, "--out", tmp_path / "again").stderr
+    with zipfile.ZipFile(archive) as whole, zipfile.ZipFile(tmp_path / "edited.zip", "w") as edited:
+        for name in whole.namelist():
+            edited.writestr(
+                name,
+                whole.read(name).replace(b",0.", b",1.")
+                if name.endswith("/budget.csv")
+                else whole.read(name),
+            )
+    run = ethostate("rerun", tmp_path / "edited.zip", "--input", hens, "--out", tmp_path / "again")
+    assert "two seeds would: 'budget'. " in run.stderr
 
 
 @pytest.mark.parametrize(

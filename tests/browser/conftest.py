@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.product import Laptop
 
-_FLAGS = [
+FLAGS = [
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
     *("--use-angle=swiftshader", "--enable-unsafe-swiftshader"),
 ]
@@ -25,7 +25,7 @@ def page():
     assert chromium, "Install Chromium, or set CHROMIUM to its path."
     faults = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=_FLAGS)
+        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
         page = browser.new_page(viewport={"width": 1280, "height": 900})
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: faults.append(str(error)))

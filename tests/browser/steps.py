@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.product import ROOT
+
 _COUNT_COLOURED_PIXELS = """async () => {
   const image = new Image();
   image.src = await Plotly.toImage(document.querySelector("#track_3d .plot"), {format: "png"});
@@ -30,7 +32,10 @@ def fit(page, button="Fit"):
 
 
 def drawn_charts(page):
-    expect(page.locator(".plot[aria-busy=true]")).to_have_count(0, timeout=60_000)
+    page.wait_for_load_state()
+    for plot in page.locator(".plot").all():
+        plot.scroll_into_view_if_needed()
+        expect(plot).to_have_attribute("aria-busy", "false", timeout=60_000)
     expect(page.get_by_role("alert")).to_have_count(0)
     return page.locator(".chart:has(.main-svg)").evaluate_all("all => all.map(each => each.id)")
 
@@ -39,8 +44,17 @@ def coloured_pixels_in_3d(page):
     return page.evaluate(_COUNT_COLOURED_PIXELS)
 
 
-def download(page, name, folder):
-    with page.expect_download() as started:
-        page.get_by_role("link", name=name, exact=True).click()
-    started.value.save_as(folder / name)
-    return folder / name
+def download(within, name, folder):
+    """`name` is that of a link or a button."""
+    with getattr(within, "page", within).expect_download() as started:
+        within.get_by_text(name, exact=True).click()
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path
+
+
+def assert_accessible(page):
+    """By axe-core, which `.ci/run` fetches."""
+    page.evaluate((ROOT / ".venv-axe/node_modules/axe-core/axe.min.js").read_text())
+    found = page.evaluate("axe.run().then(results => results.violations)")
+    serious = [it for it in found if it["impact"] in ("serious", "critical")]
+    assert [(it["id"], [node["html"][:200] for node in it["nodes"][:3]]) for it in serious] == []

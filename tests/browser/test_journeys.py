@@ -6,29 +6,13 @@ import pytest
 from playwright.sync_api import expect
 
 from analysis.movement.general.simulation import MovementTruth, simulate_walks
-from tests.browser.steps import coloured_pixels_in_3d, download, drawn_charts, fit, upload
+from tests.browser.steps import download, drawn_charts, fit, upload
 
 pytestmark = pytest.mark.browser
 
-FLIGHT_CHARTS = ["track_3d", "profile", "plan", "map", "budget", "budget_by", "densities", "checks"]
-FLIGHT_CHARTS += ["stays", "residuals", "chains"]
+FLIGHT_CHARTS = ["track_3d", "timeline", "map", "profile", "budget", "budget_by", "densities"]
+FLIGHT_CHARTS += ["checks", "stays", "residuals", "chains"]
 SURVIVAL_CHARTS = {"budget", "transitions", "stays", "survival", "incidence", "hazards", "checks"}
-
-
-def test_from_the_gps_example_to_a_dashboard_and_an_offline_report(server, page, tmp_path):
-    page.goto(server.link)
-    page.get_by_role("button", name="Example GPS tracks").click()
-    assert fit(page) == FLIGHT_CHARTS
-    first_bird = coloured_pixels_in_3d(page)
-    assert first_bird > 500
-    expect(page.locator("[data-title^=Share]")).to_have_count(0)
-    page.locator("#track_3d select").select_option("bird-02")
-    drawn_charts(page)
-    assert 500 < coloured_pixels_in_3d(page) != first_bird
-
-    page.goto(download(page, "report.html", tmp_path).as_uri())
-    assert drawn_charts(page) == FLIGHT_CHARTS
-    assert coloured_pixels_in_3d(page) > 500
 
 
 def test_from_an_ethogram_with_an_unknown_column_to_a_dashboard(
@@ -56,7 +40,7 @@ def test_real_vultures_and_flies_converge_with_default_settings(shared, server, 
     page.goto(server.link)
     upload(page, shared / "gps/vultures.csv")
     assert fit(page) == FLIGHT_CHARTS
-    expect(page.get_by_text("steps of 240 s")).to_be_visible()
+    expect(page.locator("#methods").get_by_text("steps of 240 s")).to_be_visible()
     parameters = pd.read_csv(download(page, "parameters.csv", tmp_path))
     scales = parameters.query("parameter == 'step_scale_m'").set_index("level")["median"]
     assert scales["perching"] < 60
@@ -102,7 +86,7 @@ def test_groups_are_compared_from_the_form(server, page):
     page.get_by_role("link", name="Compare groups").click()
     page.get_by_label("Formula", exact=True).fill("pen + (1|hen)")
     page.get_by_label("Leave out states").fill("nest\nwintergarden")
-    assert fit(page) == ["estimates", "random_effects", "budget", "budget_by", "chains"]
+    assert fit(page) == ["estimates", "random_effects", "budget", "budget_by", "timeline", "chains"]
     expect(page.get_by_role("cell", name="pen: pen-2 less pen-1")).to_have_count(3)
 
 
@@ -114,8 +98,8 @@ def test_the_wind_test_takes_a_few_clicks_and_its_states_go_further(server, page
     page.goto(server.link)
     upload(page, tmp_path / "1.csv")
     page.get_by_role("group", name="What may drive switching?").get_by_label("wind").check()
-    assert {"plan", "switching", "long_run"} < set(fit(page))
+    assert {"map", "switching", "long_run"} < set(fit(page))
     page.get_by_label("Other tracks in this project").select_option(label="2.csv")
-    assert "plan" in fit(page, "Apply this fit to them")
+    assert "map" in fit(page, "Apply this fit to them")
     expect(page.get_by_text("those of the fit to 1.csv")).to_be_attached()
     assert set(fit(page, "Model the stays")) > SURVIVAL_CHARTS

@@ -44,7 +44,7 @@ def test_names_stay_text_in_pages_figures_file_names_and_exports(
             assert policy.startswith("default-src 'self';")
             assert_all_text(page, SCRIPT, LINK, name)
         assert LINK in page.locator("#budget_by .xtick").all_text_contents()
-        report = download(page, "report.html", tmp_path)
+        report = download(page, "The report", tmp_path)
 
         original = server.session.get(dataset["files"][0]["url"]).headers
         assert original["Content-Disposition"] == f'attachment; filename="{name}"'

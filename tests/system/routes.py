@@ -36,13 +36,14 @@ PAGES = [
     ("POST", PROJECT + "rename/", "owner", form(name="New")),
     ("POST", PROJECT + "examples/hens/", "editor"),
     *((method, PROJECT + "delete/", "owner") for method in ("GET", "POST")),
-    *(("GET", DATASET + end, "viewer") for end in ("", "progress/", "sketch.json")),
+    *(("GET", DATASET + end, "viewer") for end in ("", "progress/", "sketch.json", "explore/")),
     ("POST", DATASET, "editor", form(wish="fit")),
     ("POST", DATASET + "plan/", "viewer"),
     ("POST", DATASET + "files/", "editor", UPLOAD),
     ("POST", DATASET + "discard/", "editor"),
-    *(("GET", FIT + end, "viewer") for end in ("", "progress/")),
+    *(("GET", FIT + end, "viewer") for end in ("", "progress/", "beside/?other={fit}")),
     ("POST", FIT + "cancel/", "editor"),
+    ("POST", FIT + "rename/", "editor", form(name="New")),
     ("POST", FIT + "next/", "editor", form(wish="budget")),
     *(
         (method, path + "delete/", "editor")
@@ -56,6 +57,7 @@ _FIT_FILES = [
     "tables/budget.csv",
     "posterior.nc",
     "report.html",
+    "study.zip",
     "figures/",
     "figures/budget.json",
 ]
@@ -72,7 +74,16 @@ API = [
     ("DELETE", "/invitations/{invitation}/", "owner"),
     ("DELETE", "/tokens/{token}/", "holder"),
     ("POST", "/datasets/", "editor", UPLOAD | form(project="{project}")),
-    *(("GET", DATASET + end, "viewer") for end in ("", "dropped.csv", "files/{upload}/")),
+    *(
+        ("GET", DATASET + end, "viewer")
+        for end in (
+            "",
+            "dropped.csv",
+            "files/{upload}/",
+            "figures/timeline.json",
+            "tables/budget.csv",
+        )
+    ),
     ("POST", DATASET + "files/", "editor", UPLOAD),
     *(("POST", DATASET + end, "editor", body()) for end in ("read/", "save/", "discard/")),
     ("DELETE", DATASET, "editor"),
@@ -80,6 +91,7 @@ API = [
     ("POST", "/fits/plan/", "viewer", body(dataset="{dataset}")),
     *(("GET", FIT + end, "viewer") for end in ("", *_FIT_FILES)),
     ("POST", FIT + "cancel/", "editor"),
+    ("PATCH", FIT, "editor", body(name="New")),
     ("DELETE", FIT, "editor"),
 ]
 ROUTES = PAGES + [(method, f"/api/v1{path}", *rest) for method, path, *rest in API]

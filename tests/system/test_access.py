@@ -59,7 +59,7 @@ def named_routes(resolver=None, prefix=""):
 def test_no_route_and_no_method_of_the_api_is_missing_from_the_table():
     ids, walked = collections.defaultdict(uuid.uuid4), collections.defaultdict(set)
     for method, path, *_ in ROUTES + [("GET", path) for path in APART]:
-        walked[resolve(filled(path, ids)).view_name].add(method.lower())
+        walked[resolve(filled(path, ids).partition("?")[0]).view_name].add(method.lower())
     for name, pattern in named_routes():
         methods = set(getattr(pattern.callback, "actions", ())) - {"put", "head"}
         assert walked[name] >= methods, name

@@ -50,7 +50,15 @@ def read_bouts(rows: Rows, sheet: Sheet | None) -> Dataset:
     table = bouts[_COLUMNS].round({"start_s": 6, "duration_s": 6}).astype({"next": str})
     measured = [rows.roles[role] for role in _MEASURED if role in rows.roles] + behaviour_columns
     dataset = assemble(rows, table, measured, kind="ethogram", layout=layout, on_clock=on_clock)
-    return replace(dataset, covariates=_more_covariates(dataset, bouts.reset_index()))
+    doubles = [
+        [[rater, *table["observation"][table.index.isin(own)].head(1)] for rater, own in pair]
+        for pair in rows.doubles
+    ]
+    return replace(
+        dataset,
+        covariates=_more_covariates(dataset, bouts.reset_index()),
+        doubles=[first + second for first, second in doubles if len(first + second) == 4],
+    )
 
 
 def _more_covariates(dataset: Dataset, bouts: pd.DataFrame) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from tracks.reading.names import named
 from tracks.reading.rows import Rows
 
 EACH = "all"
+ANOTHER_RATER = "scored by another rater"
 
 
 class _Scoring(NamedTuple):
@@ -40,6 +41,7 @@ def choose_raters(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.DataF
         return entries
     kept, others = (sorted({pair[side].rater for pair in doubles}) for side in (0, 1))
     if wanted == EACH:
+        rows.doubles = [[(each.rater, each.times_s.index) for each in pair] for pair in doubles]
         rows.assume(
             f"The scorings of {quoted(sorted({*kept, *others}))} are separate observations."
         )
@@ -54,7 +56,7 @@ def choose_raters(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.DataF
             "If they are two raters' scorings, choose one by a part of its file's name (--rater "
             f"NAME). If they are different sessions, keep each (--rater {EACH})."
         )
-    rows.drop(pd.concat([second.times_s for _, second in doubles]).index, "scored by another rater")
+    rows.drop(pd.concat([second.times_s for _, second in doubles]).index, ANOTHER_RATER)
     rows.assume(
         f"Some observations were scored more than once. The scoring of {quoted(kept)} is used, and "
         f"that of {quoted(others)} is left out. Choose another rater, or {EACH} to keep each."

@@ -31,6 +31,8 @@ class Rows:
     def __init__(self, table: Table, roles: dict[str, str], options: ReadOptions) -> None:
         self._original, self._cells = table.cells, table.cells.copy(deep=False)
         self._reasons = ["kept"]
+        # Pairs of scorings of one recording, where both are kept: each one's rater and rows.
+        self.doubles: list[list[tuple[str, pd.Index]]] = []
         self._fates = np.zeros(len(table.cells), np.int8)
         self.index = table.cells.index
         self.origin = table.origin.copy(deep=False)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from analysis.simulation import STUDIES
+from analysis.simulation import EXAMPLES, STUDIES
 from behaviour.management.base import FileCommand
 
 
@@ -15,12 +15,15 @@ class Command(FileCommand):
         parser.add_argument("study", choices=list(STUDIES))
         parser.add_argument("--out", type=Path, required=True, metavar="DIR")
         parser.add_argument("--seed", type=int, default=1, metavar="N")
+        parser.add_argument("--small", action="store_true", help="the first page's example")
 
-    def handle(self, *, study: str, out: Path, seed: int, **options: Any) -> None:
+    def handle(self, *, study: str, out: Path, seed: int, small: bool, **options: Any) -> None:
         if seed < 0:
             raise CommandError("The seed cannot be negative.")
+        if small and study not in EXAMPLES:
+            raise CommandError(f"Only {' and '.join(EXAMPLES)} come in a small size.")
         out.mkdir(parents=True, exist_ok=True)
-        simulated = STUDIES[study](seed)
+        simulated = (EXAMPLES if small else STUDIES)[study](seed)
         simulated.table.to_csv(out / f"{study}.csv", index=False)
         (out / f"{study}_truth.json").write_text(json.dumps(simulated.truth, indent=2))
         self.stdout.write(f"Wrote {len(simulated.table):,} rows to {out / study}.csv")

@@ -20,10 +20,14 @@ from behaviour.management.base import (
     read_files,
     refuse_to_overwrite,
 )
+from frontend.archive import write_archive
 from frontend.dashboards.parts import Findings
-from frontend.report import render_report
+from frontend.notebook import findings
+from frontend.report import title_of, write_results
 from frontend.templatetags.wording import duration
 from tracks import Dataset
+from tracks.importing import source_files
+from tracks.reading.sources import EXTRAS
 
 _MODELS = [name for name in SPECS if name != "apply"]
 _REMIND_EVERY_S = 15
@@ -77,6 +81,17 @@ class Command(FileCommand):
 
     def _add_shared(self, parser: CommandParser, models: list[str]) -> None:
         parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+        parser.add_argument(
+            "--zip",
+            type=Path,
+            metavar="FILE.zip",
+            help="also write the inputs and results to one zip",
+        )
+        parser.add_argument(
+            "--no-coordinates",
+            action="store_true",
+            help="write nothing that says where the animals were",
+        )
         add_read_arguments(parser)
         self._settings = _settings_of(models)
         add_settings(parser.add_argument_group("model"), self._settings)
@@ -95,23 +110,40 @@ class Command(FileCommand):
             self.stdout.write(f"Dropped {count:,} of {dataset.rows:,} rows: {reason}.")
         plannable = isinstance(spec, analysis.SurvivalSpec) and dataset.kind == "ethogram"
         said = self._say_plan(dataset, spec) if plannable else []
+        refuse_to_overwrite(options, filter(None, [options["zip"]]))
+        if options["no_coordinates"] and any(out.glob("*")):
+            raise CommandError(f"{out} may hold coordinates from before. Choose an empty folder.")
         # Before the fit, so that a folder that cannot be made costs no time.
         out.mkdir(parents=True, exist_ok=True)
 
         self._shown = ("", 0.0)
         result = analysis.fit(dataset, spec, self._show, earlier=saved)
-        name = ", ".join(dataset.checksums)
-        report = render_report(
-            name, Findings(result.summary, result.tables.__getitem__, list(result.tables))
-        )
+        result = result.without_places() if options["no_coordinates"] else result
         refuse_to_overwrite(
             options, [out / "fixes.gpkg", *(out / f"{table}.csv" for table in result.tables)]
         )
-        result.export(out)
-        (out / "report.html").write_text(report, encoding="utf-8")
+        write_results(result, out)
+        if options["zip"]:
+            inputs = source_files(options["files"], **given(options, EXTRAS))
+            others = [out / "posterior.nc"] * (result.posterior is not None) + [
+                out / MODEL_FILE
+            ] * bool(result.model)
+            write_archive(
+                options["zip"],
+                title_of(result),
+                Findings.of(result),
+                inputs,
+                others,
+                coordinates=not options["no_coordinates"],
+            )
         summary = result.summary
         notes = [note for note in summary["notes"] if note not in said]
-        for line in [*notes, f"Verdict: {summary['verdict']}.", *summary["reasons"]]:
+        for line in [
+            *findings(result),
+            *notes,
+            f"Verdict: {summary['verdict']}.",
+            *summary["reasons"],
+        ]:
             self.stdout.write(line)
         self.stdout.write(f"The results are in {out}; start with report.html.")
 

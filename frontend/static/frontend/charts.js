@@ -2,11 +2,18 @@
 
 const embedded = JSON.parse(document.getElementById("figures")?.textContent ?? "null");
 // Plotly's share button would send the figure, coordinates included, to Plotly's cloud.
-const config = { responsive: true, displaylogo: false, showSendToCloud: false };
+const config = {
+  responsive: true,
+  displaylogo: false,
+  showSendToCloud: false,
+  modeBarButtonsToRemove: ["toImage", "select2d", "lasso2d"],
+};
 
 async function loadFigure(section, choice) {
   if (embedded) return structuredClone(embedded[section.id][choice]);
-  const response = await fetch(`${section.dataset.url}?choice=${choice}`);
+  const query = new URLSearchParams(location.search);
+  query.set("choice", choice);
+  const response = await fetch(`${section.dataset.url}?${query}`);
   if (!response.ok || response.redirected) throw new Error(`the server said ${response.status}`);
   return response.json();
 }
@@ -21,7 +28,8 @@ async function draw(section) {
     const figure = await loadFigure(section, choice);
     if (choice !== chosen()) return; // A later choice has overtaken this one.
     plot.style.height = `${figure.layout.height}px`;
-    await Plotly.react(plot, figure.data, figure.layout, config);
+    await Plotly.newPlot(plot, figure.data, figure.layout, config);
+    await addControls(section, plot);
     complaint.hidden = true;
   } catch (error) {
     Plotly.purge(plot);
@@ -31,7 +39,33 @@ async function draw(section) {
   plot.ariaBusy = "false";
 }
 
+function keepChoiceInAddress(section, select) {
+  const kept = new URLSearchParams(location.search).get(section.id);
+  if ([...select.options].some((option) => option.value === kept)) select.value = kept;
+  select.addEventListener("change", () => {
+    const address = new URL(location);
+    address.searchParams.set(section.id, select.value);
+    if (!embedded) history.replaceState(null, "", address);
+    draw(section);
+  });
+}
+
+// A page has many figures, so each waits until it comes near the window.
+const approaching = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) {
+      if (!isIntersecting) continue;
+      approaching.unobserve(target);
+      draw(target);
+    }
+  },
+  { rootMargin: "300px" },
+);
+
 for (const section of document.querySelectorAll(".chart")) {
-  section.querySelector("select")?.addEventListener("change", () => draw(section));
-  draw(section);
+  const select = section.querySelector("select");
+  if (select) keepChoiceInAddress(section, select);
+  // A report may be printed without being scrolled through.
+  if (embedded) draw(section);
+  else approaching.observe(section);
 }

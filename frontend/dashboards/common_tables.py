@@ -1,65 +1,6 @@
-"""Charts and tables that several analyses have."""
+"""Tables that several analyses have."""
 
-import plotly.graph_objects as go
-
-from frontend.dashboards.parts import (
-    Chart,
-    Columns,
-    Findings,
-    Table,
-    estimate,
-    formatted,
-    has,
-    listing,
-)
-from frontend.figures.budget import draw_budget, draw_budget_by
-from frontend.figures.chains import draw_chains
-
-
-def _groups(findings: Findings) -> list[str]:
-    return [group for group in findings.table("budget")["group"].unique() if group != "all"]
-
-
-def budget_charts(intervals: str) -> list[Chart]:
-    return [
-        Chart(
-            "budget",
-            "Activity budget",
-            f"Each state's share of the time. Whiskers are 95% intervals, {intervals}.",
-            lambda findings, _: draw_budget(findings.table("budget"), findings.colours),
-        ),
-        Chart(
-            "budget_by",
-            "Activity budget by animal or group",
-            "The same shares for each animal, or for each level of a column of your file.",
-            lambda findings, choice: draw_budget_by(
-                findings.table("budget"), _groups(findings)[choice], findings.colours
-            ),
-            _groups,
-            "By",
-        ),
-    ]
-
-
-def _traced(findings: Findings) -> list[str]:
-    return list(findings.table("traces")["parameter"].unique())
-
-
-def _chains(findings: Findings, choice: int) -> go.Figure:
-    tables = (findings.table(name) for name in ("traces", "ranks"))
-    return draw_chains(*(it[it["parameter"] == _traced(findings)[choice]] for it in tables))
-
-
-CHAINS = Chart(
-    "chains",
-    "The sampler's chains",
-    "For the parameters that mixed worst. The four traces should overlap with no drift, and each "
-    "chain should have about a tenth of its draws in each tenth of the ranks.",
-    _chains,
-    _traced,
-    "Parameter",
-    has("traces"),
-)
+from frontend.dashboards.parts import Columns, Findings, Table, estimate, formatted, listing
 
 
 def ranking(findings: Findings, unit: str) -> Table:

@@ -1,0 +1,1 @@
+"""What can be said about a dataset before any model is fitted."""

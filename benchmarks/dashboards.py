@@ -1,0 +1,70 @@
+"""How soon a dashboard is usable, in headless Chromium with software rendering and a warm browser cache.
+
+Usable means that the findings are shown and the first figure is drawn. Each is opened three times:
+the first finds the server's own cache empty. The long study is decoded by the eagles' fit, which
+gives the same tables as a fit of its own. Run nothing beside it:
+
+    python -m benchmarks.dashboards
+"""
+
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from analysis.simulation import EXAMPLES, eagles, hens
+from benchmarks.measuring import describe_machine
+from tests.browser.conftest import FLAGS
+from tests.browser.steps import drawn_charts
+from tests.product import Laptop
+
+
+def upload(server, name, table):
+    table.to_csv(path := server.folder / f"{name}.csv", index=False)
+    return server.upload(path)
+
+
+def open_dashboard(page, url):
+    page.goto("about:blank")
+    began = time.perf_counter()
+    page.goto(url, wait_until="commit")
+    page.locator(".chart .plot").first.scroll_into_view_if_needed()
+    page.wait_for_function("() => document.querySelector('.plot').ariaBusy === 'false'", polling=20)
+    return time.perf_counter() - began
+
+
+print(describe_machine())
+with (
+    tempfile.TemporaryDirectory() as folder,
+    Laptop(Path(folder)) as server,
+    sync_playwright() as playwright,
+):
+    studies = {"small": EXAMPLES["eagles"](), "eagles": eagles(1), "hens": hens(1)}
+    fits = {
+        name: server.await_status(server.submit(upload(server, name, it.table)), "done")
+        for name, it in studies.items()
+    }
+    long = upload(server, "long", eagles(2, segments=6500, steps=500_000).table)
+    applied = server.api(
+        "POST", "fits/", json={"dataset": long["id"], "earlier": fits["eagles"]["id"]}
+    )
+    fits["500,000 steps"] = server.await_status(applied, "done")
+
+    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+    page = browser.new_page(viewport={"width": 1280, "height": 900})
+    page.goto(server.link)
+    open_dashboard(page, f"{server.address}/fits/{fits.pop('small')['id']}/")
+    for name, fit in fits.items():
+        seconds = [open_dashboard(page, f"{server.address}/fits/{fit['id']}/") for _ in range(3)]
+        count = len(drawn_charts(page))
+        sizes = page.evaluate(
+            "performance.getEntriesByType('resource').filter(it => "
+            "it.name.includes('/figures/')).map(it => it.decodedBodySize)"
+        )
+        print(
+            f"{name:14} usable after",
+            *(f"{it:.1f}" for it in seconds),
+            f"s; {count} figures, {sum(sizes) / 1e6:.2f} MB",
+        )

@@ -1,0 +1,120 @@
+"""One zip with all that a fit came from and all that it gave, and running it again."""
+
+import hashlib
+import io
+import json
+import shutil
+import zipfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import IO, Any
+
+import pandas as pd
+
+from analysis.results import MODEL_FILE, Result, to_csv
+from frontend.dashboards.parts import Findings
+from frontend.report import render_report
+from tracks import InputError
+from tracks.reading.sources import SourceFile
+
+FORMAT_VERSION = 1
+_STUDY = "study.json"
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def write_archive(
+    target: IO[bytes] | Path,
+    title: str,
+    findings: Findings,
+    inputs: Sequence[SourceFile],
+    others: Sequence[Path],
+    *,
+    coordinates: bool,
+) -> None:
+    """`others` are the result's files that are no tables. Without `coordinates`, inputs are only named."""
+    files = [
+        {"name": it.name, "batch": it.batch, "purpose": it.purpose, "sha256": _sha256(it.path)}
+        for it in inputs
+    ]
+    summary = findings.summary
+    study = {"format": FORMAT_VERSION, "files": files, "options": summary["account"]["options"]}
+    study |= {name: summary[name] for name in ("spec", "reused_a_fit", "versions")}
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(_STUDY, json.dumps(study, indent=2))
+        for at, file in enumerate(inputs if coordinates else []):
+            archive.write(file.path, f"inputs/{at}/{_file_name(file.name)}")
+        archive.writestr("results/summary.json", json.dumps(summary, indent=2))
+        archive.writestr("results/report.html", render_report(title, findings))
+        for name in findings.names:
+            archive.writestr(f"results/{name}.csv", to_csv(findings.table(name)))
+        for path in others:
+            archive.write(path, f"results/{path.name}")
+
+
+def _file_name(name: str) -> str:
+    return "".join(it if it.isalnum() or it in "._-" else "_" for it in name).lstrip(".") or "file"
+
+
+class Archive:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            self.study: dict[str, Any] = json.loads(self._read(_STUDY))
+        except (zipfile.BadZipFile, KeyError, ValueError) as error:
+            raise InputError(f"{path} is not the zip of a fit, or is damaged.") from error
+        if self.study["format"] > FORMAT_VERSION:
+            raise InputError(f"{path} comes from a newer Ethostate. Upgrade this one.")
+
+    def _read(self, name: str) -> bytes:
+        with zipfile.ZipFile(self._path) as archive:
+            return archive.read(name)
+
+    def earlier_model(self) -> dict[str, Any] | None:
+        return (
+            json.loads(self._read(f"results/{MODEL_FILE}")) if self.study["reused_a_fit"] else None
+        )
+
+    def inputs(self, folder: Path, given: Sequence[Path]) -> Iterator[SourceFile]:
+        """Its own, which are unpacked into the folder, or the `given` ones with the right checksums."""
+        paths = list(given)
+        with zipfile.ZipFile(self._path) as archive:
+            for at, name in enumerate(it for it in archive.namelist() if it.startswith("inputs/")):
+                with archive.open(name) as source, (folder / str(at)).open("wb") as copy:
+                    shutil.copyfileobj(source, copy)
+                paths.append(folder / str(at))
+        known = {_sha256(path): path for path in paths}
+        for file in self.study["files"]:
+            if file["sha256"] not in known:
+                raise InputError(
+                    f"The zip lacks {file['name']}. Give the very same file with --input."
+                )
+            yield SourceFile(file["name"], known[file["sha256"]], file["batch"], file["purpose"])
+
+    def compare(self, result: Result) -> dict[str, bool]:
+        """Whether each of its tables is as in the result, to nine digits."""
+        with zipfile.ZipFile(self._path) as archive:
+            names = [
+                Path(it).stem
+                for it in archive.namelist()
+                if it.startswith("results/") and it.endswith(".csv")
+            ]
+        return {
+            name: name in result.tables
+            and _same(self._read(f"results/{name}.csv"), result.tables[name])
+            for name in names
+        }
+
+
+def _same(stored: bytes, table: pd.DataFrame) -> bool:
+    old, new = (
+        pd.read_csv(io.BytesIO(it), low_memory=False) for it in (stored, to_csv(table).encode())
+    )
+    try:
+        pd.testing.assert_frame_equal(old, new, check_dtype=False, rtol=1e-9, atol=1e-11)
+    except AssertionError:
+        return False
+    return True

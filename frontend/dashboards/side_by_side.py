@@ -1,0 +1,41 @@
+"""Two fits' settings and parameters, in tables that compare them."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from frontend.dashboards.parts import Findings, Table, estimate
+
+CHARTS = ("budget", "transitions", "survival", "densities", "switching", "estimates")
+
+
+def tables(names: list[str], both: list[Findings]) -> Iterator[Table]:
+    settings = pd.DataFrame(
+        [each.summary["spec"] | each.summary["account"]["options"] for each in both], dtype=object
+    ).T.map(_typed)
+    differing = settings[settings[0] != settings[1]].reset_index().to_numpy().tolist()
+    yield Table(
+        "What differs",
+        "Settings of the model and of the reading." if differing else "No setting does.",
+        ["", *names],
+        differing,
+    )
+    estimates = [
+        {
+            f"{row['parameter']} ({row['level']})": estimate(row)
+            for row in each.table("parameters").to_dict("records")
+        }
+        for each in both
+    ]
+    rows = [
+        [name, *(own.get(name, "") for own in estimates)] for name in estimates[0] | estimates[1]
+    ]
+    yield Table("Parameters", "Posterior medians with 95% intervals.", ["", *names], rows)
+
+
+def _typed(value: object) -> str:
+    if isinstance(value, dict):
+        value = [f"{name}={it}" for name, it in value.items() if it]
+    if isinstance(value, list):
+        return "\n".join(value)
+    return "" if pd.isna(value) or value is False else str(value)
