@@ -46,7 +46,7 @@ def parse_spec(settings: Mapping[str, Any]) -> Spec:
 
 
 def check(spec: Spec, outline: Mapping[str, Any], reuses: bool) -> None:
-    """Refuse what can be refused without the data. `reuses` says whether an earlier fit is given."""
+    """Refuse what can be refused without the data. It `reuses` a fit if one is given."""
     spec.check(outline)
     if isinstance(spec, ApplySpec) and not reuses:
         raise InputError("Name the finished flight or movement fit to apply.")

@@ -103,7 +103,7 @@ def combine(posteriors: Mapping[str, Posterior]) -> Posterior:
 
 
 def pool_posteriors(posteriors: Sequence[Posterior]) -> Posterior:
-    """One model fitted to several versions of the data. Each chain runs through all, in equal parts.
+    """One model fitted to several versions of the data. Each chain runs through all alike.
 
     A parameter's diagnosis is its worst in any: the versions are meant to differ.
     """

@@ -1,4 +1,4 @@
-"""How soon a dashboard is usable, in headless Chromium with software rendering and a warm browser cache.
+"""How soon a dashboard is usable, in headless Chromium with software rendering and a warm cache.
 
 Usable means that the findings are shown and the first figure is drawn. Each is opened three times:
 the first finds the server's own cache empty. The long study is decoded by the eagles' fit, which

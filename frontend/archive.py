@@ -35,7 +35,7 @@ def write_archive(
     *,
     coordinates: bool,
 ) -> None:
-    """`others` are the result's files that are no tables. Without `coordinates`, inputs are only named."""
+    """`others` are its files that are no tables. Without `coordinates`, inputs are only named."""
     files = [
         {"name": it.name, "batch": it.batch, "purpose": it.purpose, "sha256": _sha256(it.path)}
         for it in inputs
@@ -79,7 +79,7 @@ class Archive:
         )
 
     def inputs(self, folder: Path, given: Sequence[Path]) -> Iterator[SourceFile]:
-        """Its own, which are unpacked into the folder, or the `given` ones with the right checksums."""
+        """Its own, unpacked into the folder, or the `given` ones if their checksums match."""
         paths = list(given)
         with zipfile.ZipFile(self._path) as archive:
             for at, name in enumerate(it for it in archive.namelist() if it.startswith("inputs/")):

@@ -51,10 +51,8 @@ def rater_agreement(dataset: Dataset) -> pd.DataFrame:
 def _shared_time(
     one: pd.DataFrame, other: pd.DataFrame
 ) -> list[tuple[str, int, float, float, float, float]]:
-    start_s, end_s = (
-        max(one["start_s"].min(), other["start_s"].min()),
-        min(one["end_s"].max(), other["end_s"].max()),
-    )
+    start_s = max(one["start_s"].min(), other["start_s"].min())
+    end_s = min(one["end_s"].max(), other["end_s"].max())
     edges = np.unique(
         np.clip(pd.concat([one, other])[["start_s", "end_s"]].to_numpy(), start_s, end_s)
     )
@@ -69,5 +67,6 @@ def _shared_time(
             for own in (each[each["behaviour"] == behaviour] for each in (one, other))
         )
         widths = np.diff(edges)
-        rows.append((behaviour, 0, 0.0, widths @ first, widths @ second, widths @ (first & second)))
+        first_s, second_s, both_s = np.array([first, second, first & second]) @ widths
+        rows.append((behaviour, 0, 0.0, first_s, second_s, both_s))
     return rows

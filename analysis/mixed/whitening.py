@@ -212,11 +212,9 @@ def pull_back(
     by_point, by_position, by_factor = gradient.copy(), np.empty(len(gradient)), 0 * factor
     by_standard, by_means, by_pulls = np.zeros((3, size * (len(gradient) > size + len(factor))))
     for block in range(len(whitening.groupings) - 1, -1, -1):
-        first, end, at = (
-            whitening.bounds[block],
-            whitening.bounds[block + 1],
-            whitening.groupings[block],
-        )
+        first = whitening.bounds[block]
+        end = whitening.bounds[block + 1]
+        at = whitening.groupings[block]
         prior = 1 / factor[at, at] ** 2 if at >= 0 else 0.0
         linked = at >= 0 and whitening.ends[at] - whitening.firsts[at] > 1
         by_change = _rotate(whitening, block, by_point)

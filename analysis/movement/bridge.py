@@ -78,11 +78,9 @@ def as_ethogram(dataset: Dataset, decoded: Decoded, sequences: int, seed: int) -
     A run of n steps lasted between n - 1/2 and n + 1/2, and a shorter stay than half a step goes
     unseen. Each run's time is drawn from that range, as a constant rate of leaving would have it.
     """
-    steps, step_s, rng = (
-        decoded.setup.steps,
-        decoded.setup.rules.step_s,
-        np.random.default_rng([seed, 3]),
-    )
+    steps = decoded.setup.steps
+    step_s = decoded.setup.rules.step_s
+    rng = np.random.default_rng([seed, 3])
     chosen = np.linspace(0, len(decoded.paths) - 1, sequences).astype(int)
     bouts = pd.concat(
         [
@@ -103,10 +101,8 @@ def as_ethogram(dataset: Dataset, decoded: Decoded, sequences: int, seed: int) -
         .sum()
         .unstack(fill_value=0)
     )
-    names, firsts = (
-        pd.Series(decoded.states, dtype=str),
-        steps.iloc[bouts["first"]].reset_index(drop=True),
-    )
+    names = pd.Series(decoded.states, dtype=str)
+    firsts = steps.iloc[bouts["first"]].reset_index(drop=True)
     table = pd.DataFrame(
         {
             "animal": firsts["animal"],

@@ -50,7 +50,7 @@ def choose(
     *,
     compare: bool,
 ) -> Choice:
-    """Of a range of states, it takes the fewest that score within two standard errors of the best."""
+    """Of a range of states, it takes the fewest within two standard errors of the best."""
     setups, formula = prepare(dataset, spec), spec.switching_formula()
     own = [
         Candidate(with_drivers(setup, dataset, formula), formula, spec.dwell) for setup in setups

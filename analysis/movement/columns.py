@@ -55,7 +55,7 @@ def profiles_of(
     notes: list[str],
     words: frozenset[str] = frozenset(),
 ) -> tuple[Integers, pd.DataFrame]:
-    """The distinct values of a formula's columns, and which each step has. Some may have to be `words`."""
+    """A formula's distinct values, and which each step has. Some columns must be `words`."""
     columns = {}
     for name in formula.columns:
         factors = {*_FACTORS, *formula.group_columns, *words}
@@ -75,7 +75,7 @@ def profiles_of(
 
 
 def _binned(values: pd.Series) -> pd.Series:
-    """So that steps can share their odds. Each takes its bin's mean, which leaves slopes unbiased."""
+    """So that steps can share their odds. Their bin's mean leaves slopes unbiased."""
     if values.nunique() <= 2 * _BINS:
         return values
     shares = np.linspace(0, 1, _BINS + 1)

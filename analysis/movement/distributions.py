@@ -11,7 +11,7 @@ from analysis.arrays import Floats, Integers
 
 
 class Distribution(NamedTuple):
-    """`below` gives the CDF with shape (states, values). `draw` gives a value for each of a path."""
+    """`below` gives the CDF with shape (states, values). `draw` gives values along a path."""
 
     below: Callable[[Floats], Floats]
     draw: Callable[[Integers, np.random.Generator], Floats]

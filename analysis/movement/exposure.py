@@ -46,10 +46,9 @@ def time_in_zones(
         for position, draw in enumerate(decoded.draws):
             shares = leaves - enters
             if band:
-                drawn = altimetry and draw.altitudes_m is not None
-                heights = (
-                    draw.altitudes_m[altimetry.ends[step]] if drawn else decoded.altitudes_m[step]
-                )  # type: ignore[index, union-attr]
+                heights = decoded.altitudes_m[step]
+                if altimetry and draw.altitudes_m is not None:
+                    heights = draw.altitudes_m[altimetry.ends[step]]
                 shares = share_in_band(heights - ground_m[step], band, enters, leaves)
             cells = animal[step] * states + draw.path[step]
             seconds[position].flat = step_s * np.bincount(cells, shares, seconds[0].size)

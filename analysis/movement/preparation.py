@@ -170,7 +170,7 @@ def with_drivers(setup: Setup, dataset: Dataset, text: str) -> Setup:
 
 
 def advise(dataset: Dataset, step_s: float | None = None) -> dict[str, Any]:
-    """Whether tracks suit the flight model, and its priors, unless finding those would take long."""
+    """Whether tracks suit the flight model, and its priors, unless those take long to find."""
     step_s = suggest_rules(fix_intervals_s(dataset.table), step_s).step_s
     if step_s <= _LONGEST_OFFERED_STEP_S and np.nan_to_num(dataset.table["altitude_m"].std()) > 0:
         with contextlib.suppress(InputError):

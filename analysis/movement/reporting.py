@@ -1,4 +1,4 @@
-"""The tables and the summary of decoded tracks, whether just fitted or decoded by an earlier fit."""
+"""The tables and the summary of decoded tracks, from a new fit or an earlier one."""
 
 from typing import Any
 
@@ -12,12 +12,21 @@ from analysis.movement.checks import predictive_checks
 from analysis.movement.columns import labels_at_steps
 from analysis.movement.densities import emission_densities
 from analysis.movement.exposure import time_in_zones
+from analysis.movement.general.families import Amount, Turn
 from analysis.movement.general.preset import Movement
 from analysis.movement.hidden.decoder import Decoded
+from analysis.movement.hidden.setup import Preset
 from analysis.movement.labels import compare_with_labels
 from analysis.movement.residuals import pseudo_residuals
 from analysis.movement.spec import Reporting
 from tracks import Dataset
+
+
+def _measures(preset: Preset) -> list[str]:
+    if not isinstance(preset, Movement):
+        return []
+    measures: list[Amount | Turn] = [preset.step, preset.turn, *preset.others]
+    return [f"{it.name} ({it.family.replace('_', ' ')})" for it in measures]
 
 
 def describe(dataset: Dataset, decoded: Decoded) -> dict[str, Any]:
@@ -35,12 +44,7 @@ def describe(dataset: Dataset, decoded: Decoded) -> dict[str, Any]:
         "switching_formula": setup.switching.drivers.formula.text
         if setup.switching.drivers
         else None,
-        "measures": [
-            f"{it.name} ({it.family.replace('_', ' ')})"
-            for it in (preset.step, preset.turn, *preset.others)
-        ]
-        if isinstance(preset := setup.preset, Movement)
-        else [],
+        "measures": _measures(setup.preset),
         "dwell": bool(setup.switching.ages),
         "fixes_without_terrain": int(dataset.table["terrain"].isna().sum()),
         "priors": setup.preset.priors.model_dump(mode="json"),
@@ -65,11 +69,9 @@ def report_states(
     dataset: Dataset, decoded: Decoded, spec: Reporting
 ) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
     tables = overview(dataset, decoded, spec.budget_by)
-    steps, states, checked = (
-        decoded.setup.steps,
-        tables["states"],
-        predictive_checks(decoded, spec.seed),
-    )
+    steps = decoded.setup.steps
+    states = tables["states"]
+    checked = predictive_checks(decoded, spec.seed)
     tables |= {
         "bouts": decoding.bouts(states, steps["segment"]),
         "fixes": decoding.original_rows(dataset, steps, states, decoded.setup.rules.step_s),

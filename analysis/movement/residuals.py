@@ -17,10 +17,8 @@ def pseudo_residuals(decoded: Decoded, seed: int) -> pd.DataFrame:
     setup, rng = decoded.setup, np.random.default_rng([seed, 2])
     pieces = setup.pieces(500)
     sampled = pieces % -(-len(pieces) // _MOST_STEPS) == 0
-    forecasts, below = (
-        Likelihood(setup).forecasts(decoded.mean)[:, sampled],
-        expected_below(decoded),
-    )
+    forecasts = Likelihood(setup).forecasts(decoded.mean)[:, sampled]
+    below = expected_below(decoded)
     parts = []
     for stream, values in setup.preset.measurements(setup.steps[sampled]).items():
         if (known := values.notna().to_numpy()).sum() < 30:
@@ -55,7 +53,7 @@ def pseudo_residuals(decoded: Decoded, seed: int) -> pd.DataFrame:
 
 
 def residual_misfit(residuals: pd.DataFrame) -> dict[str, float]:
-    """For the steps: the largest gap between their CDF and the normal's, and their lag-1 correlation."""
+    """For the steps: their CDF's largest gap from the normal's, and their lag-1 correlation."""
     own = residuals[residuals["stream"] == "step_m"]
     quantiles = scipy.special.ndtr(own[own["kind"] == "quantile"][["at", "value"]].astype(float))
     return {

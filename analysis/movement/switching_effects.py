@@ -36,7 +36,8 @@ def switching_effects(decoded: Decoded, drivers: Drivers) -> pd.DataFrame:
             it.column == name and it.function == "factor" for it in drivers.formula.variables
         )
         if numeric and not as_factor:
-            values = np.linspace(*steps[name].quantile([0.005, 0.995]), _POINTS)
+            low, high = steps[name].quantile([0.005, 0.995])
+            values = np.linspace(low, high, _POINTS)
         grid = pd.DataFrame(usual | {name: values})
         grouped = name in drivers.formula.group_columns
         # No level is called nothing, so the other groupings add nothing.

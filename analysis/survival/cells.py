@@ -72,7 +72,7 @@ class Cells:
 
 
 def collapse(stays: Stays, like: Cells | None = None) -> Cells:
-    """With the very effects of the cells that it is to be `like`, so that their fits can be pooled."""
+    """With the very effects of the cells it is to be `like`, so that fits can be pooled."""
     exits, variables = stays.transitions, stays.variables(stays.columns)
     stay_profile, profiles = distinct_rows(variables.assign(**{"|risk": stays.table["risk"]}))
     if profiles["|risk"].map(exits["risk"].value_counts()).sum() > MAX_CELLS:

@@ -72,11 +72,9 @@ def _with_draws(stays: Stays, cells: Cells, mixed: MixedFit) -> Fitted:
 
 
 def _reporting(cells: Cells) -> Reporting:
-    names, matrix, classes = (
-        cells.predictor.fixed.names,
-        cells.shape_design.matrix,
-        cells.shape_classes,
-    )
+    names = cells.predictor.fixed.names
+    matrix = cells.shape_design.matrix
+    classes = cells.shape_classes
     listed = len(classes) <= _MOST_SHAPES_LISTED and classes.select_dtypes(float).columns.empty
     listed &= matrix.shape[1] > 0
     shapes = matrix[: len(classes) * listed].toarray()

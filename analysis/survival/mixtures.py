@@ -85,12 +85,10 @@ def _mix(
                 left = staying[time] - staying[time + 1] * (time < count - 1)
                 ending[time] = left / max(total[time + 1] - total[time], 1e-100)
             for way in range(exits):
-                own, rate, ended, risk = (
-                    cumulative[way],
-                    rates[way],
-                    incidence[draw, way],
-                    hazard[draw, way],
-                )
+                own = cumulative[way]
+                rate = rates[way]
+                ended = incidence[draw, way]
+                risk = hazard[draw, way]
                 for time in range(count):
                     ended[time] += ending[time] * (own[time + 1] - own[time] + 1e-100 / exits)
                     risk[time] += staying[time + 1] * rate[time]

@@ -40,10 +40,8 @@ class Risk:
     def __init__(self, fitted: Fitted, exits: pd.DataFrame) -> None:
         self._fitted, self.exits, self.state = fitted, exits, exits["from"].iloc[0]
         self.stays = fitted.stays.table[fitted.stays.table["risk"] == exits["risk"].iloc[0]]
-        self.times_s, self.floor_s = (
-            time_grid(self.stays["duration_s"]),
-            self.stays["floor_s"].max(),
-        )
+        self.times_s = time_grid(self.stays["duration_s"])
+        self.floor_s = self.stays["floor_s"].max()
         cells = fitted.cells
         self._cells = np.flatnonzero(np.isin(cells.transition, exits.index)).reshape(-1, len(exits))
         self._profile = pd.Series(
@@ -64,10 +62,8 @@ class Risk:
             strata = ranks * np.sqrt(most) // len(ranks) * (np.ptp(self._choice) > 0.01)
             order = np.lexsort([self._tempo[profiles], strata])
             marks = (np.arange(most) + 0.5) / most * counts.sum()
-            firsts, counts = (
-                firsts[order[np.searchsorted(counts[order].cumsum(), marks)]],
-                np.ones(most, int),
-            )
+            firsts = firsts[order[np.searchsorted(counts[order].cumsum(), marks)]]
+            counts = np.ones(most, int)
         return stays[firsts], counts.astype(float)
 
     def own_cells(self, stays: pd.Index) -> Integers:

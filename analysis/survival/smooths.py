@@ -17,10 +17,8 @@ def smooth_table(fitted: Fitted) -> pd.DataFrame:
     for curves in fitted.cells.predictor.curves:
         smooth, grid = curves.smooth, np.linspace(*curves.range, _POINTS)
         for level in curves.levels:
-            columns, risk = (
-                stays.columns.loc[firsts.index.repeat(_POINTS)],
-                firsts["risk"].repeat(_POINTS),
-            )
+            columns = stays.columns.loc[firsts.index.repeat(_POINTS)]
+            risk = firsts["risk"].repeat(_POINTS)
             changes = {smooth.column: np.tile(grid, len(firsts))}
             if smooth.by and smooth.by in stays.columns and smooth.by not in ("state", "behaviour"):
                 changes[smooth.by] = level

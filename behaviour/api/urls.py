@@ -31,7 +31,9 @@ urlpatterns = [
     path("fits/<uuid:pk>/tables/<str:name>/", Fits.as_view({"get": "table"}), name="fit-table"),
     # Files end in their extension, where the router would add a slash.
     path("datasets/<uuid:pk>/dropped.csv", Datasets.as_view({"get": "dropped"}), name="dropped"),
-    path("fits/<uuid:pk>/tables/<str:name>.csv", Fits.as_view({"get": "table_csv"}), name="fit-csv"),
+    path(
+        "fits/<uuid:pk>/tables/<str:name>.csv", Fits.as_view({"get": "table_csv"}), name="fit-csv"
+    ),
     path("fits/<uuid:pk>/fixes.gpkg", Fits.as_view({"get": "geopackage"}), name="fit-geopackage"),
     path("fits/<uuid:pk>/posterior.nc", Fits.as_view({"get": "posterior"}), name="fit-posterior"),
 ]

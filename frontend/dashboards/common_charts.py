@@ -87,15 +87,16 @@ def _transitions(findings: Findings, choice: int) -> go.Figure:
     rows, view = findings.table("transitions"), _transition_views(findings)[choice]
     if view == "all, as a grid":
         return draw_transition_grid(rows)
-    shown, note = (
-        pd.Series(view == "all, as arrows", rows.index) | ("from " + rows["from"] == view),
-        "",
-    )
+    shown = pd.Series(view == "all, as arrows", rows.index) | ("from " + rows["from"] == view)
+    note = ""
     if view == "the main ones":
         shown = (rows["probability"] >= _SHOWN_FROM) | rows.index.isin(
             rows.groupby("from")["probability"].idxmax()
         )
-        note = f"Thinned: {shown.sum()} of {len(rows)} are shown, those from {_SHOWN_FROM:.0%} up and each state's likeliest."
+        note = (
+            f"Thinned: {shown.sum()} of {len(rows)} are shown, those from {_SHOWN_FROM:.0%} up "
+            "and each state's likeliest."
+        )
     figure = draw_transition_diagram(
         rows.assign(shown=shown), findings.table("budget"), findings.colours
     )

@@ -60,12 +60,13 @@ def describe(findings: Findings) -> dict[str, Any]:
     if findings.has("budget"):
         levels = findings.table("budget")[["group", "level"]].drop_duplicates()
         groups = [(name, list(own)) for name, own in levels.groupby("group", sort=False)["level"]]
+    kind = "tracks" if dashboard is _TRACKS else findings.summary["model"]
     columns = set(findings.table("timeline")) if findings.has("timeline") else set()
     return {
         "summary": findings.summary,
         "sentences": list(dashboard.sentences(findings)),
         "misfits": [it["check"] for it in findings.summary.get("checks", []) if it["misfit"]],
-        "description": f"frontend/models/{'tracks' if dashboard is _TRACKS else findings.summary['model']}.html",
+        "description": f"frontend/models/{kind}.html",
         "charts": [(chart, chart.choices(findings)) for chart in charts_of(findings)],
         "tables": list(dashboard.tables(findings)),
         "selected": bool(findings.selection),

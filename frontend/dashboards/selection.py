@@ -48,10 +48,8 @@ class Selection:
             return rows
         if "start" in rows:
             return rows[seconds_of(rows["start"]).between(self.since_s, self.until_s, "left")]
-        start_s, end_s = (
-            rows["start_s"].clip(lower=self.since_s),
-            (rows["start_s"] + rows["duration_s"]).clip(upper=self.until_s),
-        )
+        start_s = rows["start_s"].clip(lower=self.since_s)
+        end_s = (rows["start_s"] + rows["duration_s"]).clip(upper=self.until_s)
         return rows.assign(start_s=start_s, duration_s=end_s - start_s)[end_s >= start_s]
 
 

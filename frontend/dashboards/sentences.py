@@ -61,29 +61,25 @@ def of_tracks(findings: Findings) -> Iterator[str]:
     stays = findings.table("transitions").query("`from` == to").set_index("from")["probability"]
     stays = (step_s / (1 - stays)).drop(findings.summary["unsupported_states"]).sort_values()
     if len(stays) > 1:
-        yield f"An average stay lasts from {_time(stays.iloc[0])} in {stays.index[0]} to {_time(stays.iloc[-1])} in {stays.index[-1]}."
+        yield (
+            f"An average stay lasts from {_time(stays.iloc[0])} in {stays.index[0]} "
+            f"to {_time(stays.iloc[-1])} in {stays.index[-1]}."
+        )
     if len(effects := parameters[parameters["parameter"] == "switch_effect"]):
         clear = _clear(effects, 0)
-        named = (
-            [
-                f"{term} makes {switch.replace('>', ' to ')} {'more' if median > 0 else 'less'} "
-                "likely"
-                for (term, _, switch), median in zip(
-                    clear["level"].str.rpartition(": ").to_numpy(), clear["median"], strict=True
-                )
-            ]
-            if len(clear)
-            else []
-        )
-        yield _count(
-            clear, effects, "effects on switching"
-        ) + f" Above all, {'; '.join(named[:_MOST_NAMED])}." * bool(named)
+        yield _count(clear, effects, "effects on switching")
+        for row in clear.head(_MOST_NAMED).to_dict("records"):
+            term, _, switch = row["level"].rpartition(": ")
+            way = "more" if row["median"] > 0 else "less"
+            yield f"With {term}, the switch from {switch.replace('>', ' to ')} is {way} likely."
     if findings.has("candidates"):
-        yield f"Of the models compared, this predicts best: {findings.table('candidates')['model'].iloc[0]}."
+        best = findings.table("candidates")["model"].iloc[0]
+        yield f"Of the models compared, this predicts best: {best}."
     if findings.has("agreement") and len(
         matched := findings.table("agreement").dropna(subset="accuracy")
     ):
-        yield f"The states agree with your labels on {np.average(matched['accuracy'], weights=matched['steps']):.0%} of the labelled steps."
+        share = np.average(matched["accuracy"], weights=matched["steps"])
+        yield f"The states agree with your labels on {share:.0%} of the labelled steps."
 
 
 def of_stays(findings: Findings) -> Iterator[str]:
@@ -110,7 +106,10 @@ def of_stays(findings: Findings) -> Iterator[str]:
     if findings.has("contrasts") and len(rows := findings.table("contrasts").query(whole)):
         yield _count(clear := _clear(rows, 1), rows, "differences in the length of stays")
         for row in clear.head(_MOST_NAMED).to_dict("records"):
-            yield f"At {row['setting']}, stays in {row['from']} last {estimate(row)} times as long as at {row['versus']}."
+            yield (
+                f"At {row['setting']}, stays in {row['from']} last {estimate(row)} times as long "
+                f"as at {row['versus']}."
+            )
 
 
 def of_budgets(findings: Findings) -> Iterator[str]:

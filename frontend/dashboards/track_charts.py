@@ -51,7 +51,7 @@ def _relief(findings: Findings, animal: str = "", track: str = "") -> pd.DataFra
 
 
 def _views_in_3d(findings: Findings) -> list[str]:
-    """A whole season is too long to show its circles, so a segment comes first unless one chose a time."""
+    """A season is too long to show its circles, so a segment comes first if no time is chosen."""
     tracks, segments = [f"all of {name}" for name in _tracks(findings)], _segments(findings)
     return tracks + segments if findings.selection.timed else segments + tracks
 

@@ -122,6 +122,6 @@ def _confusion(findings: Findings) -> Table:
         "label. Match labels to states under the model's settings."
     )
     if held_out := findings.summary.get("held_out"):
-        caption += f" The labels anchored the states, so these are for {held_out} whose labels were hidden."
+        caption += f" Labels anchored the states, so these are for {held_out} with theirs hidden."
     header = ["Label", *findings.summary["states"], "Matched to", "Accuracy", "Reliability"]
     return Table("States against your labels", caption, header, rows)

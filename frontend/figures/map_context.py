@@ -1,4 +1,4 @@
-"""What lies under a map's tracks. None of it needs a network, but for tiles that a user asks for."""
+"""What lies under a map's tracks. Only tiles, which a user must ask for, need a network."""
 
 import functools
 from pathlib import Path
@@ -30,7 +30,10 @@ class View(NamedTuple):
 
 @functools.cache
 def _outlines() -> pd.DataFrame:
-    """Natural Earth's coasts, lakes and borders at 1:50 million (public domain), in thousandths of a degree."""
+    """Natural Earth's coasts, lakes and borders at 1:50 million (public domain).
+
+    Each row is a point of a numbered `line` of some `kind`, in thousandths of a degree.
+    """
     return pd.read_parquet(Path(__file__).with_name("outlines.parquet"))
 
 

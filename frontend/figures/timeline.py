@@ -72,10 +72,8 @@ def _coarsened(bouts: pd.DataFrame) -> pd.DataFrame:
     for line, own in bouts.sort_values("start_s").groupby("line", sort=False):
         amounts = {}
         for state, of_state in own.groupby("state"):
-            starts, lengths = (
-                of_state["start_s"].to_numpy(),
-                of_state["duration_s"].to_numpy().clip(1e-4),
-            )
+            starts = of_state["start_s"].to_numpy()
+            lengths = of_state["duration_s"].to_numpy().clip(1e-4)
             totals = lengths.cumsum()
             knots = np.maximum.accumulate(np.c_[starts, starts + lengths].ravel())
             amounts[state] = np.diff(

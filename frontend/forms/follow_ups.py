@@ -42,10 +42,8 @@ class FollowUpForm(forms.Form):
         if given["wish"] == "apply":
             return given["dataset"].reading, {}, fit
         if given["wish"] == "name" and fit.spec["model"] == "movement":
-            old, new = (
-                (fit.summary or {}).get("states", []),
-                [it.strip() for it in given["names"].split(",")],
-            )
+            old = (fit.summary or {}).get("states", [])
+            new = [it.strip() for it in given["names"].split(",")]
             if len(old) != len(new):
                 raise InputError(f"Give {len(old)} names, with commas between.")
             renamed = dict(zip(old, new, strict=True))

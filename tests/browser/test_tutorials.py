@@ -53,7 +53,10 @@ def test_the_gps_tutorial(server, page, tmp_path):
     height = plotted(page, "track_3d", "plot.layout.scene.aspectratio.z")
     page.get_by_role("slider").press("Home")
     expect(page.locator("output")).to_have_text("true to scale")
-    sides = "['x', 'z'].map(it => (s => s.aspectratio[it] / (s[it + 'axis'].range[1] - s[it + 'axis'].range[0]))(plot.layout.scene))"
+    sides = (
+        "['x', 'z'].map(it => (s => s.aspectratio[it] / "
+        "(s[it + 'axis'].range[1] - s[it + 'axis'].range[0]))(plot.layout.scene))"
+    )
     for_a_km, for_a_metre = plotted(page, "track_3d", sides)
     assert for_a_km == pytest.approx(1000 * for_a_metre, rel=0.06)
     assert plotted(page, "track_3d", "plot.layout.scene.aspectratio.z") < height

@@ -47,10 +47,8 @@ def test_the_posterior_agrees_with_stan(shared, monkeypatch):
     monkeypatch.setattr("analysis.engine.sampling.FIRST_DRAWS", 2000)
     steps = pd.read_csv(shared / "simulated/eagle_steps.csv")
     stan = pd.read_csv(shared / "simulated/eagle_steps_stan.csv", index_col=[0, 1])
-    setup, rng = (
-        Setup(Flight(priors=FlightPriors(), has_terrain=True), PAPER_RULES, steps, Switching(5)),
-        np.random.default_rng(1),
-    )
+    setup = Setup(Flight(priors=FlightPriors(), has_terrain=True), PAPER_RULES, steps, Switching(5))
+    rng = np.random.default_rng(1)
     posterior, ours = infer(find_summit(setup, False, rng, ignore), rng, 840, ignore)
 
     labels = pd.MultiIndex.from_frame(posterior.labels[["parameter", "level"]])

@@ -94,10 +94,8 @@ class Lab(Installation):
 
     def _create_postgres(self):
         """As its image does, from the service's settings."""
-        settings, self._cluster = (
-            self._services["postgres"]["environment"],
-            Path(tempfile.mkdtemp()),
-        )
+        settings = self._services["postgres"]["environment"]
+        self._cluster = Path(tempfile.mkdtemp())
         self._password = Path(self._here(settings["POSTGRES_PASSWORD_FILE"])).read_text()
         (self._cluster / "password").write_text(self._password)
         if os.getuid() == 0:

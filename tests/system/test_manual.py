@@ -50,7 +50,8 @@ def test_a_pages_commands_run_in_turn(page, tmp_path):
 @pytest.mark.parametrize("page", sorted(PAGES), ids=lambda it: it.name)
 def test_a_pages_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
-        assert (target := page.parent / (path or page.name)).exists(), path
+        target = page.parent / (path or page.name)
+        assert target.exists(), path
         headings = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else [""]
         assert anchor in [re.sub(r"[^\w-]", "", it.lower().replace(" ", "-")) for it in headings], (
             anchor

@@ -68,7 +68,7 @@ class Amount(Frozen):
 
     def features(self, values: Floats) -> list[Floats]:
         own = self.standardised(values)
-        zeros = [1.0 * (values == 0), 1.0 * (values > 0)] * bool(self.zero_share)
+        zeros = list(np.array([values == 0, values > 0], float)) if self.zero_share else []
         if self.family == "weibull":
             return zeros
         return (

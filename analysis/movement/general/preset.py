@@ -61,9 +61,10 @@ class Movement(Frozen):
             self.turn.family == "wrapped_cauchy"
         )
         features = [row for each, _ in self._rows for row in each.features(values[each.name])]
+        none = np.empty((0, len(steps)))
         return Measured(
-            *(np.reshape(rows, (-1, len(steps))) for rows in (logs, turns, [], features))
-        )  # type: ignore[arg-type]
+            np.vstack([none, *logs]), np.vstack([none, *turns]), none, np.vstack([none, *features])
+        )
 
     def altimetry(self, steps: pd.DataFrame) -> None:
         """Climbs, if they are modelled, are taken as they were measured."""
@@ -89,7 +90,8 @@ class Movement(Frozen):
                 values = np.append(
                     measure.standardised(measurement(sample, measure.name).to_numpy(float)), 0
                 )
-                anywhere = rng.uniform(*np.nanquantile(values, [0.05, 0.999]), count)
+                low, high = np.nanquantile(values, [0.05, 0.999])
+                anywhere = rng.uniform(low, high, count)
                 table[rows.start] = (
                     anywhere if rng.random() < 0.5 else np.nanquantile(values, rng.random(count))
                 )

@@ -28,13 +28,11 @@ class MovementTruth(Frozen):
 def simulate_walks(
     truth: MovementTruth, animals: int, steps: int, rng: np.random.Generator
 ) -> pd.DataFrame:
-    """Fixes a minute apart in UTM zone 32. `true_state` is that of the step that starts at a fix."""
+    """Fixes a minute apart in UTM zone 32. `true_state` is that of the step from a fix."""
     parts = []
     for animal in range(animals):
-        young, wind = (
-            animal % 2 == 1,
-            np.convolve(rng.normal(size=steps + 20), np.full(20, 20**-0.5), "valid"),
-        )
+        young = animal % 2 == 1
+        wind = np.convolve(rng.normal(size=steps + 20), np.full(20, 20**-0.5), "valid")
         stays = np.array(truth.mean_stay_steps, float)
         stays[-1] *= truth.young_factor if young else 1
         path = _path(truth, stays, wind, rng)

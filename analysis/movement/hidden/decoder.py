@@ -113,10 +113,8 @@ def gather(decoders: Sequence[Decoder]) -> Decoded:
         likelihood.set_true_climbs(altitudes[:, 1] - altitudes[:, 0])
     else:
         altitudes = setup.steps[["altitude_start_m", "altitude_end_m"]].to_numpy()
-    paths, probabilities = (
-        np.array([draw.path for draw in draws]),
-        (weights / weights.sum(axis=0)).T,
-    )
+    paths = np.array([draw.path for draw in draws])
+    probabilities = (weights / weights.sum(axis=0)).T
     return Decoded(
         setup, probabilities, altitudes, draws, paths, mean, likelihood.likeliest_path(mean)
     )
@@ -144,7 +142,7 @@ def _sweep(
     uniforms: Floats,
     normals: Floats,
 ) -> tuple[Integers, Floats]:
-    """Draw states and then any altitudes, once for each row of random numbers. Updates the climbs."""
+    """Draw states and then any altitudes, for each row of random numbers. Updates the climbs."""
     streams, states = Streams(*fields), table.shape[1]
     path, altitudes = np.empty(len(streams.profiles), np.int8), np.empty(len(measured))
     for block in range(len(streams.blocks) - 1):

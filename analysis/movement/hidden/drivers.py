@@ -52,10 +52,8 @@ class Drivers:
 
     def encode(self, rows: pd.DataFrame, *, typical: bool = False) -> Matrix:
         """A `typical` animal has no random effects, and nor has one that the fit never saw."""
-        whole, end = (
-            self.predictor.encode(self._variables(rows), [] if typical else None),
-            1 + len(self.names),
-        )
+        whole = self.predictor.encode(self._variables(rows), [] if typical else None)
+        end = 1 + len(self.names)
         fixed = (whole[:, 1:end].toarray() - self._centre) @ self.rotation
         return scipy.sparse.hstack([Matrix(fixed), whole[:, end:]], format="csr")
 

@@ -16,7 +16,7 @@ _SHORTEST_PIECE, _LONGEST_PIECE = 10, 500
 
 
 def held_out_scores(summit: Summit) -> Floats:
-    """The log-likelihood of each of up to 40 sets of stretches, under a fit to four fifths of them."""
+    """The log-likelihood of up to 40 sets of stretches, each under a fit that left it out."""
     setup = summit.setup
     pieces = setup.pieces(int(np.clip(len(setup.steps) // _SETS, _SHORTEST_PIECE, _LONGEST_PIECE)))
     sets = pieces % _SETS
@@ -36,7 +36,7 @@ def held_out_scores(summit: Summit) -> Floats:
 
 
 def held_out_states(summit: Summit, labelled: pd.Series) -> tuple[Integers, str]:
-    """Each labelled step's likeliest state with its own label hidden, and what was hidden at once."""
+    """Each labelled step's likeliest state with its label hidden, and what was hidden at once."""
     setup = summit.setup
     animals = pd.factorize(setup.steps["animal"].where(labelled))[0]
     by_animal = animals.max() >= 2

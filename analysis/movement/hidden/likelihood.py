@@ -54,7 +54,7 @@ class Likelihood:
         table, data = self._widened(narrow), (self.fields, self.scratch, totals)
         if switching.extra_count:
             chain, chain_back = switching.differentiable(parameters, switching.design)
-            by_chain = Varying(*map(np.zeros_like, chain))
+            by_chain = Varying._make(map(np.zeros_like, chain))
             value, by_table = _evaluate(table, (0.0,), chain, by_chain, *data)
         else:
             value, by_table = _evaluate(table, tuple(table[-1].tolist()), None, None, *data)

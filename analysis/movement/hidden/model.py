@@ -24,7 +24,7 @@ class Emissions(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """What the data say about each random effect near zero: the curvature and slope of their log."""
+    """The log-likelihood's curvature and slope in each random effect, near zero."""
 
     information: Floats
     pull: Floats
@@ -88,10 +88,8 @@ def _extras(setup: Setup, evidence: Evidence) -> Emissions:
     def build() -> list[Any]:
         fixed = pm.Normal("fixed", 0, constant("fixed_sds", sds))
         sd = pm.HalfNormal("sd", constant("sd_scales", scales))
-        own_sd, information = (
-            sd[constant("owners", owners, int)],
-            constant("information", evidence.information),
-        )
+        own_sd = sd[constant("owners", owners, int)]
+        information = constant("information", evidence.information)
         variance = 1 / (information + own_sd**-2)
         standard = pm.Flat("standard", shape=(information.shape[0],))
         effects = constant("pull", evidence.pull) * variance + standard * pt.sqrt(variance)

@@ -119,7 +119,7 @@ class Setup:
         return select(whole, self.steps["segment"].to_numpy())
 
     def pieces(self, most_steps: int) -> Integers:
-        """For each step, the number of its piece: segments are cut into equal ones, to this length."""
+        """Each step's piece, with segments cut into equal ones of at most this length."""
         by_segment = self.steps.groupby("segment")["segment"]
         sizes = by_segment.transform("size")
         within = by_segment.cumcount() * -(-sizes // most_steps) // sizes

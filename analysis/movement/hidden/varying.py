@@ -94,9 +94,10 @@ def backward(
     profiles: Integers,
     bounds: Integers,
 ) -> None:
-    """b_{t-1}(a) = (w_t(a + 1) + r_a sum_j odds_j w_t(first of j)) / (1 + r_a W), w = emission b / c.
+    """b_{t-1}(a) = (w_t(a + 1) + r_a sum_j odds_j w_t(first of j)) / (1 + r_a W).
 
-    Writes the state probabilities to `smoothed`, and adds the log-likelihood's gradients to `by`.
+    Here w = emission b / c. Writes the state probabilities to `smoothed`, and adds the
+    log-likelihood's gradients to `by`.
     """
     odds, ageing, _, firsts = chain
     by_odds, by_ageing, by_start, _ = by
@@ -152,7 +153,7 @@ def _owners(firsts: Integers) -> Integers:
 def _reach(
     weights: Floats, before: Floats, target: int, owners: Integers, chain: Varying, profile: int
 ) -> tuple[int, int]:
-    """For the range of cells that it returns: their weight `before`, times the chance to move on."""
+    """For the range of cells returned: their weight `before`, times the chance to move on."""
     odds, ageing, _, firsts = chain
     state = owners[target]
     is_first, is_last = target == firsts[state], target + 1 == firsts[state + 1]
@@ -251,9 +252,9 @@ def simulate_states(
                 )
             chosen = _pick(weights, 0, len(weights), uniforms[step])
             cell = (
-                min(cell + 1, np.int64(firsts[state + 1]) - 1)
+                min(cell + 1, int(np.int64(firsts[state + 1])) - 1)
                 if chosen == state
-                else np.int64(firsts[chosen])
+                else int(np.int64(firsts[chosen]))
             )
             path[step] = state = owners[cell]
     return path

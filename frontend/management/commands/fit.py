@@ -34,7 +34,7 @@ _REMIND_EVERY_S = 15
 
 
 def _settings_of(models: list[str]) -> dict[str, FieldInfo]:
-    """One option serves all models that have a setting of its name, and says what it means to each."""
+    """One option serves all models with a setting of its name, and says what it means to each."""
     settings = {
         name: copy.copy(field)
         for model in models

@@ -17,7 +17,10 @@ def read(tmp_path):
 
 
 def test_a_bout_counts_in_each_local_hour_that_it_touches(read):
-    text = "animal,start,end,behaviour\na,2024-05-01 09:30,2024-05-01 11:15,rest\na,2024-05-01 11:15,2024-05-01 12:00,walk\n"
+    text = (
+        "animal,start,end,behaviour\na,2024-05-01 09:30,2024-05-01 11:15,rest\n"
+        "a,2024-05-01 11:15,2024-05-01 12:00,walk\n"
+    )
     budget = explore(read(text, timezone="Asia/Kolkata")).tables["budget"]
     shares = budget.query("group == 'hour of the day' and state == 'rest'").set_index("level")[
         "share"

@@ -128,7 +128,7 @@ def plain_densities(setup, parameters):
 
 
 def _stay_law(mean_extra, size, ages):
-    """By age: the odds of leaving, and the share of time, with a geometric tail of the same mean."""
+    """By age: the odds of leaving, and the share of time. A geometric tail keeps the mean."""
     reached = scipy.stats.nbinom.sf(np.arange(ages) - 1, size, size / (size + mean_extra))
     time = np.append(reached[:-1], 1 + mean_extra - reached[:-1].sum())
     leaving = np.append(-np.diff(reached), reached[-1] ** 2 / time[-1]) / reached

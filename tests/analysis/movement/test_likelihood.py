@@ -41,10 +41,8 @@ def test_likelihood_probabilities_and_viterbi_match_all_paths_enumerated(case, s
     for rows in setup.steps.groupby("segment").indices.values():
         paths, chances, best_ages = path_chances(setup, parameters, rows)
         emitted = densities[paths, rows]
-        weights, before_last = (
-            chances * emitted.prod(axis=1),
-            chances * emitted[:, :-1].prod(axis=1),
-        )
+        weights = chances * emitted.prod(axis=1)
+        before_last = chances * emitted[:, :-1].prod(axis=1)
         expected += np.log(weights.sum())
         marginals = [np.bincount(states, weights) / weights.sum() for states in paths.T]
         np.testing.assert_allclose(smoothed[:, rows].T, marginals, atol=1e-8)
@@ -99,10 +97,8 @@ def test_drawn_and_simulated_paths_follow_the_enumerated_ones(case):
         ),
         (simulate_states(chain, streams.profiles, streams.bounds, rng.random(len(steps))), chances),
     ]:
-        counts, expected = (
-            np.bincount(drawn.reshape(-1, 4) @ [27, 9, 3, 1], minlength=81),
-            copies * weights / weights.sum(),
-        )
+        counts = np.bincount(drawn.reshape(-1, 4) @ [27, 9, 3, 1], minlength=81)
+        expected = copies * weights / weights.sum()
         assert (np.abs(counts - expected) < 4.5 * np.sqrt(expected) + 2).all()
 
 

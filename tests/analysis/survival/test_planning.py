@@ -56,10 +56,8 @@ def test_priors_can_be_typed_back_as_they_are_shown(few_hens):
     shown = plan(few_hens, prior=["frailty_scale=2", "transition[nest>litter]=9,0.5"]).describe()
     again = plan(few_hens, prior=[f"{row['prior']}={row['value']}" for row in shown["priors"]])
     assert again.describe()["priors"] == shown["priors"]
-    priors, at = (
-        again.models[0].priors,
-        again.models[0].cells.predictor.fixed.names.index("transition[nest>litter]"),
-    )
+    priors = again.models[0].priors
+    at = again.models[0].cells.predictor.fixed.names.index("transition[nest>litter]")
     assert (priors.means[at], priors.root[at, at], priors.variances[0].scale) == (9, 2, 2)
 
 
