@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-import scipy.stats
+from scipy.special import betaincinv, ndtri, stdtrit
 
 from analysis.arrays import Floats
 from analysis.budgets.groups import budget_groups, each_level
@@ -73,12 +73,12 @@ def shares_with_intervals(seconds: Floats) -> dict[str, Floats]:
     freedom = max(replicates - 1, 1)
     variance = ((seconds - share * totals) ** 2).sum(axis=0) / totals.sum() ** 2
     variance *= replicates / freedom
-    shrink = (scipy.stats.norm.ppf(TAIL) / scipy.stats.t.ppf(TAIL, freedom)) ** 2
+    shrink = (ndtri(TAIL) / stdtrit(freedom, TAIL)) ** 2
     varies = variance > 1e-20
     size = np.where(
         varies, shrink * share * (1 - share) / np.where(varies, variance, 1), replicates
     )
     hits, misses = size * share, size * (1 - share)
-    lower = np.nan_to_num(scipy.stats.beta.ppf(TAIL, hits, misses + 1), nan=0)
-    upper = np.nan_to_num(scipy.stats.beta.ppf(1 - TAIL, hits + 1, misses), nan=1)
+    lower = np.nan_to_num(betaincinv(hits, misses + 1, TAIL), nan=0)
+    upper = np.nan_to_num(betaincinv(hits + 1, misses, 1 - TAIL), nan=1)
     return {"share": share, "lower": lower, "upper": upper}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import scipy.special
 
 from analysis.arrays import Floats, Integers
 from analysis.engine.kernels import kernel
@@ -173,7 +174,10 @@ def _compare(labels: pd.DataFrame, real: Floats, simulated: Floats) -> pd.DataFr
     table["p"] = np.sign(expected - seen).mean() / 2 + 0.5
     gap = (table["observed"] - table["expected"]).abs()
     gap = gap.mask(table["check"].isin(["stays", "switches"]), gap / table["expected"])
-    table["misfit"] = ~table["p"].between(_TAIL, 1 - _TAIL) & (gap >= table["check"].map(_MATTERS))
+    # A check has dozens of statistics, and the draws cannot resolve tails as small as each one's.
+    limit = scipy.special.ndtri(1 - _TAIL / table.groupby("check")["check"].transform("size"))
+    beyond_chance = (expected - seen).mean().abs() > limit * (expected - seen).std()
+    table["misfit"] = beyond_chance & (gap >= table["check"].map(_MATTERS))
     return table
 
 

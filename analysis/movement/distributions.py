@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # Its `stats` is slow to import, and loads on first use.
 import scipy.special
-import scipy.stats
 
 from analysis.arrays import Floats, Integers
 

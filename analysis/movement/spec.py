@@ -64,7 +64,7 @@ class Decoding(StepSettings):
         given = self.model_dump(exclude_defaults=True)
         for name, field in self.settings().items():
             if name in given and not applies_to(field, kind):
-                raise InputError(f"The setting '{name}' does not apply to {kind} data.")
+                raise InputError(f"The setting '{field.title}' does not apply to {kind} data.")
 
 
 class Reporting(BaseSpec):

@@ -6,7 +6,6 @@ from typing import Any
 
 from analysis.exploring.overview import explore
 from analysis.exploring.raters import rater_agreement
-from analysis.movement.preparation import advise
 from behaviour.jobs.child import INPUTS, OUTPUTS, Tell, serve
 from tracks import InputError, ReadOptions
 from tracks.account import sketch, summarise
@@ -30,8 +29,12 @@ def read(request: dict[str, Any], tell: Tell) -> None:
     if scored.doubles and len(agreement := rater_agreement(scored)):
         overview.tables["raters"] = agreement
     overview.save(stored)
-    advice = advise(dataset) if dataset.kind == "gps" else {}
-    (OUTPUTS / "summary.json").write_text(json.dumps(summarise(dataset) | advice))
+    summary = summarise(dataset)
+    if dataset.kind == "gps":
+        from analysis.movement.preparation import advise  # An ethogram need not wait for Numba.
+
+        summary |= advise(dataset)
+    (OUTPUTS / "summary.json").write_text(json.dumps(summary))
 
 
 if __name__ == "__main__":

@@ -42,8 +42,8 @@ def translucent(colour: str, opacity: float) -> str:
 
 
 def label(text: object) -> str:
-    """Plotly reads labels as markup, so whatever a user wrote goes through here."""
-    return html.escape(str(text), quote=False)
+    """Plotly reads labels as markup and templates, so whatever a user wrote goes through here."""
+    return html.escape(str(text), quote=False).replace("%{", "%&#123;")
 
 
 def new_figure(height: int, **layout: Any) -> go.Figure:

@@ -1,5 +1,7 @@
 """Who did what when: a line for each animal or observation."""
 
+from urllib.parse import quote
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -35,7 +37,7 @@ def draw_timeline(
         },
         barmode="overlay",
         showlegend=True,
-        meta={"animals": [animals.get(line, "") for line in lines]},
+        meta={"animals": [quote(animals.get(line, "")) for line in lines]},
     )
     unit = 1000 if on_clock else 1
     for state, colour in colours.items():

@@ -90,7 +90,7 @@ def test_fit_writes_the_promised_files(example_files, tmp_path):
     [
         (["survival", "missing.csv"], "cannot be opened"),
         (["survival", "hens.csv", "--formula", "system(pen)"], "'system' is not allowed"),
-        (["survival", "hens.csv", "--step", "60s"], "has no --step"),
+        (["survival", "hens.csv", "--step", "60s"], "'Step' does not apply"),
         (["flight", "hens.csv"], "needs GPS tracks"),
         (["flight", "eagles.csv", "--column", "terrain=slope"], "no column 'slope'"),
     ],

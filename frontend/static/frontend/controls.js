@@ -67,7 +67,7 @@ function chooseStretch(form, plot, change) {
   form.until.value = typed(change["xaxis.range[1]"]);
   const [low, high] = [...plot.layout.yaxis.range].sort((a, b) => a - b);
   const animals = new Set(plot.layout.meta.animals.filter((_, line) => low < line && line < high));
-  if (animals.size === 1) [form.animal.value] = animals;
+  if (animals.size === 1) form.animal.value = decodeURIComponent(...animals);
   form.submit();
 }
 
