@@ -54,6 +54,8 @@ urlpatterns = [
     path(f"{_FIT}/figures/<str:name>.json", figures.send_figure, name="figure"),
     path(f"{_FIT}/report.html", figures.send_report, name="report"),
     path(f"{_FIT}/study.zip", figures.send_archive, name="archive"),
-    path(f"{_DATASET}/figures/<name>.json", figures.send_observed_figure, name="observed_figure"),
-    path(f"{_DATASET}/tables/<name>.csv", figures.send_observed_table, name="observed_table"),
+    path(
+        f"{_DATASET}/figures/<str:name>.json", figures.send_observed_figure, name="observed_figure"
+    ),
+    path(f"{_DATASET}/tables/<str:name>.csv", figures.send_observed_table, name="observed_table"),
 ]
