@@ -1,5 +1,6 @@
 """A dataset's timeline, budgets and transitions, as they were observed."""
 
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from analysis.exploring.timeline import bout_timeline, run_starts, seconds_of
 from analysis.results import Result
 from tracks import Dataset
 from tracks.account import behaviours
-from tracks.ethograms.budgets import channels, in_channel
+from tracks.ethograms.budgets import channels, denominator, in_channel
 from tracks.gps.geodesy import PLANAR, legs
 from tracks.gps.step_rules import fix_intervals_s, suggest_rules
 from tracks.reading.times import to_instants
@@ -30,7 +31,7 @@ def explore(dataset: Dataset) -> Result:
             "These are only classes of speed between fixes. A fit finds behaviours."
         ]
     else:
-        palette = behaviours(dataset)
+        palette, summary["denominator"] = behaviours(dataset), denominator(dataset)
     if known := channels(dataset):
         main = in_channel(dataset, None)
         if len(known) > 1:
@@ -61,7 +62,11 @@ def _by_speed(dataset: Dataset) -> tuple[Dataset, list[str]]:
         if dataset.fixed_step_s
         else np.array(_SPEEDS_M_S)
     )
-    names = [f"under {limit:.3g} m/s" for limit in limits] + [f"{limits[-1]:.3g} m/s or more"]
+    names = [
+        f"under {limits[0]:.3g} m/s",
+        *(f"{low:.3g} to {high:.3g} m/s" for low, high in itertools.pairwise(limits)),
+        f"{limits[-1]:.3g} m/s or more",
+    ]
     classes = pd.Series(
         pd.Categorical.from_codes(
             np.where(speeds.isna(), -1, np.searchsorted(limits, speeds, "right")), names

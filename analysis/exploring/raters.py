@@ -4,6 +4,8 @@ import itertools
 
 import numpy as np
 import pandas as pd
+import scipy.sparse
+from scipy.sparse.csgraph import connected_components
 
 from tracks import Dataset
 
@@ -13,26 +15,22 @@ _COLUMNS = ["rater", "versus", "behaviour", "observations", "seconds", "first", 
 def rater_agreement(dataset: Dataset) -> pd.DataFrame:
     """For each pair of raters and each behaviour, over the time that both of them scored.
 
-    `overlap` is the time that both gave it, as a share of the time that either did. `kappa` is
-    Cohen's, for whether it was on or off at each moment. A scan stands for the time up to the next.
+    `overlap` is the time that both gave it, as a share of `either_s`, that which either did.
+    `kappa` is Cohen's, for whether it was on or off at each moment. A scan stands for the time up
+    to the next.
     """
     bouts = dataset.table[dataset.table["kind"] != "point"]
     if dataset.layout == "scans":
         bouts = bouts.assign(
             duration_s=-bouts.groupby(["observation", "channel"])["start_s"].diff(-1).fillna(0)
         )
-    by_observation = dict(
-        list(bouts.assign(end_s=bouts["start_s"] + bouts["duration_s"]).groupby("observation"))
-    )
-    recordings: dict[tuple[str, str], set[tuple[str, str]]] = {}
-    for rater, observation, other, its in dataset.doubles:
-        recordings.setdefault((rater, observation), {(rater, observation)}).add((other, its))
+    bouts = bouts.assign(end_s=bouts["start_s"] + bouts["duration_s"])
+    scorings = _scorings(dataset.doubles).merge(bouts, on="observation")
     rows = [
-        (one[0], other[0], *row)
-        for scorings in recordings.values()
-        for one, other in itertools.combinations(sorted(scorings), 2)
-        if one[1] in by_observation and other[1] in by_observation
-        for row in _shared_time(by_observation[one[1]], by_observation[other[1]])
+        (rater, versus, *row)
+        for _, recording in scorings.groupby("recording")
+        for (rater, one), (versus, other) in itertools.combinations(recording.groupby("rater"), 2)
+        for row in _shared_time(one, other)
     ]
     table = pd.DataFrame(rows, columns=_COLUMNS).groupby(_COLUMNS[:3], as_index=False).sum()
     # A behaviour was off for both wherever neither scored it.
@@ -43,9 +41,24 @@ def rater_agreement(dataset: Dataset) -> pd.DataFrame:
     kappa = 2 * (both - first * second) / (first + second - 2 * first * second)
     return (
         table[_COLUMNS[:5]]
-        .assign(overlap=both / (first + second - both), kappa=kappa)
+        .assign(
+            either_s=table["first"] + table["second"] - table["both"],
+            overlap=both / (first + second - both),
+            kappa=kappa,
+        )
         .reset_index(drop=True)
     )
+
+
+def _scorings(doubles: list[list[str]]) -> pd.DataFrame:
+    """Each `rater` and `observation`, with its `recording`. A rater may have several."""
+    names = ["rater", "observation"]
+    scorings = pd.DataFrame(np.reshape(doubles, (-1, 2)), columns=names)
+    numbers = scorings.groupby(names).ngroup().to_numpy()
+    links = scipy.sparse.coo_array(
+        (np.ones(len(doubles)), numbers.reshape(-1, 2).T), (len(numbers),) * 2
+    )
+    return scorings.assign(recording=connected_components(links)[1][numbers]).drop_duplicates()
 
 
 def _shared_time(

@@ -21,12 +21,24 @@ from analysis.movement.residuals import pseudo_residuals
 from analysis.movement.spec import Reporting
 from tracks import Dataset
 
+_IN_WORDS = {
+    "step_m": "step lengths",
+    "turn_rad": "turns",
+    "climb_m": "climbs",
+    "weibull": "Weibull",
+    "von_mises": "von Mises",
+    "wrapped_cauchy": "wrapped Cauchy",
+}
+
 
 def _measures(preset: Preset) -> list[str]:
     if not isinstance(preset, Movement):
         return []
     measures: list[Amount | Turn] = [preset.step, preset.turn, *preset.others]
-    return [f"{it.name} ({it.family.replace('_', ' ')})" for it in measures]
+    return [
+        f"{_IN_WORDS.get(it.name, it.name)} ({_IN_WORDS.get(it.family, it.family)})"
+        for it in measures
+    ]
 
 
 def describe(dataset: Dataset, decoded: Decoded) -> dict[str, Any]:

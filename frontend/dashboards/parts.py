@@ -12,6 +12,7 @@ from analysis.results import Result
 from frontend.dashboards.selection import Selection
 from frontend.figures.style import colours_of
 
+_OPEN_ROWS = 30
 Row = Mapping[str, Any]
 # Each heading's column by name, or a function of the row.
 Columns = dict[str, str | Callable[[Row], str]]
@@ -99,7 +100,7 @@ def listing(
         [str(row[cell]) if isinstance(cell, str) else cell(row) for cell in columns.values()]
         for row in table.to_dict("records")
     ]
-    return Table(title, caption, list(columns), rows, folded)
+    return Table(title, caption, list(columns), rows, folded or len(rows) > _OPEN_ROWS)
 
 
 def estimate(row: Row, centre: str = "median", gap: str = " ", factor: float = 1) -> str:

@@ -1,11 +1,13 @@
 """A result's main findings in a few plain sentences. Ranges in brackets are 95% intervals."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from frontend.dashboards.parts import Findings, Row, estimate
+from tracks.ethograms.budgets import DENOMINATORS
 
 _MOST_NAMED = 3
 
@@ -26,9 +28,11 @@ def _budget(findings: Findings) -> Iterator[str]:
         first, *others = (
             findings.table("budget").query("group == 'all'").nlargest(3, "share").to_dict("records")
         )
+        whole = findings.summary.get("denominator")
+        opening = f"Of {DENOMINATORS[whole]}, the most" if whole else "The most"
         rest = " and ".join(f"{row['state']} ({row['share']:.0%})" for row in others)
         yield (
-            f"The most time went to {first['state']}: {_percent(first, 'share')}."
+            f"{opening} time went to {first['state']}: {_percent(first, 'share')}."
             + f" Then came {rest}." * bool(rest)
         )
 
@@ -50,6 +54,14 @@ def _count(clear: pd.DataFrame, rows: pd.DataFrame, what: str) -> str:
     )
 
 
+def _switching(effect: Row) -> str:
+    term, _, switch = effect["level"].rpartition(": ")
+    switch = f"The switch from {switch.replace('>', ' to ')}"
+    if cycle := re.fullmatch(r"(?:sin|cos)\((.*)\)", term):
+        return f"{switch} varies with {cycle[1]}."
+    return f"{switch} gets {'more' if effect['median'] > 0 else 'less'} likely with {term}."
+
+
 def of_tracks(findings: Findings) -> Iterator[str]:
     yield from _budget(findings)
     parameters, step_s = findings.table("parameters"), findings.summary["step_s"]
@@ -68,10 +80,7 @@ def of_tracks(findings: Findings) -> Iterator[str]:
     if len(effects := parameters[parameters["parameter"] == "switch_effect"]):
         clear = _clear(effects, 0)
         yield _count(clear, effects, "effects on switching")
-        for row in clear.head(_MOST_NAMED).to_dict("records"):
-            term, _, switch = row["level"].rpartition(": ")
-            way = "more" if row["median"] > 0 else "less"
-            yield f"With {term}, the switch from {switch.replace('>', ' to ')} is {way} likely."
+        yield from list(dict.fromkeys(map(_switching, clear.to_dict("records"))))[:_MOST_NAMED]
     if findings.has("candidates"):
         best = findings.table("candidates")["model"].iloc[0]
         yield f"Of the models compared, this predicts best: {best}."
@@ -99,7 +108,7 @@ def of_stays(findings: Findings) -> Iterator[str]:
     if len(
         exits := findings.table("transitions")
         .dropna(subset="probability")
-        .query("probability < 0.9999")
+        .query("probability < 0.9999 and `from` != to")
     ):
         row = exits.loc[exits["count"].idxmax()]
         yield f"Of the stays in {row['from']}, {_percent(row, 'probability')} lead to {row['to']}."
@@ -129,4 +138,6 @@ def of_budgets(findings: Findings) -> Iterator[str]:
 def of_observations(findings: Findings) -> Iterator[str]:
     yield from _budget(findings)
     if findings.has("raters"):
-        yield f"The raters' median kappa is {findings.table('raters')['kappa'].median():.2f}."
+        raters = findings.table("raters")
+        overlap = np.average(raters["overlap"], weights=raters["either_s"])
+        yield f"When one of two raters scored a behaviour, both did for {overlap:.0%} of the time."

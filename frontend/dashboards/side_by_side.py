@@ -1,6 +1,7 @@
 """Two fits' settings and parameters, in tables that compare them."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
@@ -10,9 +11,7 @@ CHARTS = ("budget", "transitions", "survival", "densities", "switching", "estima
 
 
 def tables(names: list[str], both: list[Findings]) -> Iterator[Table]:
-    settings = pd.DataFrame(
-        [each.summary["spec"] | each.summary["account"]["options"] for each in both], dtype=object
-    ).T.map(_typed)
+    settings = pd.DataFrame([_settings(each.summary) for each in both], dtype=object).T.map(_typed)
     differing = settings[settings[0] != settings[1]].reset_index().to_numpy().tolist()
     yield Table(
         "What differs",
@@ -31,6 +30,13 @@ def tables(names: list[str], both: list[Findings]) -> Iterator[Table]:
         [name, *(own.get(name, "") for own in estimates)] for name in estimates[0] | estimates[1]
     ]
     yield Table("Parameters", "Posterior medians with 95% intervals.", ["", *names], rows)
+
+
+def _settings(summary: dict[str, Any]) -> dict[str, Any]:
+    """With the step as it was chosen from the data, where nobody set it."""
+    account = summary["account"]
+    found = {"rows used": account["kept"], "step_s": summary.get("step_s")}
+    return {**summary["spec"], **account["options"], **found}
 
 
 def _typed(value: object) -> str:

@@ -15,7 +15,13 @@ _PALETTE = (
     *("#D55E00", "#0072B2", "#E69F00", "#4D4D4D", "#009E73", "#CC79A7", "#56B4E9"),
     *("#882255", "#999933", "#332288", "#44AA99", "#AA4499", "#117733", "#DDCC77"),
 )
-_AXIS = {"gridcolor": "#e9edf1", "linecolor": FAINT, "zeroline": False, "automargin": True}
+_AXIS = {
+    "gridcolor": "#e9edf1",
+    "linecolor": FAINT,
+    "zeroline": False,
+    "automargin": True,
+    "minorloglabels": "complete",
+}
 _TEMPLATE = {
     "layout": {
         "font": {"family": "system-ui, sans-serif", "size": 13, "color": INK},
@@ -27,7 +33,7 @@ _TEMPLATE = {
         "hoverlabel": {"namelength": -1},
         "xaxis": _AXIS,
         "yaxis": _AXIS,
-        "scene": {f"{axis}axis": {"gridcolor": "#dde3e9"} for axis in "xyz"},
+        "scene": {f"{axis}axis": {"gridcolor": "#dde3e9", "zeroline": False} for axis in "xyz"},
     }
 }
 

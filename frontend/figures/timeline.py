@@ -1,14 +1,17 @@
 """Who did what when: a line for each animal or observation."""
 
+from typing import Any
 from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from analysis.arrays import Floats
 from frontend.figures.style import label, new_figure
 
 _MOST_LINES, _MOST_BARS, _BINS = 30, 5000, 600
+_MOST_BREAKS, _OUTLINED_UP_TO = 40, 400
 
 
 def draw_timeline(
@@ -19,16 +22,17 @@ def draw_timeline(
     if len(lines) > _MOST_LINES:
         notes.append(f"Thinned: the first {_MOST_LINES} of {len(lines):,} lines are shown.")
         bouts = bouts[bouts["line"].isin(lines := lines[:_MOST_LINES])]
+    breaks = _empty_spans(bouts) if on_clock else np.empty((0, 2))
+    if len(breaks):
+        notes.append("Times with no records are skipped.")
     if len(bouts) > _MOST_BARS:
         notes.append("Thinned: each sliver shows its commonest state. Choose a stretch to see all.")
-        bouts = _coarsened(bouts)
+        bouts = _coarsened(bouts, breaks)
     animals = bouts.drop_duplicates("line").set_index("line").get("animal", pd.Series())
     figure = new_figure(
         170 + 24 * len(lines),
         title=" ".join(notes),
-        xaxis={"title": "Time (UTC)", "type": "date"}
-        if on_clock
-        else {"title": "Time in the observation (s)"},
+        xaxis=_clock_axis(bouts, breaks) if on_clock else {"title": "Time in the observation (s)"},
         yaxis={
             "tickvals": list(range(len(lines))),
             "ticktext": list(map(label, lines)),
@@ -51,7 +55,8 @@ def draw_timeline(
         starts = own["start_s"].to_numpy() * unit
         if own["duration_s"].any():
             lengths = own["duration_s"].to_numpy(np.float32) * unit
-            outline = {"color": colour, "width": 0.4}  # Or a brief bout would vanish.
+            # An outline saves a brief bout from vanishing, but among many it hides the others.
+            outline = {"color": colour, "width": 0.4 * (len(bouts) <= _OUTLINED_UP_TO)}
             figure.add_bar(
                 **trace, base=starts, x=lengths, orientation="h", width=0.8, marker_line=outline
             )
@@ -66,11 +71,43 @@ def draw_timeline(
     return figure
 
 
-def _coarsened(bouts: pd.DataFrame) -> pd.DataFrame:
-    """Time is cut into slivers. Each goes to the state with most of it, and neighbours merge."""
+def _empty_spans(bouts: pd.DataFrame) -> Floats:
+    """The start and end of the long spans in which no line has anything, less a margin."""
+    ordered = bouts.sort_values("start_s")
+    reached = (ordered["start_s"] + ordered["duration_s"]).cummax().to_numpy()
+    spans = np.c_[reached[:-1], ordered["start_s"].to_numpy()[1:]]
+    spans = spans[np.sort(np.argsort(spans[:, 0] - spans[:, 1])[:_MOST_BREAKS])]
+    lengths = (spans[:, 1] - spans[:, 0]).clip(0)
+    margin = (reached[-1] - ordered["start_s"].iloc[0] - lengths.sum()) / 400
+    return np.asarray(spans[(lengths > 8 * margin) & (margin > 1)] + [margin, -margin])
+
+
+def _evenly_shown(bouts: pd.DataFrame, breaks: Floats, count: int) -> Floats:
+    """Times from the first to the last, evenly spaced once the breaks are skipped."""
     start_s, end_s = bouts["start_s"].min(), (bouts["start_s"] + bouts["duration_s"]).max()
+    skipped = np.r_[0, np.diff(breaks).cumsum()]
+    shown = np.linspace(start_s, end_s + 1e-6 - skipped[-1], count)
+    return np.asarray(shown + skipped[np.searchsorted(breaks[:, 0] - skipped[:-1], shown)])
+
+
+def _clock_axis(bouts: pd.DataFrame, breaks: Floats) -> dict[str, Any]:
+    def written(seconds: Floats) -> Any:
+        return np.datetime_as_string((1000 * seconds).astype("datetime64[ms]")).tolist()
+
+    axis = {"title": "Time (UTC)", "type": "date"}
+    if not len(breaks):
+        return axis
+    return axis | {
+        "rangebreaks": [{"bounds": each} for each in written(breaks)],
+        "tickvals": written(_evenly_shown(bouts, breaks, 11)[1::2]),
+        "tickformat": "%H:%M<br>%-d %b %Y",
+    }
+
+
+def _coarsened(bouts: pd.DataFrame, breaks: Floats) -> pd.DataFrame:
+    """Time is cut into slivers. Each goes to the state with most of it, and neighbours merge."""
     bins = min(_BINS, 2 * _MOST_BARS // bouts["line"].nunique())
-    edges, parts = np.linspace(start_s, end_s + 1e-6, bins + 1), []
+    edges, parts = _evenly_shown(bouts, breaks, bins + 1), []
     for line, own in bouts.sort_values("start_s").groupby("line", sort=False):
         amounts = {}
         for state, of_state in own.groupby("state"):

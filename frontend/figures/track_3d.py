@@ -13,6 +13,8 @@ from tracks.gps.geodesy import local_projection
 
 # As shares of the longer side of the ground.
 _LEAST_HEIGHT, _LEAST_WIDTH = 0.3, 0.4
+# The camera sees all of a box of this size. The view is wider than it is high.
+_DIAGONAL = 2.1
 SURE_FROM = 0.8
 _SHADOW = "#98a2ad"
 
@@ -58,10 +60,11 @@ def draw_track_3d(
             )
     true_height = (ceiling_m - floor_m) / 1000 / side_km
     height = max(true_height, _LEAST_HEIGHT)
-    shares = np.array([*2 * halves / side_km, height]) * 1.7 / max(height, 1)
+    shares = np.array([*2 * halves / side_km, height])
+    shares *= _DIAGONAL / np.linalg.norm(shares * [1, 1, 1.6])
     scene = {
         "aspectratio": dict(zip("xyz", shares, strict=True)),
-        "camera": {"eye": {"x": 1.15, "y": -1.75, "z": 0.8}, "center": {"z": -0.15}},
+        "camera": {"eye": {"x": 1.0, "y": -1.55, "z": 0.7}, "center": {"z": -0.15}},
         "xaxis": {"title": "East (km)", "range": [float(low["x"]), float(high["x"])]},
         "yaxis": {"title": "North (km)", "range": [float(low["y"]), float(high["y"])]},
         "zaxis": {"title": "Altitude (m)", "range": [floor_m - 1, ceiling_m + 1]},

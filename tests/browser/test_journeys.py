@@ -36,6 +36,7 @@ def test_from_an_ethogram_with_an_unknown_column_to_a_dashboard(
 
 
 @pytest.mark.reference
+@pytest.mark.thorough
 def test_real_vultures_and_flies_converge_with_default_settings(shared, server, page, tmp_path):
     page.goto(server.link)
     upload(page, shared / "gps/vultures.csv")

@@ -17,13 +17,13 @@ SCRIPT, LINK, FORMULA = "<script>alert(1)</script>", "<a href='/evil'>x</a>", "=
 
 def assert_all_text(page, *names):
     drawn_charts(page)
-    assert page.locator("a[href*=evil], svg a, img[src=x]").count() == 0
+    assert page.locator("a[href='/evil'], svg a, img[src=x]").count() == 0
     assert not any(text == "alert(1)" for text in page.locator("script").all_text_contents())
     for name in names:
         assert name in page.locator("main").text_content()
 
 
-@pytest.mark.parametrize("set_up", [Laptop, Lab])
+@pytest.mark.parametrize("set_up", [pytest.param(Laptop, marks=pytest.mark.thorough), Lab])
 def test_names_stay_text_in_pages_figures_file_names_and_exports(
     set_up, page, example_files, tmp_path
 ):

@@ -74,7 +74,7 @@ def test_the_gps_tutorial(server, page, tmp_path):
         "plot._fullData.reduce((sum, trace) => sum + (trace.showlegend ? trace.x.length : 0), 0)"
     )
     everything = plotted(page, "map", points)
-    drag_across(page, page.locator("#timeline"), (0.001, 0.01), (0.012, 0.18))
+    drag_across(page, page.locator("#timeline"), (0.01, 0.01), (0.2, 0.18))
     assert "animal=bird-01" in page.url
     drawn_charts(page)
     assert 0 < plotted(page, "map", points) < everything / 6

@@ -62,10 +62,11 @@ def test_fishers_converge_and_none_is_left_out_in_silence(shared):
     dataset = tracks.read(shared / "gps/fishers_movebank.csv.gz")
     result = analysis.fit(dataset, MovementSpec(step_s="10min"))
     assert result.summary["verdict"] == "converged"
-    fixes = result.tables["fixes"].query("dropped == ''")
-    decoded = fixes["state"].notna().groupby(fixes["animal"]).mean()
-    assert decoded.min() < 0.5
-    assert all(
-        f"'{name}'" in " ".join(result.summary["notes"]) for name in decoded.index[decoded < 0.5]
+    animals = dataset.table["animal"]
+    usual_s = (
+        dataset.table["time"].groupby(animals).diff().dt.total_seconds().groupby(animals).median()
     )
+    named = [name for name in usual_s.index if f"'{name}'" in " ".join(result.summary["notes"])]
+    assert named == list(usual_s.index[usual_s > 12 * 60]) != []
+    assert result.summary["animals"] == len(usual_s)
     assert result.tables["confusion"]["steps"].sum() > 500

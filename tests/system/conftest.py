@@ -10,12 +10,22 @@ _SET_UPS = [
 ]
 
 
-@pytest.fixture(scope="module", params=_SET_UPS)
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if (
+            item.get_closest_marker("thorough_on_a_laptop")
+            and Laptop in item.callspec.params.values()
+        ):
+            item.add_marker("thorough")
+
+
+@pytest.fixture(scope="session", params=_SET_UPS)
 def set_up(request):
     return request.param
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def server(set_up, tmp_path_factory):
     with set_up(
         tmp_path_factory.mktemp("server"), environment={"ETHOSTATE_LEASE_S": "5"}
@@ -33,12 +43,12 @@ def tiny_file(tmp_path_factory):
     return path
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def tiny(server, tiny_file):
     return server.upload(tiny_file)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def assemble(server, tiny):
     """Gives each role's credentials, and the ids of some projects' contents: all alike, all new."""
     fit = server.await_status(server.submit(tiny), "done")

@@ -67,6 +67,7 @@ def test_no_route_and_no_method_of_the_api_is_missing_from_the_table():
 
 
 @pytest.mark.servers
+@pytest.mark.thorough_on_a_laptop
 def test_every_route_as_every_person(server, assemble):
     visits = [
         (route, actor, means)

@@ -31,6 +31,7 @@ def aim(case, ids):
         case.body |= {name: ids[name] for name in ("project", "dataset") if name in case.body}
 
 
+@pytest.mark.thorough_on_a_laptop
 def test_schemathesis_finds_no_crash_and_no_mismatch(server, assemble):
     schema = schemathesis.openapi.from_dict(server.api("GET", "schema/"))
     operations = [each.ok() for each in schema.get_all_operations()]
@@ -64,6 +65,7 @@ def test_schemathesis_finds_no_crash_and_no_mismatch(server, assemble):
 @pytest.mark.parametrize(
     ("language", "program"), [("sh", ["bash", "-e"]), ("python", [sys.executable])]
 )
+@pytest.mark.thorough_on_a_laptop
 def test_the_manuals_example_runs_as_written(server, example_files, tmp_path, language, program):
     [script] = re.findall(f"```{language}\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.S)
     shutil.copy(example_files / "hens.csv", tmp_path)

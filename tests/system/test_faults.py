@@ -16,13 +16,13 @@ pytestmark = pytest.mark.servers
 _seeds = itertools.count()
 
 
-def submit(server, dataset):
-    return server.submit(dataset, seed=next(_seeds))
+def submit(server, dataset, sampling_limit_s=0.1):
+    return server.submit(dataset, seed=next(_seeds), sampling_limit_s=sampling_limit_s)
 
 
-def running(server, dataset):
+def running(server, dataset, **spec):
     """A fit, with the process that works on it and that one's worker."""
-    fit = submit(server, dataset)
+    fit = submit(server, dataset, **spec)
     [child] = wait_for(lambda: server.processes("behaviour.fits.child"))
     return fit, child, child.parent()
 
@@ -88,7 +88,7 @@ def test_killing_the_worker_mid_fit(server, tiny):
 
 
 def test_killing_the_worker_mid_save(server, tiny):
-    fit, _, worker = running(server, tiny)
+    fit, _, worker = running(server, tiny, sampling_limit_s=60)
     wait_for(lambda: server.api("GET", fit["url"])["stage"].startswith(("Warm", "Sampl", "Summ")))
     with server.holding_results():
         wait_for(lambda: any(server.data.glob(f"files/fits/{fit['id']}/*/posterior.nc")))
@@ -205,6 +205,7 @@ def test_deleting_while_running(server, tiny_file, tmp_path):
     ]
 
 
+@pytest.mark.thorough
 def test_two_workers_share_twenty_fits(server, tiny):
     with second_worker(server):
         fits, parents = [submit(server, tiny) for _ in range(20)], set()

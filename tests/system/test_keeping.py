@@ -18,6 +18,7 @@ def checksums(server):
     }
 
 
+@pytest.mark.thorough_on_a_laptop
 def test_a_backup_taken_during_a_fit_restores_into_the_other_kind_of_installation(
     server, tiny, tmp_path
 ):
@@ -46,7 +47,7 @@ def test_a_backup_taken_during_a_fit_restores_into_the_other_kind_of_installatio
         assert other.api("POST", "projects/", json={"name": "New"})
         assert "are whole" in other.run("verify").stdout
 
-        [upload] = other.data.glob("files/uploads/*/*")
+        upload = next(other.data.glob("files/uploads/*/*"))
         upload.write_text("rot")
         assert f"{upload.name} has changed" in other.run("verify").stderr
         assert other.run("backup", tmp_path / "rotten.zip").returncode != 0

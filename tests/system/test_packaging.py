@@ -38,7 +38,7 @@ def install(source, folder):
     return [str(folder / "bin/ethostate")]
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
+@pytest.mark.parametrize("route", ["wheel", pytest.param("git", marks=pytest.mark.thorough)])
 def test_an_installed_copy_serves_and_fits(tmp_path, example_files, route):
     source = build_wheel(tmp_path) if route == "wheel" else f"git+{ROOT.as_uri()}"
     command = install(source, tmp_path / "venv")

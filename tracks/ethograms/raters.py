@@ -56,7 +56,7 @@ def choose_raters(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.DataF
             "If they are two raters' scorings, choose one by a part of its file's name (--rater "
             f"NAME). If they are different sessions, keep each (--rater {EACH})."
         )
-    rows.drop(pd.concat([second.times_s for _, second in doubles]).index, ANOTHER_RATER)
+    rows.drop(pd.concat([second.times_s for _, second in doubles]).index.unique(), ANOTHER_RATER)
     rows.assume(
         f"Some observations were scored more than once. The scoring of {quoted(kept)} is used, and "
         f"that of {quoted(others)} is left out. Choose another rater, or {EACH} to keep each."
@@ -77,7 +77,7 @@ def _doubles(
     scored = table.groupby(ways[0]).ngroup().groupby(table["rater"]).nunique()
     busiest = scored.sort_values(ascending=False, kind="stable").index
     ranks = {name: rank for rank, name in enumerate(dict.fromkeys([*chosen, *busiest]))}
-    doubles: dict[tuple[str, str, int], tuple[_Scoring, _Scoring]] = {}
+    doubles: dict[tuple[int, int], tuple[_Scoring, _Scoring]] = {}
     for recording in ways:
         shared = table[table.groupby(recording)["rater"].transform("nunique") > 1]
         for _, group in shared.groupby(recording):
@@ -87,11 +87,10 @@ def _doubles(
             ]
             kept: list[_Scoring] = []
             for scoring in sorted(scorings, key=lambda scoring: ranks[scoring.rater]):
-                if first := next(
-                    (each for each in kept if _repeats(scoring, each, on_clock)), None
-                ):
-                    doubles[*scoring[:2], scoring.times_s.index[0]] = (first, scoring)
-                else:
+                firsts = [each for each in kept if _repeats(scoring, each, on_clock)]
+                for first in firsts:
+                    doubles[first.times_s.index[0], scoring.times_s.index[0]] = (first, scoring)
+                if not firsts:
                     kept.append(scoring)
     return list(doubles.values())
 

@@ -73,3 +73,15 @@ def test_kappa_is_that_of_the_scorings_second_by_second(read):
             ((one == other).mean() - chance) / (1 - chance)
         )
         assert table["overlap"][name] == pytest.approx((one & other).sum() / (one | other).sum())
+
+
+@pytest.mark.parametrize("whole", ["first", "third"])
+def test_a_scoring_that_was_split_in_two_files_counts_as_one(read, whole):
+    bouts = [(10 * at, 10 * at + 8, "abcd"[at % 4]) for at in range(40)]
+    rows = [f"x,{whole}.csv,{whole},{start},{end},{name}" for start, end, name in bouts]
+    rows += [
+        f"x,second{'2' * (name in 'cd')}.csv,second,{start},{end},{name}"
+        for start, end, name in bouts
+    ]
+    dataset = read("\n".join(["animal,observation,rater,start,end,behaviour", *rows]), rater="all")
+    assert rater_agreement(dataset)["kappa"].tolist() == pytest.approx([1] * 4)
