@@ -68,8 +68,7 @@ def run_stan(program, steps, decoded, folder):
     for name, values in [("data", data | {"a": heights.measured_m}), ("start", start)]:
         plain = {key: np.asarray(value).tolist() for key, value in values.items()}
         (folder / f"{name}.json").write_text(json.dumps(plain))
-    # Rough variances of the 22 emission parameters, the simplexes and the errors shorten its warm-
-    # up.
+    # Rough variances of the emissions, the simplexes and the errors shorten its warm-up.
     variances = [0.01] * 22 + [0.3] * 24 + [1.0] * len(heights.measured_m)
     (folder / "metric.json").write_text(json.dumps({"inv_metric": variances}))
     line = f"sample num_warmup={STAN_WARMUP} num_samples={STAN_DRAWS} algorithm=hmc "

@@ -29,8 +29,8 @@ def run(name, out, *arguments):
     seconds, peak_gb = measure([*ETHOSTATE, *arguments, "--out", out])
     summary = json.loads((out / "summary.json").read_text())
     print(
-        f"{name:14} {seconds:4.0f} s {peak_gb:5.2f} GB  {summary['verdict']}, {summary['draws']} "
-        "draws",
+        f"{name:14} {seconds:4.0f} s {peak_gb:5.2f} GB  {summary['verdict']},",
+        f"{summary['draws']} draws",
         flush=True,
     )
 
@@ -39,34 +39,15 @@ def walk(name, folder, steps):
     changes, options = MODELS[name]
     table = simulate_walks(MovementTruth(**changes), 20, steps // 20, np.random.default_rng(1))
     table.to_csv(path := folder / "walks.csv", index=False)
-    run(
-        f"{name} {steps}",
-        folder,
-        "fit",
-        "movement",
-        path,
-        "--crs",
-        "EPSG:32632",
-        "--states",
-        "3",
-        *options,
-    )
+    options = ["--crs", "EPSG:32632", "--states", "3", *options]
+    run(f"{name} {steps}", folder, "fit", "movement", path, *options)
 
 
 def bridge(folder):
     run("eagles", folder, "fit", "flight", *EAGLES)
     run("applied", folder / "again", "apply", folder, *EAGLES)
-    run(
-        "their stays",
-        folder / "stays",
-        "fit",
-        "survival",
-        *EAGLES,
-        "--states-from",
-        folder,
-        "--treatment",
-        "age",
-    )
+    options = ["--states-from", folder, "--treatment", "age"]
+    run("their stays", folder / "stays", "fit", "survival", *EAGLES, *options)
     ratios = pd.read_csv(folder / "stays/contrasts.csv")
     ratios = ratios.query("animals == 'population' and quantity == 'median_s' and to == 'any'")
     print(

@@ -97,18 +97,8 @@ print(describe_machine())
 with tempfile.TemporaryDirectory() as name:
     folder = Path(name)
     hens(1, 2, 3, 2).table.to_csv(folder / "stays.csv", index=False)
-    measure(
-        [
-            *ETHOSTATE,
-            "fit",
-            "survival",
-            folder / "stays.csv",
-            "--out",
-            folder,
-            "--candidate",
-            "gamma",
-        ]
-    )
+    small = ["survival", folder / "stays.csv", "--candidate", "gamma"]
+    measure([*ETHOSTATE, "fit", *small, "--out", folder])
     for name in sys.argv[1:] or MODELS:
         truth, file, formula, shape_formula = MODELS[name]
         path = SHARED / "data/simulated" / file if file else folder / "stays.csv"

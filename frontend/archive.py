@@ -1,6 +1,5 @@
 """One zip with all that a fit came from and all that it gave, and running it again."""
 
-import hashlib
 import io
 import json
 import shutil
@@ -12,6 +11,7 @@ from typing import IO, Any
 import pandas as pd
 
 from analysis.results import MODEL_FILE, Result, to_csv
+from behaviour.storage import checksum
 from frontend.dashboards.parts import Findings
 from frontend.report import render_report
 from tracks import InputError
@@ -23,7 +23,7 @@ _STUDY = "study.json"
 
 def _sha256(path: Path) -> str:
     with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+        return checksum(stream)
 
 
 def write_archive(

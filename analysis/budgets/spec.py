@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import field_validator
 
 from analysis.formulas import check_against, parse_formula
-from analysis.movement.spec import Decoding
+from analysis.movement.settings import Decoding
 from tracks import InputError
 from tracks.settings import Texts, setting
 

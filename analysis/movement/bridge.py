@@ -11,7 +11,8 @@ from analysis.movement.hidden.decoder import Decoded
 from analysis.movement.preparation import advise
 from analysis.movement.reporting import describe
 from analysis.movement.reuse import Saved, decode_with
-from analysis.movement.spec import Decoding, FlightSpec, MovementSpec
+from analysis.movement.settings import Decoding
+from analysis.movement.spec import FlightSpec, MovementSpec
 from analysis.progress import Report
 from analysis.results import Result
 from tracks import Dataset, InputError

@@ -107,8 +107,7 @@ def _state_names(
         if len(names) not in (spec.counts() if spec.states else range(2, 7)):
             raise InputError(
                 f"There are {len(names)} labels, so they cannot each have a state. Say which "
-                "states "
-                "each may be, as in --match-label resting=state_1."
+                "states each may be, as in --match-label resting=state_1."
             )
         return [tuple(re.sub("[>+]", " ", name) for name in names)]
     return [tuple(f"state_{at + 1}" for at in range(count)) for count in spec.counts()]

@@ -18,7 +18,7 @@ from analysis.movement.hidden.decoder import Decoded
 from analysis.movement.hidden.setup import Preset
 from analysis.movement.labels import compare_with_labels
 from analysis.movement.residuals import pseudo_residuals
-from analysis.movement.spec import Reporting
+from analysis.movement.settings import Reporting
 from tracks import Dataset
 
 _IN_WORDS = {

@@ -122,8 +122,7 @@ def _check_units(old: Saved, dataset: Dataset, uses_terrain: bool) -> None:
 def _beyond(name: str, share: float, low: float, high: float) -> list[str]:
     sentence = (
         f"{share:.0%} of the values of '{name}' lie outside what the fit saw ({low:.4g} to "
-        f"{high:.4g}), "
-        "so their states are guesses. Consider a new fit."
+        f"{high:.4g}), so their states are guesses. Consider a new fit."
     )
     return [sentence] * bool(share > _UNLIKE)
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self, get_args
 from pydantic import field_validator
 
 from analysis.formulas import check_against, parse_formula, written
-from analysis.movement.spec import Decoding
+from analysis.movement.settings import Decoding
 from tracks import InputError
 from tracks.settings import Texts, setting, split_pair
 

@@ -45,11 +45,8 @@ def charts_of(findings: Findings, name: str | None = None) -> list[Chart]:
 
 
 def draw(chart: Chart, findings: Findings, choice: int) -> go.Figure:
-    if (
-        chart.follows
-        and findings.selection
-        and findings.selected("timeline" if chart.data == "budget" else chart.data).empty
-    ):
+    source = "timeline" if chart.data == "budget" else chart.data
+    if chart.follows and findings.selection and findings.selected(source).empty:
         return draw_message("Nothing lies within your selection.")
     return chart.draw(findings, choice)
 

@@ -94,22 +94,14 @@ def of_tracks(findings: Findings) -> Iterator[str]:
 def of_stays(findings: Findings) -> Iterator[str]:
     yield from _budget(findings)
     whole = "animals == 'population' and to == 'any' and quantity == 'median_s'"
-    if len(
-        stays := findings.table("answers")
-        .query(f"{whole} and setting == 'all'")
-        .dropna(subset="median")
-        .sort_values("median")
-    ):
+    answers = findings.table("answers").query(f"{whole} and setting == 'all'")
+    if len(stays := answers.dropna(subset="median").sort_values("median")):
         ends = dict.fromkeys(
             f"{_time(row['median'])} in {row['from']}"
             for row in stays.iloc[[0, -1]].to_dict("records")
         )
         yield f"A typical stay lasts {'from ' * (len(ends) > 1)}{' to '.join(ends)}."
-    if len(
-        exits := findings.table("transitions")
-        .dropna(subset="probability")
-        .query("probability < 0.9999 and `from` != to")
-    ):
+    if len(exits := findings.table("transitions").query("probability < 0.9999 and `from` != to")):
         row = exits.loc[exits["count"].idxmax()]
         yield f"Of the stays in {row['from']}, {_percent(row, 'probability')} lead to {row['to']}."
     if findings.has("contrasts") and len(rows := findings.table("contrasts").query(whole)):

@@ -64,7 +64,7 @@ def draw_track_3d(
     shares *= _DIAGONAL / np.linalg.norm(shares * [1, 1, 1.6])
     scene = {
         "aspectratio": dict(zip("xyz", shares, strict=True)),
-        "camera": {"eye": {"x": 1.0, "y": -1.55, "z": 0.7}, "center": {"z": -0.15}},
+        "camera": {"eye": {"x": 1.0, "y": -1.55, "z": 0.7}, "center": {"z": -0.27}},
         "xaxis": {"title": "East (km)", "range": [float(low["x"]), float(high["x"])]},
         "yaxis": {"title": "North (km)", "range": [float(low["y"]), float(high["y"])]},
         "zaxis": {"title": "Altitude (m)", "range": [floor_m - 1, ceiling_m + 1]},

@@ -80,21 +80,18 @@ def _figure(request: Request, findings: Findings, name: str) -> HttpResponse:
 @api_view()
 def list_figures(request: Request, pk: UUID) -> Response:
     findings = findings_of(_fit(request, pk), {})
-    return Response(
-        [
-            {
-                "name": chart.name,
-                "title": chart.title,
-                "caption": chart.caption,
-                "table": chart.data,
-            }
-            | {
-                "choices": chart.choices(findings),
-                "url": reverse("figure", [pk, chart.name], request=request),
-            }
-            for chart in charts_of(findings)
-        ]
-    )
+    figures = [
+        {
+            "name": chart.name,
+            "title": chart.title,
+            "caption": chart.caption,
+            "table": chart.data,
+            "choices": chart.choices(findings),
+            "url": reverse("figure", [pk, chart.name], request=request),
+        }
+        for chart in charts_of(findings)
+    ]
+    return Response(figures)
 
 
 @extend_schema(

@@ -46,15 +46,10 @@ def findings_of(fit: Fit, query: Mapping[str, str]) -> Findings:
         Selection.parse(query),
         settings.TILES_URL if query.get("tiles") else "",
     )
-    return (
-        findings
-        if wants_coordinates(query)
-        else replace(
-            findings,
-            summary=fit.summary | {"area": None},
-            names=[it for it in names if it not in PLACE_TABLES],
-        )
-    )
+    if wants_coordinates(query):
+        return findings
+    names = [name for name in names if name not in PLACE_TABLES]
+    return replace(findings, summary=fit.summary | {"area": None}, names=names)
 
 
 def wants_coordinates(query: Mapping[str, str]) -> bool:

@@ -44,12 +44,8 @@ def _settings_of(models: list[str]) -> dict[str, FieldInfo]:
         users: dict[str, list[str]] = {}
         for model in models:
             if own := SPECS[model].settings().get(name):
-                users.setdefault(
-                    f"{own.title} {own.description}"
-                    if "?" in str(own.title)
-                    else str(own.description),
-                    [],
-                ).append(model)
+                question = f"{own.title} " if "?" in str(own.title) else ""
+                users.setdefault(f"{question}{own.description}", []).append(model)
         field.description = " ".join(
             f"[{', '.join(names)}] {text}" for text, names in users.items()
         )
@@ -125,9 +121,8 @@ class Command(FileCommand):
         write_results(result, out)
         if options["zip"]:
             inputs = source_files(options["files"], **given(options, EXTRAS))
-            others = [out / "posterior.nc"] * (result.posterior is not None) + [
-                out / MODEL_FILE
-            ] * bool(result.model)
+            others = [out / "posterior.nc"] if result.posterior is not None else []
+            others += [out / MODEL_FILE] if result.model else []
             write_archive(
                 options["zip"],
                 title_of(result),
