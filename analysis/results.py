@@ -68,12 +68,9 @@ def to_csv(table: pd.DataFrame) -> str:
             )
             text = pd.Series(np.datetime_as_string(times), dtype=str) + "+00:00"
             columns.append(text.where(column.notna().to_numpy()))
-        elif pd.api.types.is_numeric_dtype(column):
-            columns.append(
-                column.reset_index(drop=True)
-                .astype("float64[pyarrow]" if column.dtype.kind == "f" else column.dtype)
-                .astype(str)
-            )
+        elif column.dtype.kind in "iuf":
+            # Arrow writes numbers several times as fast as pandas.
+            columns.append(pd.Series(pyarrow.array(column).cast("string"), dtype=str))
         else:
             columns.append(_guarded(column.reset_index(drop=True).astype(str)))
     header = ",".join(_guarded(pd.Series(table.columns, dtype=str)))

@@ -109,6 +109,11 @@ def test_nor_does_noise(content):
     assert_read_or_refused(content, {})
 
 
+def test_a_header_that_begins_as_a_zip_file_does_is_text():
+    rows = "".join(f"{n},a,2020-01-01 10:0{n}:00,10.{n},50\n" for n in range(5))
+    assert len(read("PK,animal,time,lon,lat\n" + rows).table) == 5
+
+
 fix_rows = st.lists(
     st.tuples(
         st.sampled_from(["a", "b", "007", ""]),

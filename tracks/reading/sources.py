@@ -19,6 +19,7 @@ TOO_LARGE = (
     "Split them by animal or by year."
 )
 _MAX_MEMBERS = 5000
+_ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _MAX_DEPTH = 3
 _CHUNK_BYTES = 1 << 24
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.|~\$|Thumbs\.db)")
@@ -65,7 +66,7 @@ def check_total(size: int) -> None:
 
 
 def is_workbook(data: bytes) -> bool:
-    if not data.startswith(b"PK"):
+    if not data.startswith(_ZIP_MARKS):
         return data.startswith(b"\xd0\xcf\x11\xe0")
     return bool(
         {"[Content_Types].xml", "mimetype"} & set(zipfile.ZipFile(io.BytesIO(data)).namelist())
@@ -92,7 +93,7 @@ class Unpacker:
             raise InputError(f"{name} has archives inside archives. Unpack them first.")
         if data.startswith(b"\x1f\x8b"):
             yield from self._unpack(name, self._gunzip(data), depth + 1)
-        elif data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        elif data.startswith(_ZIP_MARKS):
             archive = zipfile.ZipFile(io.BytesIO(data))
             # zipfile reads no more of a member than its stated size.
             size = sum(member.file_size for member in archive.infolist())

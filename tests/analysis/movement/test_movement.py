@@ -43,7 +43,7 @@ def converged(dataset, spec, **options):
 
 def assert_near(result, parameter, truth, within_sds=3.5):
     rows = result.tables["parameters"].query("parameter == @parameter")
-    assert ((rows["median"] - truth).abs() < within_sds * rows["sd"]).all(), rows
+    assert ((rows["median"] - np.asarray(truth)).abs() < within_sds * rows["sd"]).all(), rows
     assert len(rows)
     return rows
 

@@ -10,7 +10,9 @@ from analysis.survival.planning import make_plan
 
 
 def plan(dataset, **settings):
-    return make_plan(dataset, SurvivalSpec(**settings))
+    spec = SurvivalSpec(**settings)
+    spec.check(dataset.outline())
+    return make_plan(dataset, spec)
 
 
 def test_the_default_formula_has_only_groupings_that_the_data_support(few_hens):

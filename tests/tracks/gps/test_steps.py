@@ -67,7 +67,7 @@ def test_short_bursts_are_kept_unasked():
 def test_the_preview_counts_what_each_choice_keeps():
     intervals = np.random.default_rng(0).choice([60.0, 180, 7200], 900, p=[0.9, 0.07, 0.03])
     fixes = fly(intervals.cumsum())
-    for choice in preview_choices(fixes):
+    for choice in preview_choices(fixes, None):
         rules = StepRules(choice["step_s"], choice["gap_steps"], choice["min_steps"])
         if rules.step_s >= 60:
             assert choice["steps"] == pytest.approx(len(make_steps(fixes, rules)), rel=0.03)
