@@ -91,6 +91,7 @@ def test_groups_are_compared_from_the_form(server, page):
     expect(page.get_by_role("cell", name="pen: pen-2 less pen-1")).to_have_count(3)
 
 
+@pytest.mark.thorough
 def test_the_wind_test_takes_a_few_clicks_and_its_states_go_further(server, page, tmp_path):
     for seed in (1, 2):
         walks = simulate_walks(MovementTruth(wind_effect=0.8), 4, 300, np.random.default_rng(seed))

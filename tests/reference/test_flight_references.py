@@ -24,6 +24,7 @@ from tracks.gps.step_rules import PAPER_RULES
 pytestmark = pytest.mark.reference
 
 
+@pytest.mark.thorough
 def test_the_full_eagle_study_is_recovered(shared, tmp_path):
     eagles = shared / "simulated/eagles.csv"
     run = ethostate("fit", "flight", eagles, "--column", "terrain=hsp", "--out", tmp_path)
@@ -74,7 +75,7 @@ def test_storks_have_like_budgets_with_either_dem(shared):
 
 
 def test_the_mixed_model_of_shares_agrees_with_lme4(shared):
-    herds = pd.read_csv(shared / "reference/cbpp.csv", dtype={"herd": str})
+    herds = pd.read_csv(shared / "reference/cbpp.csv", dtype={"herd": str, "period": str})
     design = design_for(parse_formula("0 + factor(period) + (1|herd)"), herds, residual=False)
     shares, sizes = (herds["incidence"] / herds["size"]).to_numpy(), herds["size"].to_numpy(float)
     posterior = fit_shares(design, shares, sizes, BudgetSpec(), ignore).mixed.posterior

@@ -23,6 +23,7 @@ def test_walks_of_flies_end_in_grooming_as_often_as_observed(shared, tmp_path):
     assert transitions["probability"]["walk", "groom"] == pytest.approx(0.546, abs=0.01)
 
 
+@pytest.mark.thorough
 def test_the_full_hen_study_is_recovered(shared, tmp_path):
     formula = "0 + transition + (1|pen) + (1|hen) + (1|hen:date) + (1|date)"
     arguments = ["--formula", formula, "--shape-formula", "1"]

@@ -3,10 +3,9 @@
 import pandas as pd
 
 from tracks.errors import refuse_cells
+from tracks.reading.answers import NO, YES
 from tracks.reading.numbers import is_missing
 from tracks.reading.rows import Rows
-
-_YES, _NO = ("1", "1.0", "true", "t", "yes", "y", "right"), ("0", "0.0", "false", "f", "no", "n")
 
 
 def cut_off(rows: Rows) -> pd.Series:
@@ -16,13 +15,15 @@ def cut_off(rows: Rows) -> pd.Series:
         return pd.Series(False, rows.index)
     text = rows.text(role)
     answers = text.str.lower()
+    cut, ended = (YES, NO) if role == "censored" else (NO, YES)
+    cut, ended = (*cut, "right", "censored", "alive"), (*ended, "event", "dead", "died")
     meaning = "was cut off" if role == "censored" else "was seen to end"
     refuse_cells(
         text,
-        ~answers.isin(_YES + _NO) & ~is_missing(text),
+        ~answers.isin(cut + ended) & ~is_missing(text),
         f"does not say whether the bout {meaning}. Write 1 where it was and 0 where it was not.",
     )
-    return answers.isin(_YES if role == "censored" else _NO)
+    return answers.isin(cut) if role == "censored" else ~answers.isin(ended)
 
 
 def as_stays(rows: Rows) -> None:

@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from tracks.reading.answers import NO, YES
 from tracks.reading.names import named, words
 from tracks.reading.rows import Rows
 
 MAX_HDOP = 10
 ALTITUDE_RANGE_M = (-1000, 12_000)
-_YES, _NO = ("true", "t", "1", "1.0", "yes"), ("false", "f", "0", "0.0", "no")
+
 _OTHER_SENSORS = "argos|radio|geoloc|sigfox|ring|mark|acoustic|acceler|accessory|barom|magnet"
 # Where clocks start after a reset: spreadsheets, Unix, GPS and its rollover, and many tags.
 _CLOCK_ORIGINS_S = [
@@ -21,9 +22,9 @@ _YEAR_S = 365 * 86400
 def drop_flagged(rows: Rows) -> None:
     for name in rows.columns:
         if words(name) == ["visible"]:
-            rows.drop(rows.column(name).str.lower().isin(_NO), "flagged as outlier")
+            rows.drop(rows.column(name).str.lower().isin(NO), "flagged as outlier")
         elif words(name)[-1:] in (["outlier"], ["userflag"]):
-            rows.drop(rows.column(name).str.lower().isin(_YES), "flagged as outlier")
+            rows.drop(rows.column(name).str.lower().isin(YES), "flagged as outlier")
     if status := named("eobsstatus", rows.columns):
         rows.drop(rows.column(status).isin(["B", "C", "D"]), "failed fix")
     if sensor := named("sensortype", rows.columns):

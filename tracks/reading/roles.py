@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 import pandas as pd
 
 from tracks.errors import InputError, quoted
+from tracks.reading.answers import NO, YES
 from tracks.reading.names import NAMES, ROLES, Kind, find_column, matching, named, plain
 from tracks.reading.numbers import is_missing
 
@@ -103,18 +104,19 @@ def _guess(table: pd.DataFrame, kind: Kind) -> dict[str, str]:
 def _survival_roles(table: pd.DataFrame) -> dict[str, str]:
     """In a table for survival analysis, 1 marks an event, and `from` and `to` are states."""
     names = NAMES["ethogram"]
-    flags = [
-        name
-        for name in matching(names["event"], table.columns)
-        if table[name].str.lower().isin(["0", "1", "true", "false"]).all()
-    ]
+    filled = {name: table[name] for name in matching(names["event"], table.columns)}
+    filled = {name: cells[~is_missing(cells)].str.lower() for name, cells in filled.items()}
+    marks = [name for name, cells in filled.items() if len(cells)]
+    flags = [name for name in marks if filled[name].isin(YES + NO).all()]
     source, target = named("from fromstate", table.columns), named("to tostate", table.columns)
     if named(names["behaviour"], table.columns.difference(flags)):
         return {}
-    roles = {"event": flags[0]} if flags else {}
     others = table.columns.difference([source or "", target or ""])
     timed = flags or named(f"{names['start']} {names['duration']}", others)
-    return roles | ({"behaviour": source, "next": target} if source and target and timed else {})
+    if not (source and target and timed):
+        return {"event": flags[0]} if flags else {}
+    # Passing over a status that is written in some other way would lose the censoring.
+    return {"behaviour": source, "next": target} | ({"event": (flags or marks)[0]} if marks else {})
 
 
 def _suits(role: str, cells: pd.Series) -> bool:

@@ -1,5 +1,7 @@
 import pytest
 
+from tracks import InputError
+
 
 def stays(dataset):
     table = dataset.table[dataset.table["kind"] == "state"]
@@ -7,7 +9,8 @@ def stays(dataset):
 
 
 @pytest.mark.parametrize(
-    ("flag", "cut", "ended"), [("censored", 1, 0), ("status", 0, 1), ("event", "FALSE", "TRUE")]
+    ("flag", "cut", "ended"),
+    [("censored", 1, 0), ("status", 0, 1), ("status", 0.0, 1.0), ("event", "FALSE", "TRUE")],
 )
 def test_a_plain_table_of_times_to_an_event(read, flag, cut, ended):
     dataset = read(f"patient,time,{flag},sex\n1,8,{ended},m\n1,16,{cut},m\n2,8,{ended},f\n")
@@ -15,15 +18,27 @@ def test_a_plain_table_of_times_to_an_event(read, flag, cut, ended):
     assert dataset.covariates["sex"].tolist() == ["m", "m", "f"]
 
 
-def test_a_row_for_each_possible_exit(read):
-    dataset = read("""
+def exits(ended, cut):
+    return f"""
         id,from,to,Tstart,Tstop,status
-        1,1,2,0,4.5,1
-        1,1,3,0,4.5,0
-        1,2,3,4.5,9,0
-        2,1,2,0,2,0
-        2,1,3,0,2,0
-    """)
+        1,1,2,0,4.5,{ended}
+        1,1,3,0,4.5,{cut}
+        1,2,3,4.5,9,{cut}
+        2,1,2,0,2,{cut}
+        2,1,3,0,2,{cut}
+    """
+
+
+def test_a_status_that_is_not_understood_is_not_passed_over(read):
+    with pytest.raises(InputError, match=r"'2'.*'status'.*seen to end"):
+        read(exits(2, 1))
+
+
+@pytest.mark.parametrize(
+    ("ended", "cut"), [(1, 0), (1.0, 0.0), ("Yes", "No"), ("T", "F"), (1, ""), ("dead", "censored")]
+)
+def test_a_row_for_each_possible_exit(read, ended, cut):
+    dataset = read(exits(ended, cut))
     assert stays(dataset) == [["1", "2", 4.5], ["2", "", 4.5], ["1", "", 2]]
     assert dataset.dropped == {"an exit that was not taken": 2}
 
