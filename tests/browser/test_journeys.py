@@ -81,6 +81,7 @@ def test_a_preview_is_tidied_saved_and_added_to(server, page, tmp_path):
     expect(page.get_by_role("row", name="walk 2 7.0")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_groups_are_compared_from_the_form(server, page):
     page.goto(server.link)
     page.get_by_role("button", name="Example ethogram").click()

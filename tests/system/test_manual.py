@@ -23,6 +23,7 @@ def blocks(page):
 
 
 @pytest.mark.packaging
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "page", [page for page in sorted(PAGES) if blocks(page)], ids=lambda it: it.name
 )

@@ -15,8 +15,8 @@ def cut_off(rows: Rows) -> pd.Series:
         return pd.Series(False, rows.index)
     text = rows.text(role)
     answers = text.str.lower()
-    cut, ended = (YES, NO) if role == "censored" else (NO, YES)
-    cut, ended = (*cut, "right", "censored", "alive"), (*ended, "event", "dead", "died")
+    cut = ["right", "censored", "alive", *(YES if role == "censored" else NO)]
+    ended = ["event", "dead", "died", *(NO if role == "censored" else YES)]
     meaning = "was cut off" if role == "censored" else "was seen to end"
     refuse_cells(
         text,
