@@ -48,9 +48,11 @@ class Laplace:
                 np.abs(log_sds - factors.log_sds) < 0.1 * scales
             ):
                 break
-        logits, spreads = self._correlations(mode, factors)
+        logits, spreads, narrowing = self._correlations(mode, factors)
         centre = np.r_[factors.log_sds, logits]
-        return whiten(factors, variances, mode, centre, np.r_[scales, spreads]), likelihood
+        return whiten(
+            factors, variances, mode, centre, np.r_[scales, spreads], narrowing
+        ), likelihood
 
     def _step(
         self, latent: Floats, likelihood: LogDensity, factors: Factorisation
@@ -89,24 +91,26 @@ class Laplace:
             grid = mean + spread * np.linspace(-5, 5, 25)
         return mean, spread
 
-    def _correlations(self, mode: Floats, factors: Factorisation) -> tuple[Floats, Floats]:
-        """Rough logits of the partial correlations and their SDs, by one step of scoring."""
+    def _correlations(self, mode: Floats, factors: Factorisation) -> tuple[Floats, ...]:
+        """The partial correlations' rough logits, SDs and narrowing, by one step of scoring."""
         variances, pairs = self._priors.variances, self._priors.pairs
         reliabilities = {
             block.grouping: block.values / (block.values + block.prior_precision)
             for block in factors.blocks
         }
-        guess, spreads = np.eye(len(variances)), []
+        guess, spreads, narrowing = np.eye(len(variances)), [], []
         for later, earlier in pairs:
             siblings = sum(each.first == variances[later].first for each in variances)
-            information = reliabilities[later] @ reliabilities[earlier]
+            own, other = reliabilities[later], reliabilities[earlier]
+            information = own @ other
             information += 2 * self._priors.correlation_eta + siblings - 1
             product = mode[variances[later].span] @ mode[variances[earlier].span]
             correlation = product / np.exp(factors.log_sds[[later, earlier]].sum()) / information
             guess[later, earlier] = guess[earlier, later] = correlation
             spreads.append(2 / np.sqrt(information))
+            narrowing.append((own * (1 - own)) @ other / information)
         least = np.linalg.eigvalsh(guess).min(initial=1)
         shrunk = np.eye(len(guess)) + (guess - np.eye(len(guess))) * 0.9 / max(1 - least, 0.9)
         root = np.linalg.cholesky(shrunk)
         partial = [root[row, column] / np.linalg.norm(root[row, column:]) for row, column in pairs]
-        return 2 * np.arctanh(partial), np.array(spreads)
+        return 2 * np.arctanh(partial), np.array(spreads), np.array(narrowing)

@@ -32,12 +32,14 @@ class Whitening(NamedTuple):
     The model's vector is x, the log SDs, and the logits of the partial correlations. A position is
     z, then the distance of the last two from `centre` in units of `scales`, near there. For each
     variance, `starts` says where its effects begin, and it is correlated with those from `firsts`
-    up to `ends`. A block that is not `rotated` has the identity as its vectors.
+    up to `ends`. `narrowing` is the share of a logit's precision that grows with its variance.
+    A block that is not `rotated` has the identity as its vectors.
     """
 
     mode: Floats
     centre: Floats
     scales: Floats
+    narrowing: Floats
     starts: Integers
     firsts: Integers
     ends: Integers
@@ -51,7 +53,12 @@ class Whitening(NamedTuple):
 
 
 def whiten(
-    factors: Factorisation, variances: list[Variance], mode: Floats, centre: Floats, scales: Floats
+    factors: Factorisation,
+    variances: list[Variance],
+    mode: Floats,
+    centre: Floats,
+    scales: Floats,
+    narrowing: Floats,
 ) -> Whitening:
     blocks, size = factors.blocks, len(mode)
     couplings = [scipy.sparse.csr_array(block.coupling) for block in blocks]
@@ -65,6 +72,7 @@ def whiten(
         mode,
         centre,
         scales,
+        narrowing,
         np.array([each.span.start for each in variances], dtype=int),
         firsts,
         firsts + np.bincount(firsts)[firsts],
@@ -96,18 +104,39 @@ def covariance_factor(spreads: Floats, firsts: Integers) -> Floats:
 def _stretch(whitening: Whitening, z: Floats) -> tuple[Floats, Floats, Floats]:
     """Each spread's distance from its centre, that one's slope by z, and the log slope's.
 
+    The last is by z for an SD, and by its row's log SD for a logit. Data tell less of a correlation
+    the smaller the SD is, so its scale widens to that of the prior, which leaves no funnel.
+
     On a log scale, an SD with little data has a long tail below and a wall above, at which
     trajectories diverge. So an SD is a softplus of z: linear, but for its smallest values.
     """
     shifts, slopes, bends = whitening.scales * z, whitening.scales.copy(), np.zeros(len(z))
-    usual = np.logaddexp(0, _KNEE)
+    usual, pair = np.logaddexp(0, _KNEE), len(whitening.firsts)
     for at in range(len(whitening.firsts)):
         rate = whitening.scales[at] * usual * (1 + np.exp(-_KNEE))
         x = _KNEE + rate * z[at]
         size, rising = np.logaddexp(0, x), 1 / (1 + np.exp(-x))
         shifts[at], slopes[at] = np.log(size / usual), rate * rising / size
         bends[at] = rate * (1 - rising) - slopes[at]
+        for _ in range(whitening.firsts[at], at):
+            share = whitening.narrowing[pair - len(whitening.firsts)]
+            from_data = share * (size / usual) ** 2
+            slopes[pair] /= np.sqrt(1 - share + from_data)
+            shifts[pair], bends[pair] = slopes[pair] * z[pair], -from_data / (1 - share + from_data)
+            pair += 1
     return shifts, slopes, bends
+
+
+@kernel
+def _pull_back_stretch(whitening: Whitening, z: Floats, by_spreads: Floats) -> Floats:
+    shifts, slopes, bends = _stretch(whitening, z)
+    by_z, pair = slopes * by_spreads, len(whitening.firsts)
+    for at in range(len(whitening.firsts)):
+        by_z[at] += bends[at]
+        for _ in range(whitening.firsts[at], at):
+            by_z[at] += slopes[at] * bends[pair] * (by_spreads[pair] * shifts[pair] + 1)
+            pair += 1
+    return by_z
 
 
 @kernel
@@ -246,8 +275,7 @@ def pull_back(
                         by_pulls[own], whitening.mode[starts[other] :]
                     )
     by_spreads = gradient[size:] + _pull_back_factor(factor, by_factor, whitening.firsts)
-    _, slopes, bends = _stretch(whitening, position[size:])
-    by_position[size:] = slopes * by_spreads + bends
+    by_position[size:] = _pull_back_stretch(whitening, position[size:], by_spreads)
     return by_position
 
 
