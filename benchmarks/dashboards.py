@@ -1,7 +1,8 @@
 """How soon a dashboard is usable, in headless Chromium with software rendering and a warm cache.
 
-Usable means that the findings are shown and the first figure is drawn. Each is opened three times:
-the first finds the server's own cache empty. The long study is decoded by the eagles' fit, which
+Each is opened three times, and the first finds the server's own cache empty. It is timed until its
+first figure is drawn, and until the page next answers, which may wait for the second figure. The
+browser has a profile on disk, as a person's has. The long study is decoded by the eagles' fit, which
 gives the same tables as a fit of its own. Run nothing beside it:
 
     python -m benchmarks.dashboards
@@ -26,13 +27,18 @@ def upload(server, name, table):
     return server.upload(path)
 
 
+_NOTE_FIRST_DRAWN = """new MutationObserver(() => {
+  if (document.querySelector(".plot").ariaBusy === "false") window.drawn ??= performance.now();
+}).observe(document, {subtree: true, attributeFilter: ["aria-busy"]})"""
+
+
 def open_dashboard(page, url):
     page.goto("about:blank")
     began = time.perf_counter()
     page.goto(url, wait_until="commit")
     page.locator(".chart .plot").first.scroll_into_view_if_needed()
-    page.wait_for_function("() => document.querySelector('.plot').ariaBusy === 'false'", polling=20)
-    return time.perf_counter() - began
+    drawn_ms = page.wait_for_function("() => window.drawn", polling=20).json_value()
+    return f"{drawn_ms / 1000:.1f}/{time.perf_counter() - began:.1f}"
 
 
 print(describe_machine())
@@ -52,10 +58,17 @@ with (
     )
     fits["500,000 steps"] = server.await_status(applied, "done")
 
-    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
-    page = browser.new_page(viewport={"width": 1280, "height": 900})
+    page = playwright.chromium.launch_persistent_context(
+        Path(folder) / "profile",
+        executable_path=shutil.which("chromium"),
+        args=FLAGS,
+        viewport={"width": 1280, "height": 900},
+    ).new_page()
+    page.add_init_script(_NOTE_FIRST_DRAWN)
     page.goto(server.link)
-    open_dashboard(page, f"{server.address}/fits/{fits.pop('small')['id']}/")
+    # Chromium keeps Plotly compiled from the third visit on.
+    small = f"{server.address}/fits/{fits.pop('small')['id']}/"
+    print("A new browser's first visits:", *(open_dashboard(page, small) for _ in range(3)), "s")
     for name, fit in fits.items():
         seconds = [open_dashboard(page, f"{server.address}/fits/{fit['id']}/") for _ in range(3)]
         count = len(drawn_charts(page))
@@ -64,7 +77,7 @@ with (
             "it.name.includes('/figures/')).map(it => it.decodedBodySize)"
         )
         print(
-            f"{name:14} usable after",
-            *(f"{it:.1f}" for it in seconds),
+            f"{name:14} drawn/answering after",
+            *seconds,
             f"s; {count} figures, {sum(sizes) / 1e6:.2f} MB",
         )

@@ -9,6 +9,9 @@ const config = {
   modeBarButtonsToRemove: ["toImage", "select2d", "lasso2d"],
 };
 
+// This runs before Plotly, which is slow to start, so that the first figure is fetched meanwhile.
+const plotlyLoaded = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
+
 async function loadFigure(section, choice) {
   if (embedded) return structuredClone(embedded[section.id][choice]);
   const query = new URLSearchParams(location.search);
@@ -26,12 +29,14 @@ async function draw(section) {
   plot.ariaBusy = "true";
   try {
     const figure = await loadFigure(section, choice);
+    await plotlyLoaded;
     if (choice !== chosen()) return; // A later choice has overtaken this one.
     plot.style.height = `${figure.layout.height}px`;
     await Plotly.newPlot(plot, figure.data, figure.layout, config);
     await addControls(section, plot);
     complaint.hidden = true;
   } catch (error) {
+    await plotlyLoaded;
     Plotly.purge(plot);
     complaint.textContent = `This figure could not be drawn (${error.message}). Reload the page.`;
     complaint.hidden = false;
@@ -62,10 +67,10 @@ const approaching = new IntersectionObserver(
   { rootMargin: "300px" },
 );
 
-for (const section of document.querySelectorAll(".chart")) {
+for (const [place, section] of document.querySelectorAll(".chart").entries()) {
   const select = section.querySelector("select");
   if (select) keepChoiceInAddress(section, select);
   // A report may be printed without being scrolled through.
-  if (embedded) draw(section);
+  if (embedded || place === 0) draw(section);
   else approaching.observe(section);
 }
