@@ -2,8 +2,8 @@
 
 Each is opened three times, and the first finds the server's own cache empty. It is timed until its
 first figure is drawn, and until the page next answers, which may wait for the second figure. The
-browser has a profile on disk, as a person's has. The long study is decoded by the eagles' fit, which
-gives the same tables as a fit of its own. Run nothing beside it:
+browser has a profile on disk, as a person's has. The long study is decoded by the eagles' fit,
+which gives the same tables as a fit of its own. Run nothing beside it:
 
     python -m benchmarks.dashboards
 """
