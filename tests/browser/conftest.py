@@ -29,7 +29,10 @@ def page():
         page = browser.new_page(viewport={"width": 1280, "height": 900})
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        page.on(
+            "console",
+            lambda line: line.type == "error" and faults.append((line.text, line.location)),
+        )
         own = ("http://127.0.0.1:", "file:", "data:", "blob:")
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         yield page

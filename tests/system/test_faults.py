@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import re
+import sqlite3
 import time
 
 import psutil
@@ -173,7 +174,14 @@ def test_a_full_disk_while_saving(server, tiny):
 def test_a_full_disk_while_uploading(server, tiny):
     before = set(server.data.glob("files/uploads/*/*"))
     upload = {"data": {"project": tiny["project"]}, "files": {"file": ("big.csv", "a,b\n" * 9000)}}
-    with full_disk(server.processes("behaviour.wsgi") + server.processes("start")):
+    with contextlib.ExitStack() as stack:
+        # SQLite needs room to open a database that nobody has open, and it is the files' turn here.
+        for path in server.data.glob("ethostate.sqlite3"):
+            database = stack.enter_context(contextlib.closing(sqlite3.connect(path, timeout=30)))
+            database.execute("SELECT * FROM sqlite_master").fetchall()
+        stack.enter_context(
+            full_disk(server.processes("behaviour.wsgi") + server.processes("start"))
+        )
         response = server.session.post(f"{server.address}/api/v1/datasets/", **upload)
     assert (response.status_code, "could not store" in response.text) == (400, True)
     assert set(server.data.glob("files/uploads/*/*")) == before
