@@ -132,6 +132,18 @@ def build_design(terms: Sequence[Term], table: pd.DataFrame) -> Design:
     )
 
 
+def undetermined(variables: Sequence[Variable], table: pd.DataFrame) -> list[str]:
+    """The columns whose plain effects the others mimic, wholly or in part, as sex may a diet's."""
+    values = table[[str(each) for each in variables]].drop_duplicates()
+    columns = []
+    for variable in variables:
+        others: list[Term] = [(), *((each,) for each in variables if each != variable)]
+        without, both = (build_design(it, values) for it in (others, [*others, (variable,)]))
+        if len(both.aliased) > len(without.aliased):
+            columns.append(variable.column)
+    return columns
+
+
 def _code(variable: Variable, term: Term, earlier: Sequence[Term], table: pd.DataFrame) -> _Coding:
     def is_number(each: Variable) -> bool:
         return bool(table[str(each)].dtype.kind == "f")

@@ -9,9 +9,10 @@ from pydantic import Field, TypeAdapter, ValidationError
 from threadpoolctl import threadpool_limits
 
 from analysis.budgets.spec import BudgetSpec
+from analysis.findings.opening import write_findings
 from analysis.movement.spec import ApplySpec, FlightSpec, MovementSpec
 from analysis.progress import PREPARING, Report, ignore
-from analysis.results import Result
+from analysis.results import Contents, Result
 from analysis.survival.spec import SurvivalSpec
 from tracks import Dataset, InputError
 from tracks.account import account, behaviours
@@ -104,4 +105,5 @@ def fit(
             if library.name in _RECORDED_LIBRARIES
         },
     )
+    result.summary.update(write_findings(Contents.of(result)))
     return result

@@ -11,10 +11,10 @@ from tracks.errors import quoted
 from tracks.reading.names import named
 
 FUNCTIONS = ("log", "log1p", "sqrt", "square", "cube", "scale", "center", "factor", "cyclic")
-_MAX_LENGTH = 1000
+_MAX_LENGTH = 2000
 # Each * doubles the number of terms while parsing.
 _MAX_PRODUCTS = 8
-_SMOOTH_SIZES, _USUAL_SMOOTH_SIZE = range(4, 31), 10
+_SMOOTH_SIZES, _USUAL_SIZES = range(4, 31), {"s": 10, "drift": 16}
 _INNER = r"(?:`[^`]*`|\([^()|]*\)|[^()|`])+"
 _GROUP_TERM = re.compile(rf"(?:^|\+)\s*\(({_INNER})(\|\|?)({_INNER})\)\s*(?=[-+]|$)")
 
@@ -51,14 +51,20 @@ class Grouping(NamedTuple):
 
 
 class Smooth(NamedTuple):
-    """The bends of a curve. Its straight part is among the fixed terms."""
+    """The bends of a curve, whose straight part is among the fixed terms; or a random walk."""
 
     column: str
     by: str | None
     size: int
+    function: str = "s"
 
     def __str__(self) -> str:
-        return f"s({self.column}, by={self.by})" if self.by else f"s({self.column})"
+        by = f", by={self.by}" if self.by else ""
+        return f"{self.function}({self.column}{by})"
+
+    @property
+    def is_drift(self) -> bool:
+        return self.function == "drift"
 
     @property
     def variables(self) -> Term:
@@ -183,10 +189,10 @@ def _check_characters(text: str) -> None:
     if "~" in bare:
         raise InputError(f"Write only what follows the ~ in '{text}'.")
     for name in re.findall(r"([\w.]+)\s*\(", bare):
-        if name not in (*FUNCTIONS, "s"):
+        if name not in (*FUNCTIONS, *_USUAL_SIZES):
             raise InputError(
                 f"The function '{name}' is not allowed in a formula. Use one of "
-                f"{quoted([*FUNCTIONS, 's'])}, or add the values to the file as a column."
+                f"{quoted([*FUNCTIONS, *_USUAL_SIZES])}, or add the values to the file as a column."
             )
     if odd := re.search(r"\*\*|__\w+__|[^\w\s.+\-*/:()|]", re.sub(r",\s*(by|k)\s*=", " ", bare)):
         raise InputError(
@@ -209,7 +215,7 @@ def _fixed_terms(text: str, smooths: list[Smooth] | None = None) -> tuple[Term, 
             parts = [] if type(term).__name__ == "Intercept" else term.components
             if smooths is not None and len(parts) == 1 and (smooth := _smooth(parts[0])):
                 smooths.append(smooth)
-                terms.append(smooth.variables)
+                terms += [] if smooth.is_drift else [smooth.variables]
             else:
                 terms += itertools.product(*map(_variables, parts))
     except InputError:
@@ -225,14 +231,14 @@ def _fixed_terms(text: str, smooths: list[Smooth] | None = None) -> tuple[Term, 
 
 
 def _smooth(component: Any) -> Smooth | None:
-    if not hasattr(component, "call") or component.call.callee != "s":
+    if not hasattr(component, "call") or component.call.callee not in _USUAL_SIZES:
         return None
     call = component.call
-    size = call.kwargs["k"].value if "k" in call.kwargs else _USUAL_SMOOTH_SIZE
+    size = call.kwargs["k"].value if "k" in call.kwargs else _USUAL_SIZES[call.callee]
     if size not in _SMOOTH_SIZES:
         raise InputError(f"In '{component.name}', k must be a whole number from 4 to 30.")
     by = _only_column(component, [call.kwargs["by"]]) if "by" in call.kwargs else None
-    return Smooth(_only_column(component, call.args), by, int(size))
+    return Smooth(_only_column(component, call.args), by, int(size), call.callee)
 
 
 def _variables(component: Any) -> list[Variable]:
@@ -242,7 +248,7 @@ def _variables(component: Any) -> list[Variable]:
             raise InputError(f"A formula cannot hold the number {component.name}. Take it out.")
         return [Variable(component.name)]
     call = component.call
-    if call.callee == "s":
+    if call.callee in _USUAL_SIZES:
         raise InputError("A smooth must be a term of its own. Write s(age, by=transition).")
     if call.callee not in FUNCTIONS:
         raise InputError(f"The function '{call.callee}' is not allowed. Use {quoted(FUNCTIONS)}.")

@@ -1,9 +1,10 @@
 """Named tidy tables, a summary and the posterior; and their forms on disk."""
 
 import json
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -55,6 +56,23 @@ class Result:
             self.posterior.to_netcdf(folder / "posterior.nc", engine="h5netcdf")
         if self.model:
             (folder / MODEL_FILE).write_text(json.dumps(self.model))
+
+
+@dataclass(frozen=True)
+class Contents:
+    """A result's summary and its tables by name, whether stored or in memory."""
+
+    summary: dict[str, Any]
+    table: Callable[[str], pd.DataFrame]
+    names: Collection[str]
+
+    @classmethod
+    def of(cls, result: Result) -> Self:
+        names = [name for name, it in result.tables.items() if len(it)]
+        return cls(result.summary, result.tables.__getitem__, names)
+
+    def has(self, name: str) -> bool:
+        return name in self.names
 
 
 def to_csv(table: pd.DataFrame) -> str:

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import scipy.interpolate
 import scipy.sparse
 
 from analysis.arrays import Floats
 from analysis.design import Design, Matrix, build_design, indicators, row_products
 from analysis.formulas import Formula, Grouping, Smooth, Term, term_name
+from analysis.mixed.bases import bends, random_walk
 from analysis.mixed.problem import Variance
 from analysis.variables import distinct_rows, in_natural_order
 from tracks import InputError
@@ -64,10 +64,7 @@ class Groups:
 
 
 class Curves:
-    """Cubic B-splines with a penalty on second differences (Eilers and Marx), as random effects.
-
-    They are scaled so that an SD is about the size of the curve's bends.
-    """
+    """A smooth or a drift as random effects, scaled so that an SD is about the curve's size."""
 
     correlated = False
 
@@ -79,22 +76,16 @@ class Curves:
         if smooth.by and table[smooth.by].dtype.kind == "f":
             raise InputError(f"In {smooth}, by must name classes such as transition, not numbers.")
         self.levels = pd.Index(in_natural_order(table[smooth.by].unique()) if smooth.by else [""])
-        self.sd_names = [f"s({smooth.column})" + f" ({by})" * bool(by) for by in self.levels]
-        self.scales, size = np.ones(len(self.levels)), min(smooth.size, values.nunique())
-        self.width, self.range = size - 2, (values.min(), values.max())
-        knots = self.range[0] + np.ptp(self.range) * np.arange(-3, size + 1) / (size - 3)
-        bends = np.linalg.pinv(np.diff(np.eye(size), 2, axis=0))
-        # Take out the straight line that fits best, so that the fixed terms keep their meaning.
-        grid, centres = np.linspace(*self.range, 101), knots[2:-2]
-        drawn = scipy.interpolate.BSpline(knots, bends, 3)(grid)
-        line = np.polynomial.polynomial.polyfit(grid - grid[0], drawn, 1)
-        bends -= line[0] + np.outer(centres - grid[0], line[1])
-        drawn = scipy.interpolate.BSpline(knots, bends, 3)(grid)
-        self._basis = scipy.interpolate.BSpline(knots, bends / np.sqrt((drawn**2).sum() / 101), 3)
+        self.name = f"{smooth.function}({smooth.column})"
+        self.sd_names = [f"{self.name} ({by})" if by else self.name for by in self.levels]
+        self.scales, self.range = np.ones(len(self.levels)), (values.min(), values.max())
+        make_basis = random_walk if smooth.is_drift else bends
+        self._basis = make_basis(*self.range, min(smooth.size, values.nunique()))
+        self.width = self._basis(np.array(self.range)).shape[1]
 
     def encode(self, table: pd.DataFrame) -> Matrix:
         by = table[self.smooth.by] if self.smooth.by else [""] * len(table)
-        basis = Matrix(self._basis(table[self.smooth.column].clip(*self.range)))
+        basis = Matrix(self._basis(table[self.smooth.column].clip(*self.range).to_numpy()))
         return row_products(indicators(self.levels.get_indexer(by), len(self.levels)), basis)
 
 

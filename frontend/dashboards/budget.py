@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import plotly.graph_objects as go
 
+from analysis.findings.wording import estimate
 from frontend.dashboards.common_charts import CHAINS, TIMELINE, budget_charts
 from frontend.dashboards.common_tables import all_parameters, ranking
-from frontend.dashboards.parts import Chart, Findings, Table, estimate, formatted, listing
+from frontend.dashboards.parts import Chart, Findings, Table, formatted, listing
 from frontend.figures.intervals import draw_intervals
 
 _MOST_LEVELS_DRAWN = 60

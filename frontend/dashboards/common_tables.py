@@ -1,6 +1,7 @@
 """Tables that several analyses have."""
 
-from frontend.dashboards.parts import Columns, Findings, Table, estimate, formatted, listing
+from analysis.findings.wording import estimate
+from frontend.dashboards.parts import Columns, Findings, Table, formatted, listing
 
 
 def ranking(findings: Findings, unit: str) -> Table:

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import plotly.graph_objects as go
 
 from analysis.budgets.groups import BY
+from analysis.findings.opening import describe_result
 from frontend.dashboards import (
     budget,
     observed,
-    sentences,
     survival_charts,
     survival_tables,
     track_charts,
@@ -20,18 +20,17 @@ from frontend.figures.style import draw_message
 
 
 class _Dashboard(NamedTuple):
-    sentences: Callable[[Findings], Iterator[str]]
     charts: list[Chart]
     tables: Callable[[Findings], Iterator[Table]]
 
 
-_TRACKS = _Dashboard(sentences.of_tracks, track_charts.CHARTS, track_tables.tables)
+_TRACKS = _Dashboard(track_charts.CHARTS, track_tables.tables)
 _DASHBOARDS = {
     "flight": _TRACKS,
     "movement": _TRACKS,
-    "survival": _Dashboard(sentences.of_stays, survival_charts.CHARTS, survival_tables.tables),
-    "budget": _Dashboard(sentences.of_budgets, budget.CHARTS, budget.tables),
-    "observed": _Dashboard(sentences.of_observations, observed.CHARTS, observed.tables),
+    "survival": _Dashboard(survival_charts.CHARTS, survival_tables.tables),
+    "budget": _Dashboard(budget.CHARTS, budget.tables),
+    "observed": _Dashboard(observed.CHARTS, observed.tables),
 }
 
 
@@ -51,6 +50,13 @@ def draw(chart: Chart, findings: Findings, choice: int) -> go.Figure:
     return chart.draw(findings, choice)
 
 
+def sentences_of(findings: Findings) -> list[str]:
+    """A result that predates stored findings is only described: no effect of it is named."""
+    if "findings" in findings.summary:
+        return list(findings.summary["findings"])
+    return describe_result(findings)
+
+
 def describe(findings: Findings) -> dict[str, Any]:
     """The context of the templates under `results/`."""
     dashboard, groups = _DASHBOARDS[findings.summary["model"]], []
@@ -61,7 +67,7 @@ def describe(findings: Findings) -> dict[str, Any]:
     columns = set(findings.table("timeline")) if findings.has("timeline") else set()
     return {
         "summary": findings.summary,
-        "sentences": list(dashboard.sentences(findings)),
+        "sentences": sentences_of(findings),
         "misfits": [it["check"] for it in findings.summary.get("checks", []) if it["misfit"]],
         "description": f"frontend/models/{kind}.html",
         "charts": [(chart, chart.choices(findings)) for chart in charts_of(findings)],

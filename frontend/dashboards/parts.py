@@ -1,40 +1,28 @@
 """What a dashboard is made of."""
 
-import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from analysis.results import Result
+from analysis.findings.wording import Row
+from analysis.results import Contents
 from frontend.dashboards.selection import Selection
 from frontend.figures.style import colours_of
 
 _OPEN_ROWS = 30
-Row = Mapping[str, Any]
 # Each heading's column by name, or a function of the row.
 Columns = dict[str, str | Callable[[Row], str]]
 
 
 @dataclass(frozen=True)
-class Findings:
-    """A result's summary and its tables by name, whether stored or in memory."""
+class Findings(Contents):
+    """A result's contents, with what a person has chosen to see of them."""
 
-    summary: dict[str, Any]
-    table: Callable[[str], pd.DataFrame]
-    names: Collection[str]
     selection: Selection = field(default_factory=Selection)
     tiles_url: str = ""
-
-    @classmethod
-    def of(cls, result: Result) -> "Findings":
-        return cls(
-            result.summary,
-            result.tables.__getitem__,
-            [name for name, it in result.tables.items() if len(it)],
-        )
 
     def selected(self, name: str) -> pd.DataFrame:
         return self.selection.of(self.table(name))
@@ -44,9 +32,6 @@ class Findings:
         """A state has the same one in everything that is drawn from its dataset."""
         palette = colours_of(list(dict.fromkeys(self.summary["palette"] + self.summary["states"])))
         return {state: palette[state] for state in self.summary["states"]}
-
-    def has(self, name: str) -> bool:
-        return name in self.names
 
 
 @dataclass(frozen=True)
@@ -101,15 +86,6 @@ def listing(
         for row in table.to_dict("records")
     ]
     return Table(title, caption, list(columns), rows, folded or len(rows) > _OPEN_ROWS)
-
-
-def estimate(row: Row, centre: str = "median", gap: str = " ", factor: float = 1) -> str:
-    """With its interval, rounded to two digits of the interval's width."""
-    middle, lower, upper = (row[name] * factor for name in (centre, "lower", "upper"))
-    if not 0 < upper - lower < math.inf:
-        return "" if pd.isna(middle) else f"{middle:.3g}"
-    places = min(max(0, 1 - math.floor(math.log10(upper - lower))), 6)
-    return f"{middle:z,.{places}f}{gap}({lower:z,.{places}f} to {upper:z,.{places}f})"
 
 
 def formatted(column: str, form: str) -> Callable[[Row], str]:

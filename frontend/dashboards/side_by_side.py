@@ -5,7 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from frontend.dashboards.parts import Findings, Table, estimate
+from analysis.findings.wording import estimate
+from frontend.dashboards.parts import Findings, Table
 
 CHARTS = ("budget", "transitions", "survival", "densities", "switching", "estimates")
 

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from analysis.findings.wording import Row, estimate
 from frontend.dashboards.common_tables import (
     all_parameters,
     prior_table,
     ranking,
     transition_matrix,
 )
-from frontend.dashboards.parts import Findings, Row, Table, estimate, formatted, listing
+from frontend.dashboards.parts import Findings, Table, formatted, listing
 
 _QUANTITIES = {
     "median_s": "Median stay (s)",

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from analysis.findings.wording import estimate
 from frontend.dashboards.common_tables import all_parameters, prior_table, transition_matrix
-from frontend.dashboards.parts import Columns, Findings, Table, estimate, formatted, listing
+from frontend.dashboards.parts import Columns, Findings, Table, formatted, listing
 
 _PARAMETERS = {
     "climb_m": "Climb in a step (m)",

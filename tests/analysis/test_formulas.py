@@ -47,7 +47,7 @@ def test_slopes_smooths_and_cycles_are_spelled_out():
     formula = parse_formula("-1 + a + s(x, by=a, k=6) + cyclic(t):a + (-1 + a | g) + (x || g:h)")
     assert [term_name(term) for term in formula.terms] == ["a", "a:x", "sin(t):a", "cos(t):a"]
     assert list(map(str, formula.groupings)) == ["(0 + a|g)", "(1 + x||g:h)"]
-    assert formula.smooths == (("x", "a", 6),)
+    assert formula.smooths == (("x", "a", 6, "s"),)
 
 
 def test_an_odd_column_name_is_only_a_name():

@@ -1,0 +1,38 @@
+"""Sentences about shares of time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from analysis.findings.wording import estimate, listed, percent
+from analysis.results import Contents
+from tracks.ethograms.budgets import DENOMINATORS
+
+
+def describe(contents: Contents) -> Iterator[str]:
+    if contents.has("budget"):
+        first, *others = (
+            contents.table("budget").query("group == 'all'").nlargest(3, "share").to_dict("records")
+        )
+        whole = contents.summary.get("denominator")
+        opening = f"Of {DENOMINATORS[whole]}, the most" if whole else "The most"
+        sentence = f"{opening} time went to {first['state']}: {percent(first, 'share')}."
+        rest = listed([f"{row['state']} ({row['share']:.0%})" for row in others])
+        yield f"{sentence} Then came {rest}." if rest else sentence
+
+
+def describe_observations(contents: Contents) -> Iterator[str]:
+    yield from describe(contents)
+    if contents.has("raters"):
+        raters = contents.table("raters")
+        overlap = np.average(raters["overlap"], weights=raters["either_s"])
+        yield f"When one of two raters scored a behaviour, both did for {overlap:.0%} of the time."
+
+
+def effects(clear: pd.DataFrame) -> Iterator[str]:
+    for row in clear.to_dict("records"):
+        yield (
+            f"The share of {row['state']} differs by {estimate(row, 'difference', factor=100)} "
+            f"percentage points between {row['variable']} {row['level']} and {row['versus']}."
+        )

@@ -1,0 +1,35 @@
+"""The second verdict: whether the model's misfits touch its findings."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, NamedTuple
+
+Suits = Literal["yes", "partly", "no"]
+_WORST_LAST: tuple[Suits, ...] = ("yes", "partly", "no")
+
+
+class Check(NamedTuple):
+    """A model held against its data in one respect.
+
+    `suits` is `no` where a misfit touches the findings, and `partly` where it touches only other
+    numbers. The `sentence` says which.
+    """
+
+    name: str
+    suits: Suits
+    sentence: str
+
+
+def summarise_checks(checks: Iterable[Check]) -> dict[str, Any]:
+    """The summary's `checks` and `suits_data`."""
+    checks = list(checks)
+    rows = [
+        {"check": it.name, "misfit": it.suits != "yes", "suits": it.suits, "sentence": it.sentence}
+        for it in checks
+    ]
+    worst = max((it.suits for it in checks), key=_WORST_LAST.index, default="yes")
+    return {"checks": rows, "suits_data": worst}
+
+
+def checks_in(summary: Mapping[str, Any]) -> list[Check]:
+    """Of a result that another rests on."""
+    return [Check(it["check"], it["suits"], it["sentence"]) for it in summary.get("checks", [])]

@@ -1,0 +1,35 @@
+"""Numbers as a reader wants them. Ranges in brackets are 95% intervals."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+Row = Mapping[str, Any]
+
+
+def estimate(row: Row, centre: str = "median", gap: str = " ", factor: float = 1) -> str:
+    """With its interval, rounded to two digits of the interval's width."""
+    middle, lower, upper = (row[name] * factor for name in (centre, "lower", "upper"))
+    if not 0 < upper - lower < math.inf:
+        return "" if pd.isna(middle) else f"{middle:.3g}"
+    places = min(max(0, 1 - math.floor(math.log10(upper - lower))), 6)
+    return f"{middle:z,.{places}f}{gap}({lower:z,.{places}f} to {upper:z,.{places}f})"
+
+
+def percent(row: Row, centre: str) -> str:
+    text = estimate(row, centre, factor=100)
+    return text.replace(" (", "% (", 1) if " (" in text else f"{text}%"
+
+
+def length_of_time(seconds: float) -> str:
+    unit, size = next(
+        it for it in [("s", 1), ("min", 60), ("h", 3600)] if seconds < 120 * it[1] or it[0] == "h"
+    )
+    return f"{float(f'{seconds / size:.2g}'):,g} {unit}"
+
+
+def listed(parts: list[str]) -> str:
+    """Such as: a, b and c."""
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -1,0 +1,1 @@
+"""The study's design, as its data show it: what was replicated, and at which level."""

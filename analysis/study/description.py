@@ -1,0 +1,116 @@
+"""A study's design in plain words."""
+
+from analysis.study.design import ANIMAL, StudyDesign, Treatment
+from analysis.study.partitions import Key
+from analysis.variables import in_natural_order
+from tracks.errors import quoted
+from tracks.reading.names import words
+
+_NUMBERING = ("id", "no", "nr", "num", "number", "name", "code")
+_MOST_LEVELS_LISTED = 6
+
+
+def noun(key: Key, count: int = 2) -> str:
+    """What a grouping's levels are called: pens for `PenID`, and days for a track's dates."""
+    name = "_".join(part for part in words(key[-1]) if part not in _NUMBERING) if key else "spell"
+    if len(key) > 1:
+        name = "day"
+    if not (name.isascii() and name.isalpha()):
+        return f"{'level' if count == 1 else 'levels'} of '{key[-1]}'"
+    if count == 1:
+        return name
+    if name.endswith("y") and name[-2:-1] not in "aeiou":
+        return name[:-1] + "ies"
+    return name + ("es" if name.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+def counted(key: Key, count: int) -> str:
+    return f"{count:,} {noun(key, count)}"
+
+
+def describe(design: StudyDesign) -> list[str]:
+    """Such as: 48 animals in 6 pens; diet varies between pens, so there are 3 replicates."""
+    parts, watch = design.partitions, (design.observation,)
+    opening = counted(ANIMAL, parts.count(ANIMAL))
+    units = [each.unit for each in design.treatments.values() if each.unit not in ((), ANIMAL)]
+    pens = parts.distinct([key for key in design.enclosures + units if parts.fixes(ANIMAL, key)])
+    if pens:
+        opening += " in " + " and ".join(counted(key, parts.count(key)) for key in pens)
+    others = [key for key in design.groupings if len(key) == 1 and key not in (*pens, ANIMAL)]
+    if others := sorted(others, key=lambda key: key != watch):
+        opening += ", with " + " and ".join(counted(key, parts.count(key)) for key in others)
+    first, *rest = [_replication(design, each) for each in design.treatments.values()] or [""]
+    sentences = [f"{opening}; {first}." if first else f"{opening}.", *(f"And {it}." for it in rest)]
+    if not design.groupings or design.replicate not in (*design.enclosures, ANIMAL):
+        sentences.append(
+            "That is too few to learn how animals differ, so the answers are about "
+            f"{'this animal' if parts.count(ANIMAL) == 1 else 'these animals'} alone."
+        )
+    for each in design.treatments.values():
+        if each.drifts:
+            sentences.append(
+                f"As {each.name} changes slowly over the study, it is judged against slow changes "
+                "of behaviour that have other causes."
+            )
+        if each.twins and each.replicated():
+            sentences.append(
+                f"{quoted(each.twins)} changes exactly with {each.name}, so an effect of one is "
+                "equally an effect of the other."
+            )
+    return sentences
+
+
+def _replication(design: StudyDesign, treatment: Treatment) -> str:
+    name, unit = treatment.name, treatment.unit
+    if unit and design.partitions.same(unit, (name,)) and unit[0] == name:
+        return f"each {noun(unit, 1)} is its own only replicate"
+    is_fixed = bool(unit) and design.partitions.fixes(unit, (name,))
+    where = f"between {noun(unit)}" if is_fixed else f"within {noun(unit or ANIMAL)}"
+    if not unit:
+        where += ", in spells"
+    counts = treatment.replicates
+    if treatment.is_number:
+        return f"{name} varies {where}, so there are {counts['']:,} replicates"
+    fewest, most = min(counts.values()), max(counts.values())
+    if fewest == most:
+        amount = "is 1 replicate" if most == 1 else f"are {most:,} replicates"
+        return f"{name} varies {where}, so there {amount} of each"
+    if len(counts) > _MOST_LEVELS_LISTED:
+        return f"{name} varies {where}, so there are {fewest:,} to {most:,} replicates of each"
+    listed = ", ".join(f"{counts[level]:,} of {level}" for level in in_natural_order(counts))
+    return f"{name} varies {where}, so its replicates are {listed}"
+
+
+def replicates_of(treatment: Treatment, level: str, versus: str) -> str:
+    """What a contrast rests on, such as: 3 pens against 3."""
+    if treatment.is_number:
+        return counted(treatment.unit, treatment.replicates[""])
+    own, other = (treatment.replicates.get(each, 0) for each in (level, versus))
+    return f"{counted(treatment.unit, own)} against {other:,}"
+
+
+def unreplicated(treatment: Treatment) -> str:
+    """Why nothing is said of a treatment that lacks replicates."""
+    name, units = treatment.name, noun(treatment.unit)
+    if len(treatment.replicates) == 1 and not treatment.is_number:
+        return f"Nothing can be said about {name}: it has only one value in these data."
+    if treatment.unit == (name,):
+        return (
+            f"No difference between {units} is named: each is one unit, with no replicate. If "
+            f"{name} names a treatment, correct its kind to category."
+        )
+    return (
+        f"Nothing can be said about {name}: it has too few {units} for each value, so its effect "
+        f"cannot be told from the ordinary differences between {units}."
+    )
+
+
+def ignored(treatment: Treatment) -> str:
+    """Why a typed formula names no effect of a treatment."""
+    lack = f"the variation between {noun(treatment.unit)}, which are its replicates"
+    if treatment.drifts:
+        lack += ", or for slow changes over the study"
+    return (
+        f"No effect of {treatment.name} is named, because the formula does not allow in full for "
+        f"{lack}. Its intervals may be too narrow. Name it as the treatment, with no formula."
+    )

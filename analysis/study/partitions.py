@@ -1,0 +1,54 @@
+"""How columns divide the rows of a study, and how those divisions relate."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.arrays import Integers
+
+# The columns whose combinations are the levels of a grouping, such as ("animal", "diet").
+Key = tuple[str, ...]
+
+
+class Partitions:
+    def __init__(self, columns: pd.DataFrame) -> None:
+        self.columns = columns
+        self._codes: dict[Key, Integers] = {(): np.zeros(len(columns), dtype=np.int64)}
+
+    def codes(self, key: Key) -> Integers:
+        """Each row's level, numbered from zero in order of appearance."""
+        if key not in self._codes:
+            last = pd.factorize(self.columns[key[-1]], use_na_sentinel=False)[0]
+            if len(key) > 1:
+                last = pd.factorize(self.codes(key[:-1]) * (last.max() + 1) + last)[0]
+            self._codes[key] = last
+        return self._codes[key]
+
+    def count(self, key: Key) -> int:
+        return int(self.codes(key).max(initial=-1)) + 1
+
+    def fixes(self, key: Key, other: Key) -> bool:
+        """Whether each level of `key` has one level of `other`, as each pen has one diet."""
+        own, theirs = self.codes(key), self.codes(other)
+        any_one = np.empty(self.count(key), dtype=theirs.dtype)
+        any_one[own] = theirs
+        return bool((any_one[own] == theirs).all())
+
+    def same(self, key: Key, other: Key) -> bool:
+        return np.array_equal(self.codes(key), self.codes(other))
+
+    def distinct(self, keys: list[Key]) -> list[Key]:
+        """The first of each set of keys that divide the rows alike."""
+        kept: list[Key] = []
+        for key in keys:
+            if not any(self.same(key, earlier) for earlier in kept):
+                kept.append(key)
+        return kept
+
+    def count_by(self, codes: Integers, column: str) -> dict[str, int]:
+        """For each value of a column, how many different codes its rows have."""
+        counts = pd.Series(codes).groupby(self.columns[column].to_numpy()).nunique()
+        return {str(level): int(count) for level, count in counts.items()}
+
+    def spells(self, within: Key, column: str) -> Integers:
+        """Each row's run of one value of the column."""
+        return np.cumsum(np.diff(self.codes((*within, column)), prepend=0) != 0)

@@ -1,0 +1,106 @@
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from analysis.formulas import parse_formula
+from analysis.study.description import describe
+from analysis.study.design import find_design
+from analysis.study.drift import study_days
+from analysis.study.formulas import random_terms
+from analysis.study.judging import judge
+
+KINDS = {"pen": "identifier", "date": "time", "diet": "category", "sex": "category"}
+
+
+def study(pens=6, hens=8, days=1, **columns):
+    """Ten stays in each observation. Columns are functions of the pen, the hen and the day."""
+    rows = [
+        {"pen": f"p{pen}", "animal": f"{pen}.{hen}", "observation": f"{pen}.{hen}.{day}"}
+        | {name: value(pen, hen, day) for name, value in columns.items()}
+        for pen, hen, day, _ in itertools.product(range(pens), range(hens), range(days), range(10))
+    ]
+    return pd.DataFrame(rows)
+
+
+def by_pen(pen, hen, day):
+    return "AB"[pen % 2]
+
+
+def test_a_treatment_that_pens_fix_has_pens_as_its_replicates():
+    design = find_design(study(diet=by_pen), KINDS, ["diet"])
+    assert describe(design) == [
+        "48 animals in 6 pens; diet varies between pens, so there are 3 replicates of each."
+    ]
+    assert random_terms(design) == ["(1|pen)", "(1|animal)"]
+
+
+def test_pens_are_found_whatever_they_are_called():
+    columns = study(diet=by_pen).rename(columns={"pen": "Abteil"})
+    design = find_design(columns, KINDS | {"Abteil": "category"}, ["diet"])
+    assert design.treatments["diet"].unit == ("Abteil",)
+
+
+def test_neither_a_second_name_for_a_treatment_nor_its_cross_with_sex_is_a_unit():
+    columns = study(
+        pens=1,
+        hens=12,
+        diet=lambda pen, hen, day: "AB"[hen % 2],
+        feed=lambda pen, hen, day: "xy"[hen % 2],
+        sex=lambda pen, hen, day: "fm"[hen // 6],
+        group=lambda pen, hen, day: f"{hen % 2}{hen // 6}",
+    )
+    design = find_design(columns, KINDS | dict.fromkeys(["feed", "group"], "category"), ["diet"])
+    diet = design.treatments["diet"]
+    assert (diet.unit, diet.replicates, diet.twins) == (("animal",), {"A": 6, "B": 6}, ["feed"])
+
+
+@pytest.mark.parametrize("treatment", ["diet", "pen"])
+def test_nothing_is_said_with_one_pen_on_each_side(treatment):
+    design = find_design(study(pens=2, diet=by_pen), KINDS, [treatment])
+    judging = judge(design, parse_formula(f"{treatment} + (1|animal)"), [])
+    assert list(judging.unjudged) == [treatment]
+    assert "pens" in judging.unjudged[treatment]
+
+
+def test_in_a_crossover_observations_vary_and_animals_respond():
+    columns = study(pens=1, hens=10, days=4, diet=lambda pen, hen, day: "AB"[(hen + day) % 2])
+    design = find_design(columns, KINDS, ["diet"])
+    assert random_terms(design) == ["(1|animal)", "(1|animal:diet)", "(1|observation)"]
+    assert design.treatments["diet"].replicates == {"A": 10, "B": 10}
+
+
+def test_dates_are_the_replicates_of_what_all_animals_get_on_one_date():
+    columns = study(
+        pens=1, days=6, diet=lambda pen, hen, day: "AB"[day % 2], date=lambda p, h, day: str(day)
+    )
+    assert find_design(columns, KINDS, ["diet"]).treatments["diet"].replicates == {"A": 3, "B": 3}
+
+
+@pytest.mark.parametrize("wanders", [True, False])
+def test_a_covariate_that_wanders_is_judged_against_drift(wanders):
+    noise = np.random.default_rng(0).normal(size=30)
+    warmth = noise.cumsum() if wanders else noise
+    columns = study(
+        pens=1, days=30, warmth=lambda p, h, day: warmth[day], date=lambda p, h, day: str(day)
+    )
+    design = find_design(columns.assign(study_day=study_days(columns, None)), KINDS, ["warmth"])
+    assert ("drift(study_day)" in random_terms(design)) == wanders
+    assert "(0 + scale(warmth)|animal)" in random_terms(design)
+
+
+@pytest.mark.parametrize(
+    ("formula", "named"),
+    [
+        ("transition * diet + (1|animal) + (1|animal:transition)", False),
+        ("transition * diet + (1|pen)", False),
+        ("transition + diet + (1|pen)", True),
+        ("transition * diet + (1|pen:transition)", True),
+        ("transition * diet + (0 + transition|pen)", True),
+    ],
+)
+def test_a_typed_formula_names_an_effect_only_if_it_allows_for_its_level(formula, named):
+    design = find_design(study(diet=by_pen), KINDS, ["diet"])
+    judging = judge(design, parse_formula(formula), [], ["transition", "state"])
+    assert judging.may_name("diet", "A", "B") == named
