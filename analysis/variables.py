@@ -8,6 +8,7 @@ import pandas as pd
 from analysis.arrays import Integers
 from analysis.formulas import Variable, column_aliases
 from tracks import Dataset, InputError
+from tracks.columns.kinds import guess_column_kind, holds_classes
 from tracks.reading.numbers import is_missing, looks_numeric, parse_numbers
 
 # Each takes the values, and those that the model was fitted to.
@@ -23,6 +24,9 @@ _FUNCTIONS: dict[str | None, Callable[[pd.Series, pd.Series], pd.Series]] = {
     "sin": lambda hours, _: np.sin(hours * np.pi / 12),
     "cos": lambda hours, _: np.cos(hours * np.pi / 12),
 }
+# Reading has checked these, and an animal or a behaviour may really be called NA.
+_UNITS = ("animal", "track", "observation")
+_BEHAVIOURS = ("transition", "state", "behaviour", "previous", "before_previous")
 
 
 def nameable_columns(dataset: Dataset) -> pd.DataFrame:
@@ -33,11 +37,32 @@ def nameable_columns(dataset: Dataset) -> pd.DataFrame:
     )
 
 
+def kinds_of(dataset: Dataset) -> dict[str, str]:
+    """The kind of each of the `nameable_columns`. One added since reading is guessed here."""
+    kinds = {
+        name: dataset.column_kinds.get(name) or guess_column_kind(values, dataset.roles)
+        for name, values in dataset.covariates.items()
+    }
+    aliases = column_aliases(dataset.outline())
+    return kinds | {alias: kinds[name] for alias, name in aliases.items()}
+
+
+def factors_of(dataset: Dataset) -> frozenset[str]:
+    """The `nameable_columns` that a model must take as classes, even if they hold numbers."""
+    kinds = kinds_of(dataset)
+    columns = nameable_columns(dataset).items()
+    return frozenset(name for name, values in columns if holds_classes(values, kinds[name]))
+
+
 def is_unknown(values: pd.Series, factors: Collection[str] = ("animal",)) -> pd.Series:
-    if values.name in factors or values.dtype.kind == "f":
+    is_factor = values.name in factors
+    if values.dtype.kind == "f" or (is_factor and values.name in _UNITS):
         return values.isna()
+    if is_factor and values.name in _BEHAVIOURS:
+        return values.isna() | (values == "")
+    text = values.astype(str).fillna("")
     # Among words, "none" is a level like any other.
-    return is_missing(values) if looks_numeric(values) else values.isin(["", "NA"])
+    return is_missing(text) if looks_numeric(text.drop_duplicates()) else text.isin(["", "NA"])
 
 
 def typed(values: pd.Series, factors: Collection[str]) -> pd.Series:
@@ -50,9 +75,10 @@ def typed(values: pd.Series, factors: Collection[str]) -> pd.Series:
 def evaluate(variable: Variable, values: pd.Series, fitted: pd.Series | None = None) -> pd.Series:
     """From a `typed` column. New values are centred and scaled as the `fitted` ones were."""
     if values.dtype.kind != "f":
-        if variable.function not in (None, "factor"):
-            raise InputError(f"{variable} needs numbers, but the column holds text.")
-        return values
+        if variable.function in (None, "factor"):
+            return values
+        values = _as_numbers(variable, values)
+        fitted = None if fitted is None else _as_numbers(variable, fitted)
     if variable.function == "factor":
         codes, numbers = pd.factorize(values)
         return pd.Series(numbers.map("{:.15g}".format).take(codes), values.index)
@@ -64,6 +90,15 @@ def evaluate(variable: Variable, values: pd.Series, fitted: pd.Series | None = N
             "Use another function (log1p allows zero), or none."
         )
     return numbers
+
+
+def _as_numbers(variable: Variable, values: pd.Series) -> pd.Series:
+    """A function asks for the numbers that a category's levels are, as in log(dose)."""
+    if values.dtype.kind == "f":
+        return values
+    if not looks_numeric(text := values.astype(str)):
+        raise InputError(f"{variable} needs numbers, but the column holds text.")
+    return parse_numbers(text).astype(float)
 
 
 def distinct_rows(table: pd.DataFrame) -> tuple[Integers, pd.DataFrame]:

@@ -8,6 +8,7 @@ from typing import IO, Any
 
 import pandas as pd
 
+from tracks.columns.settling import settle_columns
 from tracks.gps.geodesy import PLANAR
 from tracks.reading.names import Kind
 from tracks.reading.rows import Rows
@@ -47,6 +48,8 @@ class Dataset:
         Small grids of elevations to draw, and a polygon as well-known text, if they were given.
     doubles
         Where several raters' scorings are kept: a rater and her observation, then another's of it.
+    column_kinds
+        For each covariate: `identifier`, `category`, `quantity`, `time` or `place`.
     """
 
     kind: Kind
@@ -66,6 +69,7 @@ class Dataset:
     relief: pd.DataFrame = field(default_factory=pd.DataFrame)
     area: str | None = None
     doubles: list[list[str]] = field(default_factory=list)
+    column_kinds: dict[str, str] = field(default_factory=dict)
 
     @property
     def timezone(self) -> str:
@@ -87,7 +91,11 @@ class Dataset:
 
     def outline(self) -> dict[str, Any]:
         """Enough to tell whether an analysis applies."""
-        names = {"columns": self.roles, "covariates": list(self.covariates.columns)}
+        names = {
+            "columns": self.roles,
+            "covariates": list(self.covariates.columns),
+            "column_kinds": self.column_kinds,
+        }
         has_ground = self.kind == "gps" and bool(self.table["ground_m"].notna().any())
         facts = {"has_ground": has_ground, "on_clock": self.on_clock}
         return {"kind": self.kind, "layout": self.layout, **facts, **names}
@@ -95,6 +103,10 @@ class Dataset:
     def where(self, wanted: pd.Series) -> "Dataset":
         frames = {name: getattr(self, name)[wanted].reset_index(drop=True) for name in _BY_ROW}
         return replace(self, **frames)
+
+    def with_column_kinds(self) -> "Dataset":
+        settled = settle_columns(self.covariates, self.roles, self.options.get("column_kind", ()))
+        return replace(self, covariates=settled.covariates, column_kinds=settled.kinds)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -115,7 +127,8 @@ class Dataset:
             with opener(f"{name}.parquet") as stream:
                 frames[name] = pd.read_parquet(stream)
         frames["covariates"] = frames["covariates"].reindex(frames["table"].index)
-        return cls(**facts, **frames)
+        dataset = cls(**facts, **frames)
+        return dataset if "column_kinds" in facts else dataset.with_column_kinds()
 
 
 def assemble(rows: Rows, table: pd.DataFrame, measured: Collection[str], **facts: Any) -> Dataset:

@@ -75,7 +75,7 @@ def read_files(
         dataset = (read_fixes if kind == "gps" else read_bouts)(rows, animals)
     except CellError as error:
         raise error.placed(*rows.origin.loc[error.row, ["file", "row"]]) from error
-    dataset = _with_maps(dataset, files, rows.options.download_terrain)
+    dataset = _with_maps(dataset.with_column_kinds(), files, rows.options.download_terrain)
     checksums = {}
     for file in files:
         with file.path.open("rb") as stream:

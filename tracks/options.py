@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import ValidationError, field_validator
 
+from tracks.columns.vocabulary import COLUMN_KINDS
 from tracks.errors import InputError, describe_invalid, quoted
 from tracks.reading.names import ALL_ROLES, Kind, offset_in
 from tracks.settings import (
@@ -67,6 +68,9 @@ class ReadOptions(Frozen):
     )
     frame_rate: float | None = setting(
         "Frame rate", "Frames a second.", only=ETHOGRAM, gt=1e-6, le=1e6
+    )
+    column_kind: Texts = setting(
+        "Kinds of columns", "NAME=KIND: identifier, category, quantity, time or place.", ()
     )
 
     only_animal: Texts = setting("Only these animals", "Their ids.", ())
@@ -155,6 +159,16 @@ class ReadOptions(Frozen):
     def _check_pairs(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
         for text in texts:
             split_pair(text, "a name, =, and a value")
+        return texts
+
+    @field_validator("column_kind")
+    @classmethod
+    def _check_column_kinds(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
+        for text in texts:
+            if (kind := split_pair(text, "a column, =, and its kind")[1]) not in COLUMN_KINDS:
+                raise ValueError(
+                    f"'{kind}' is not a kind of column. Use one of: {' '.join(COLUMN_KINDS)}."
+                )
         return texts
 
     @field_validator("min_bout")

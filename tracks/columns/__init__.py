@@ -1,0 +1,1 @@
+"""What a dataset's covariates are: their kinds, and their mistyped cells."""
