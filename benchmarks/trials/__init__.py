@@ -1,0 +1,1 @@
+"""Studies as they are really run, fitted with default settings, and scored by what a user reads."""
