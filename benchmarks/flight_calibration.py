@@ -20,7 +20,6 @@ from threadpoolctl import threadpool_limits
 import analysis
 import tracks
 from analysis.budgets.comparison import compare
-from analysis.budgets.decoded import decoded_budget
 from analysis.budgets.timelines import decoded_timeline
 from analysis.movement.decoding import step_states
 from analysis.movement.flight.preset import EMISSIONS
@@ -76,9 +75,12 @@ def run_study(seed):
     states = step_states(decoded).merge(
         fixes, left_on=["animal", "start"], right_on=["individual-local-identifier", "start"]
     )
-    budget = decoded_budget(
-        decoded.setup.steps[[]], decoded.paths, decoded.probabilities, decoded.states
-    )
+    # The shares of these very tracks, whose only doubt is that about the states.
+    shares = [
+        np.bincount(path, minlength=len(decoded.states)) / len(path) for path in decoded.paths
+    ]
+    lower, upper = np.quantile(shares, [0.025, 0.975], axis=0, method="weibull")
+    budget = pd.DataFrame({"state": decoded.states, "lower": lower, "upper": upper})
     budget = budget.assign(
         parameter="budget",
         level=budget["state"],

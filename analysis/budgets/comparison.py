@@ -10,8 +10,8 @@ from analysis.budgets.groups import budget_groups
 from analysis.budgets.observed import observed_budget, observed_transitions
 from analysis.budgets.share_model import ShareFit, design_for, fit_shares, unit_log_likelihoods
 from analysis.budgets.spec import SIMPLER, BudgetSpec
-from analysis.budgets.timelines import decoded_timeline, observed_timeline
-from analysis.budgets.units import Timeline, Units, make_units
+from analysis.budgets.timelines import Circumstances, Timeline, decoded_timeline, observed_timeline
+from analysis.budgets.units import Units, make_units
 from analysis.exploring.timeline import bout_timeline
 from analysis.formulas import Formula, parse_formula, simpler_formulas
 from analysis.mixed.effects import random_effects
@@ -46,7 +46,7 @@ def fit_budget(dataset: Dataset, spec: BudgetSpec, saved: Saved | None, report: 
 
 
 def compare(timeline: Timeline, spec: BudgetSpec, report: Report, done_before: float) -> Result:
-    formulas = _formulas(spec, timeline.columns)
+    formulas = _formulas(spec, timeline.circumstances)
     variables = list(dict.fromkeys(column for formula in formulas for column in formula.columns))
     units = make_units(timeline, variables, spec.without)
     fits = _fit_each_state(units, formulas, spec, report, done_before)
@@ -77,8 +77,8 @@ def compare(timeline: Timeline, spec: BudgetSpec, report: Report, done_before: f
     return Result(summary, tables, posterior.to_arviz())
 
 
-def _formulas(spec: BudgetSpec, columns: pd.DataFrame) -> list[Formula]:
-    units = columns[["animal", "unit"]].drop_duplicates()
+def _formulas(spec: BudgetSpec, circumstances: Circumstances) -> list[Formula]:
+    units = circumstances.columns[["animal", circumstances.observation]].drop_duplicates()
     replicated = 3 <= units["animal"].nunique() < len(units)
     main = parse_formula(spec.formula or ("1 + (1|animal)" if replicated else "1"))
     formulas = [main]

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats, Integers
+from analysis.budgets.averages import sum_by
+from analysis.budgets.timelines import Timeline
 from analysis.variables import distinct_rows, is_unknown
 from tracks import InputError
 from tracks.errors import quoted
@@ -14,29 +16,6 @@ from tracks.reading.names import plain
 
 _FEWEST_UNITS = 3
 _MOST_UNITS = 50_000
-
-
-@dataclass(frozen=True)
-class Timeline:
-    """Stretches of time in order, as rows.
-
-    Attributes
-    ----------
-    columns
-        `animal`, `unit` (its track or observation), and whatever formulas may name.
-    amounts
-        The time, or the scans, that each row gives to each state: shape (rows, states).
-    follows
-        Whether each row goes on from the one before.
-    paths
-        Draws of the rows' states, with shape (draws, rows). Observed states have one.
-    """
-
-    columns: pd.DataFrame
-    states: list[str]
-    amounts: Floats
-    follows: np.typing.NDArray[np.bool_]
-    paths: Integers
 
 
 @dataclass(frozen=True)
@@ -66,18 +45,21 @@ def make_units(timeline: Timeline, variables: Sequence[str], without: Sequence[s
             "Shares need at least two states. Leave out fewer, or name the uncoded time."
         )
 
-    usable, notes = np.ones(len(timeline.columns), dtype=bool), []
+    circumstances, lengths = timeline.circumstances, timeline.lengths
+    usable, notes = np.ones(len(circumstances.columns), dtype=bool), []
     for name in variables:
-        if (lacking := is_unknown(timeline.columns[name]).to_numpy()).any():
+        if (lacking := is_unknown(circumstances.columns[name]).to_numpy()).any():
             usable &= ~lacking
             notes.append(
                 f"{lacking.mean():.0%} of the rows have no value for '{name}', and are left out."
             )
-    columns = timeline.columns.loc[usable, list(dict.fromkeys(["animal", "unit", *variables]))]
+    columns = circumstances.columns.loc[
+        usable, list(dict.fromkeys(["animal", circumstances.observation, *variables]))
+    ]
     unit, table = distinct_rows(columns)
-    totals = pd.DataFrame(timeline.amounts[usable]).groupby(unit).sum().to_numpy()[:, wanted]
+    totals = sum_by(unit, timeline.amounts[np.flatnonzero(usable)], np.ones(len(unit)))[:, wanted]
     whole = totals.sum(axis=1, keepdims=True)
-    present = whole[:, 0] > 0.5 * timeline.amounts.sum(axis=1)[timeline.amounts.any(axis=1)].min()
+    present = whole[:, 0] > 0.5 * lengths[lengths > 0].min()
     if not _FEWEST_UNITS <= present.sum() <= _MOST_UNITS:
         raise InputError(
             f"The comparison has {present.sum():,} tracks or observations (split by the formula's "
@@ -101,7 +83,7 @@ def _memory(timeline: Timeline, wanted: np.typing.NDArray[np.bool_]) -> Floats:
     has a share over a time T with variance p (1 - p) / (T / m), where m = 4 p (1 - p) / r. Looks at
     regular times have m = 4 p (1 - p) / r - 1, and at least 1.
     """
-    lengths = timeline.amounts.sum(axis=1)
+    lengths = timeline.lengths
     path = timeline.paths[0]
     kept = wanted[path] & (lengths > 0)
     chain = np.cumsum(~timeline.follows)[kept]

@@ -4,8 +4,9 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.budgets.decoded import decoded_budget
-from analysis.budgets.groups import as_columns, budget_groups
+from analysis.budgets.groups import as_columns
+from analysis.budgets.population import groups_with, population_budget
+from analysis.budgets.timelines import decoded_timeline
 from analysis.exploring.timeline import step_timeline
 from analysis.movement import decoding, notes
 from analysis.movement.checks import predictive_checks
@@ -64,13 +65,19 @@ def describe(dataset: Dataset, decoded: Decoded) -> dict[str, Any]:
 
 
 def overview(
-    dataset: Dataset, decoded: Decoded, by: tuple[str, ...] = ()
+    dataset: Dataset,
+    decoded: Decoded,
+    by: tuple[str, ...] = (),
+    treatments: tuple[str, ...] = (),
+    grouped_by: tuple[str, ...] = (),
 ) -> dict[str, pd.DataFrame]:
     """What an analysis that builds on the states shows of them, too."""
     steps, states = decoded.setup.steps, decoding.step_states(decoded)
-    groups = budget_groups(dataset, "track", by).iloc[steps["fix"]]
+    groups = groups_with(dataset, by + treatments).iloc[steps["fix"]]
+    timeline = decoded_timeline(dataset, decoded)
+    design = timeline.circumstances.design(treatments, grouped_by)
     return {
-        "budget": decoded_budget(groups, decoded.paths, decoded.probabilities, decoded.states),
+        "budget": population_budget(timeline, groups, design),
         "timeline": step_timeline(steps, states["state"], groups, decoded.setup.rules.step_s),
         "states": states,
         "track": decoding.track(dataset, states, decoded).join(as_columns(groups)),
