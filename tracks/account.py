@@ -6,6 +6,7 @@ import pandas as pd
 
 from tracks.dataset import Dataset
 from tracks.ethograms.budgets import channels, counted, denominator
+from tracks.ethograms.uncoded import UNCODED, is_blank
 from tracks.gps.step_rules import preview_choices
 from tracks.reading.times import to_instants
 
@@ -50,7 +51,7 @@ def account(dataset: Dataset) -> dict[str, Any]:
 def behaviours(dataset: Dataset) -> list[str]:
     """All of an ethogram's, in the order in which they take their colours."""
     table = dataset.table[["behaviour", "kind"]].drop_duplicates()
-    minor = ~table["kind"].isin(["state", "scan"])
+    minor = ~table["kind"].isin(["state", "scan"]) | (table["behaviour"] == UNCODED)
     return list(table.assign(minor=minor).sort_values(["minor", "behaviour"])["behaviour"].unique())
 
 
@@ -82,7 +83,7 @@ def sketch(dataset: Dataset) -> pd.DataFrame:
         return dataset.with_own_axes(
             table[["animal", "longitude", "latitude"]].iloc[:: len(table) // _SKETCH_ROWS + 1]
         )
-    table = table[table["kind"] != "uncoded"]
+    table = table[~is_blank(table)]
     table = table[table["observation"].isin(table["observation"].unique()[:_SKETCH_LINES])]
     began_s = table.groupby("observation")["start_s"].transform("min") * dataset.on_clock
     table = table.assign(start_s=table["start_s"] - began_s)

@@ -8,12 +8,13 @@ from typing import IO, Any
 
 import pandas as pd
 
-from tracks.columns.settling import settle_columns
+from tracks.columns.settling import with_column_kinds
+from tracks.ethograms.upgrading import with_uncoded_state
 from tracks.gps.geodesy import PLANAR
 from tracks.reading.names import Kind
 from tracks.reading.rows import Rows
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _BY_ROW = ("table", "covariates", "origin")
 _FRAMES = (*_BY_ROW, "dropped_rows", "relief")
 STORED_FILES = ("dataset.json", *(f"{name}.parquet" for name in _FRAMES))
@@ -33,7 +34,8 @@ class Dataset:
         For ethograms, a row for each bout, in order of observation, channel and time: `animal`,
         `observation`, `channel`, `kind` (`state`, `out_of_sight`, `uncoded`, `point` or `scan`),
         `behaviour`, `start_s`, `duration_s`, `next` (missing where no transition was seen) and
-        `start_known`.
+        `start_known`. Uncoded time in which the animal was watched is the state `(uncoded)`; the
+        kind `uncoded` is for gaps that are no state.
     covariates, origin
         Row for row with `table`: the files' other columns as text, and the `file` and `row`.
     on_clock
@@ -104,10 +106,6 @@ class Dataset:
         frames = {name: getattr(self, name)[wanted].reset_index(drop=True) for name in _BY_ROW}
         return replace(self, **frames)
 
-    def with_column_kinds(self) -> "Dataset":
-        settled = settle_columns(self.covariates, self.roles, self.options.get("column_kind", ()))
-        return replace(self, covariates=settled.covariates, column_kinds=settled.kinds)
-
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         facts = {each.name: getattr(self, each.name) for each in fields(self)}
@@ -120,7 +118,7 @@ class Dataset:
         """`opener` opens each of the `STORED_FILES` by its name."""
         with opener("dataset.json") as stream:
             facts = json.load(stream)
-        if (version := facts.pop("format")) != FORMAT_VERSION:
+        if (version := facts.pop("format")) not in range(1, FORMAT_VERSION + 1):
             raise ValueError(f"Dataset format {version} needs a newer Ethostate.")
         frames = {}
         for name in _FRAMES:
@@ -128,7 +126,12 @@ class Dataset:
                 frames[name] = pd.read_parquet(stream)
         frames["covariates"] = frames["covariates"].reindex(frames["table"].index)
         dataset = cls(**facts, **frames)
-        return dataset if "column_kinds" in facts else dataset.with_column_kinds()
+        if version == FORMAT_VERSION:
+            return dataset
+        # Format 1 has no kinds of columns, and its gaps are no state.
+        if dataset.kind == "ethogram":
+            dataset = with_uncoded_state(dataset)
+        return with_column_kinds(dataset)
 
 
 def assemble(rows: Rows, table: pd.DataFrame, measured: Collection[str], **facts: Any) -> Dataset:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from tracks.columns.settling import with_column_kinds
 from tracks.dataset import Dataset
 from tracks.errors import CellError, InputError
 from tracks.ethograms.bouts import read_bouts
@@ -75,7 +76,7 @@ def read_files(
         dataset = (read_fixes if kind == "gps" else read_bouts)(rows, animals)
     except CellError as error:
         raise error.placed(*rows.origin.loc[error.row, ["file", "row"]]) from error
-    dataset = _with_maps(dataset.with_column_kinds(), files, rows.options.download_terrain)
+    dataset = _with_maps(with_column_kinds(dataset), files, rows.options.download_terrain)
     checksums = {}
     for file in files:
         with file.path.open("rb") as stream:

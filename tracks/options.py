@@ -4,9 +4,9 @@ import itertools
 import re
 import zoneinfo
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import ValidationError, field_validator
+from pydantic import ValidationError, field_validator, model_validator
 
 from tracks.columns.vocabulary import COLUMN_KINDS
 from tracks.errors import InputError, describe_invalid, quoted
@@ -100,17 +100,23 @@ class ReadOptions(Frozen):
         "Rater", "Whose scoring to use where several scored, or all for each.", only=ETHOGRAM
     )
     denominator: Literal["in_sight", "coded", "observation"] | None = setting(
-        "Shares are of", "Time in sight (the default), coded, or observed.", only=ETHOGRAM
+        "Shares are of", "Time in sight (the default), coded time, or all of it.", only=ETHOGRAM
     )
     uncoded_as: str | None = setting(
-        "Name for uncoded time", "Makes it a behaviour, such as other.", only=ETHOGRAM
+        "Name for uncoded time", "Such as other. By default (uncoded).", only=ETHOGRAM
+    )
+    censor_at_gaps: bool = setting(
+        "Cut bouts off at gaps",
+        "Uncoded time was not observed: it is no state, and is left out of shares.",
+        False,
+        only=ETHOGRAM,
     )
     join_within: Seconds | None = setting(
         "Join bouts within", "A longer gap is uncoded. By default 0.1s.", only=ETHOGRAM, ge=0
     )
     max_stay: Seconds | None = setting(
         "Longest stay",
-        "In an entry log, a longer wait is a pause, such as 1h.",
+        "A longer wait for the next entry or bout is a pause, such as 1h.",
         only=ETHOGRAM,
         gt=0,
     )
@@ -165,10 +171,7 @@ class ReadOptions(Frozen):
     @classmethod
     def _check_column_kinds(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
         for text in texts:
-            if (kind := split_pair(text, "a column, =, and its kind")[1]) not in COLUMN_KINDS:
-                raise ValueError(
-                    f"'{kind}' is not a kind of column. Use one of: {' '.join(COLUMN_KINDS)}."
-                )
+            split_column_kind(text)
         return texts
 
     @field_validator("min_bout")
@@ -190,6 +193,14 @@ class ReadOptions(Frozen):
         ):
             raise ValueError("The windows overlap, so some time would count twice.")
         return texts
+
+    @model_validator(mode="after")
+    def _check_gaps(self) -> Self:
+        if self.censor_at_gaps and self.uncoded_as:
+            raise ValueError(
+                "Uncoded time cannot both be a named behaviour and cut bouts off. Choose one."
+            )
+        return self
 
     @property
     def zone(self) -> str:
@@ -214,6 +225,16 @@ class ReadOptions(Frozen):
                     f"The option '{name}' does not apply to {kind} data. Leave it out, or correct "
                     "the kind of data (--kind)."
                 )
+
+
+def split_column_kind(text: str) -> tuple[str, str]:
+    """A column's own name may hold an equals sign."""
+    name, _, kind = (part.strip() for part in text.rpartition("="))
+    if not name:
+        raise ValueError(f"'{text}' cannot be understood. Write a column, =, and its kind.")
+    if kind.lower() not in COLUMN_KINDS:
+        raise ValueError(f"'{kind}' is not a kind of column. Use one of: {' '.join(COLUMN_KINDS)}.")
+    return name, kind.lower()
 
 
 def parse_options(choices: object) -> ReadOptions:

@@ -6,46 +6,31 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Integers
-from analysis.variables import in_natural_order
+from analysis.variables import in_natural_order, kinds_of
 from tracks import Dataset
-from tracks.reading.names import words
 from tracks.reading.numbers import is_missing, looks_numeric, parse_numbers
 
 BY = "by "
 _MOST_LEVELS = 24
 _MOST_COVARIATES = 16
 _BLANK = "(blank)"
-# Such as deploy-on-latitude: as a group, its levels would put a nest into every report.
-_PLACES = {
-    "lat",
-    "latitude",
-    "lon",
-    "long",
-    "lng",
-    "longitude",
-    "easting",
-    "northing",
-    "utm",
-    "x",
-    "y",
-    "coordinates",
-    "geometry",
-}
 
 
 def budget_groups(dataset: Dataset, unit: str, asked: Sequence[str] = ()) -> pd.DataFrame:
     """For each row: `animal`, the columns that were `asked` for, and others with a few classes.
 
     A column that changes within a unit must be words, and in an ethogram is left out: there it is
-    usually another name for the behaviour.
+    usually another name for the behaviour. A quantity has no classes, and is cut into quartiles
+    only if it is asked for. A place's levels would put a nest into every report.
     """
     table, covariates = dataset.table, dataset.covariates
+    kinds = kinds_of(dataset)
     groups = {"animal": table["animal"]}
     timely = ["hour"] if dataset.kind == "gps" else ["window"] * ("window" in dataset.options)
     for name in dict.fromkeys([*asked, *(name for name in timely if name in covariates)]):
-        groups[name] = _classes(
-            table[name] if name in ("animal", "track") else covariates[name], name in asked
-        )
+        values = table[name] if name in ("animal", "track") else covariates[name]
+        is_measure = name in asked and kinds.get(name) in ("quantity", "place")
+        groups[name] = _classes(values, is_measure)
     units = table.groupby(["animal", unit]).ngroup()
     measured = {
         "all",
@@ -55,7 +40,7 @@ def budget_groups(dataset: Dataset, unit: str, asked: Sequence[str] = ()) -> pd.
     for name, values in covariates.items():
         if (
             name in measured
-            or _PLACES.intersection(words(name))
+            or kinds[name] in ("quantity", "place")
             or len(groups) > _MOST_COVARIATES
             or not 2 <= values.head(2000).nunique() + 1 <= _MOST_LEVELS + 1
         ):
@@ -81,13 +66,8 @@ def as_columns(groups: pd.DataFrame) -> pd.DataFrame:
     return groups.drop(columns="animal").add_prefix(BY).astype("category").reset_index(drop=True)
 
 
-def _classes(values: pd.Series, may_be_measure: bool) -> pd.Series:
-    if (
-        values.name == "animal"
-        or not may_be_measure
-        or values.nunique() <= _MOST_LEVELS
-        or not looks_numeric(values)
-    ):
+def _classes(values: pd.Series, is_measure: bool) -> pd.Series:
+    if not is_measure or values.nunique() <= _MOST_LEVELS or not looks_numeric(values):
         return values.replace("", _BLANK)
     numbers = parse_numbers(values)
     quartile = pd.qcut(numbers, 4, labels=False, duplicates="drop")

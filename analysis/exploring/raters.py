@@ -8,6 +8,7 @@ import scipy.sparse
 from scipy.sparse.csgraph import connected_components
 
 from tracks import Dataset
+from tracks.ethograms.uncoded import is_blank
 
 _COLUMNS = ["rater", "versus", "behaviour", "observations", "seconds", "first", "second", "both"]
 
@@ -71,8 +72,8 @@ def _shared_time(
     )
     rows = [("", 1, max(end_s - start_s, 0.0), 0.0, 0.0, 0.0)]
     for behaviour in {
-        *one["behaviour"][one["kind"] != "uncoded"],
-        *other["behaviour"][other["kind"] != "uncoded"],
+        *one["behaviour"][~is_blank(one)],
+        *other["behaviour"][~is_blank(other)],
     }:
         first, second = (
             np.searchsorted(np.sort(own["start_s"]), edges[:-1], "right")

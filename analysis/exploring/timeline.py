@@ -5,6 +5,7 @@ import pandas as pd
 
 from analysis.budgets.groups import as_columns
 from tracks import Dataset
+from tracks.ethograms.uncoded import is_blank
 
 
 def bout_timeline(dataset: Dataset, groups: pd.DataFrame) -> pd.DataFrame:
@@ -20,7 +21,7 @@ def bout_timeline(dataset: Dataset, groups: pd.DataFrame) -> pd.DataFrame:
         ),
         state=bouts["behaviour"],
     )
-    return table.join(as_columns(groups))[bouts["kind"] != "uncoded"].reset_index(drop=True)
+    return table.join(as_columns(groups))[~is_blank(bouts)].reset_index(drop=True)
 
 
 def run_starts(states: pd.Series, others: pd.DataFrame) -> np.typing.NDArray[np.int64]:

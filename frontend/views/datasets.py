@@ -43,7 +43,9 @@ def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
         return render(request, "frontend/dataset.html", context)
 
     preview, sent = previewed.preview, request.POST or None
-    columns = ReadingForm(sent, preview, reading.options)
+    summaries = dataset.readings.filter(summary__isnull=False).values_list("summary", flat=True)
+    kinds = (reading.summary or summaries.first() or {}).get("column_kinds", {})
+    columns = ReadingForm(sent, preview, reading.options, kinds)
     outline = reading.summary or {"kind": preview["kind"], "layout": ""}
     models = models_for(outline)
     model = request.GET["model"] if request.GET.get("model") in models else models[0]
@@ -60,7 +62,7 @@ def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
         "settings": settings,
         "models": [(name, TITLES[name][0]) for name in models],
         "purpose": TITLES[model][1],
-        "header": [(name, roles.get(name)) for name in preview["columns"]],
+        "header": [(name, roles.get(name), kinds.get(name)) for name in preview["columns"]],
         "rows": preview["rows"],
     }
     status = 400 if columns.errors or settings.errors else 200

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import tracks
-from tests.tracks.shapes import budget, said
+from tests.tracks.shapes import budget, said, shares
 
 pytestmark = pytest.mark.reference
 
@@ -95,6 +95,35 @@ def test_mice_with_three_raters(read, rater, expected):
     assert budget(mice, "animal", "behaviour")["OFT_11", "Supported"] == pytest.approx(
         expected, abs=5e-4
     )
+
+
+def test_the_rated_mice_rear_briefly_and_for_a_small_share_of_the_time(read):
+    mice = read("ethograms/mice_three_raters.csv")
+    rears = mice.table[mice.table["behaviour"] == "Supported"]
+    assert (len(rears), rears["next"].count(), rears["start_known"].sum()) == (1016,) * 3
+    assert shares(mice)["Supported"] == pytest.approx(0.15, abs=0.005)
+
+
+def test_each_hen_is_in_one_pen_despite_mistyped_cells(read):
+    hens = read("ethograms/hens_zones.csv")
+    assert hens.covariates.groupby("BirdID")["PenID"].nunique().max() == 1
+    assert "'0' as '5' (hens_zones.csv row 1470)" in said(hens)
+
+
+@pytest.mark.parametrize(
+    ("path", "options", "kinds"),
+    [
+        ("ethograms/hens_zones.csv", {}, {"PenID": "identifier", "Date": "time"}),
+        ("ethograms/flies.csv", {"time_unit": "ms"}, {"temp": "quantity", "predator": "category"}),
+        ("gps/oystercatchers_movebank.csv", {}, {"tag-local-identifier": "identifier"}),
+        ("gps/gull_uvabits.csv", {}, {"location": "place", "x_speed": "quantity"}),
+        ("reference/kidney.csv", {"time_unit": "d"}, {"age": "quantity", "disease": "category"}),
+        ("reference/haggis.csv", {"crs": "planar"}, {"temp": "quantity", "slope": "quantity"}),
+        ("trials/coded_treatment.csv", {}, {"drug": "category"}),
+    ],
+)
+def test_kinds_of_columns(read, path, options, kinds):
+    assert kinds.items() <= read(path, **options).column_kinds.items()
 
 
 def test_chickens_in_zoomonitor(read):

@@ -10,12 +10,12 @@ def bouts(dataset):
 
 
 def budget(dataset, *keys):
-    """Bouts and seconds, by behaviour or by these keys."""
+    """Coded bouts and their seconds, by behaviour or by these keys."""
     rows = tracks.summarise(dataset)["budget" if keys else "totals"]
     return {
         tuple(row[key] for key in keys) or row["behaviour"]: (row["bouts"], row["seconds"])
         for row in rows
-        if row["kind"] != "uncoded"
+        if row["kind"] != "uncoded" and row["behaviour"] != "(uncoded)"
     }
 
 

@@ -91,7 +91,7 @@ def test_the_summary_is_the_sum_of_the_bouts(read):
 
 def test_a_behaviour_left_on_at_the_end_is_a_censored_bout(read):
     dataset = read("Time,Behavior,Status\n1,s,START\n3,s,STOP\n5,s,START\n9,p,POINT\n")
-    assert bouts(dataset) == [("s", 2, "cut off"), ("s", 4, "cut off")]
+    assert bouts(dataset) == [("s", 2, "(uncoded)"), ("(uncoded)", 2, "s"), ("s", 4, "cut off")]
     assert "1 starts have no stop (the first is in file.csv row 4)" in said(dataset)
 
 
@@ -104,7 +104,7 @@ def test_events_just_past_the_videos_end_are_cut_off_and_listed(read):
 
 
 @pytest.mark.parametrize(
-    ("denominator", "seconds"), [(None, 169.5), ("coded", 189.5), ("observation", 200)]
+    ("denominator", "seconds"), [(None, 180), ("coded", 189.5), ("observation", 200)]
 )
 def test_the_denominator_is_shown_and_can_be_chosen(read, denominator, seconds):
     dataset = read(BOUTS, denominator=denominator)

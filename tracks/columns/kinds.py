@@ -15,7 +15,7 @@ _BY_ROLE: dict[str, ColumnKind] = {
     **dict.fromkeys(["behaviour", "label", "channel", "fix_type"], "category"),
     "date": "time",
 }
-_FEW_LEVELS = 10
+FEW_LEVELS = 10
 _MOST_NAMED_CLASSES = 30
 _SAMPLE_LEVELS = 2000
 _SERIAL = r"\d{6,}"
@@ -30,9 +30,8 @@ _YES_OR_NO = ("yes", "no", "y", "n", "true", "false")
 def guess_column_kind(values: pd.Series, roles: Mapping[str, str]) -> ColumnKind:
     """`values` is a column of text, under its name."""
     name = str(values.name)
-    for role, kind in _BY_ROLE.items():
-        if roles.get(role) == name:
-            return kind
+    if kind := kind_by_role(name, roles):
+        return kind
     levels = known_levels(values)
     numeric = looks_numeric(levels)
     levels, parts = levels.head(_SAMPLE_LEVELS), name_parts(name)
@@ -45,6 +44,10 @@ def guess_column_kind(values: pd.Series, roles: Mapping[str, str]) -> ColumnKind
     if numeric or levels.empty:
         return _kind_of_numbers(parts, levels)
     return "time" if _is_written_time(parts, levels) else "category"
+
+
+def kind_by_role(name: str, roles: Mapping[str, str]) -> ColumnKind | None:
+    return next((kind for role, kind in _BY_ROLE.items() if roles.get(role) == name), None)
 
 
 def holds_classes(values: pd.Series, kind: str) -> bool:
@@ -98,7 +101,7 @@ def _names_a_unit(parts: list[str]) -> bool:
 
 def _kind_of_numbers(parts: list[str], levels: pd.Series) -> ColumnKind:
     numbers = parse_numbers(levels).drop_duplicates()
-    whole, few = _are_whole(levels), len(numbers) <= _FEW_LEVELS
+    whole, few = _are_whole(levels), len(numbers) <= FEW_LEVELS
     subject = [part for part in parts if part not in vocabulary.NUMBERINGS | vocabulary.LABELS]
     last = subject[-1] if subject else ""
     if last in vocabulary.CLASSES | {"group"} or "dose" in parts:

@@ -1,53 +1,94 @@
-"""Giving each covariate its kind, and each of its levels one spelling."""
+"""Giving each covariate its kind, each of its levels one spelling, and mending mistyped cells."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from tracks.columns.kinds import guess_column_kind, known_levels
+from tracks.columns.cells import list_cells
+from tracks.columns.kinds import guess_column_kind, kind_by_role, known_levels
+from tracks.columns.stray_levels import mend_levels
+from tracks.columns.stray_text import mend_numbers, note_mixture, stray_text
 from tracks.errors import InputError, quoted
-from tracks.reading.names import find_column
-from tracks.reading.numbers import looks_numeric
-from tracks.settings import split_pair
+from tracks.options import split_column_kind
+from tracks.reading.names import find_column, plain
+from tracks.reading.numbers import is_number, looks_numeric
+
+if TYPE_CHECKING:
+    from tracks.dataset import Dataset
+
+# These follow from the time or the behaviour, and so may change at any row.
+_DERIVED = ("year", "date", "hour", "season", "window", "modifier")
 
 
-class Settled(NamedTuple):
-    covariates: pd.DataFrame
-    kinds: dict[str, str]
+def with_column_kinds(dataset: "Dataset") -> "Dataset":
+    chosen, units = _chosen_kinds(dataset), _units(dataset)
+    covariates, kinds, assumptions = dataset.covariates.copy(deep=False), {}, [*dataset.assumptions]
+    for name, values in dataset.covariates.items():
+        if fixed := kind_by_role(name, dataset.roles):
+            kinds[name] = fixed
+            continue
+        covariates[name], kinds[name], notes = _settle(
+            values, chosen.get(name), units, dataset.origin
+        )
+        assumptions += notes
+    return replace(dataset, covariates=covariates, column_kinds=kinds, assumptions=assumptions)
 
 
-def settle_columns(
-    covariates: pd.DataFrame, roles: Mapping[str, str], corrections: Sequence[str]
-) -> Settled:
-    """`corrections` are written NAME=KIND."""
-    chosen = _chosen_kinds(corrections, list(covariates.columns))
-    covariates, kinds = covariates.copy(deep=False), {}
-    for name, values in covariates.items():
-        kinds[name] = chosen.get(name) or guess_column_kind(values, roles)
-        if chosen.get(name) == "quantity" and not looks_numeric(known_levels(values)):
-            raise InputError(f"Column '{name}' holds text, so it cannot be a quantity.")
-        if name not in roles.values():
-            covariates[name] = _spelled_alike(values, kinds[name])
-    return Settled(covariates, kinds)
+def _settle(
+    values: pd.Series, chosen: str | None, units: pd.DataFrame, origin: pd.DataFrame
+) -> tuple[pd.Series, str, list[str]]:
+    """A column's values, its kind, and what was assumed."""
+    strays, notes = stray_text(values), []
+    kind = chosen or guess_column_kind(values.drop(strays.index) if len(strays) else values, {})
+    values = _spelled_alike(values, kind)
+    if plain(str(values.name)) not in _DERIVED:
+        values, notes = mend_levels(values, kind, units, origin)
+    if len(strays) and chosen != "category":
+        values, more = mend_numbers(values, kind, origin)
+        notes += more
+    if notes:
+        kind = chosen or guess_column_kind(values, {})
+        values = _spelled_alike(values, kind)
+    if chosen == "quantity":
+        _refuse_text(values, origin)
+    elif chosen is None and kind == "category":
+        notes += note_mixture(values, origin)
+    return values, kind, notes
 
 
-def _chosen_kinds(corrections: Sequence[str], columns: list[str]) -> dict[str, str]:
-    chosen = {}
-    for text in corrections:
-        name, kind = split_pair(text, "NAME=KIND")
-        if (column := find_column(name, columns)) is None:
+def _chosen_kinds(dataset: "Dataset") -> dict[str, str]:
+    chosen, columns = {}, list(dataset.covariates.columns)
+    for name, kind in map(split_column_kind, dataset.options.get("column_kind", ())):
+        # A column's number in the file is not its number among the covariates.
+        column = name if name in columns else None if name.isdigit() else find_column(name, columns)
+        if column is None:
             raise InputError(
-                f"There is no covariate '{name}' to give a kind to. "
+                f"There is no covariate '{name}' to give a kind to (--column-kind). "
                 f"Choose among {quoted(columns, 40)}."
+            )
+        if (fixed := kind_by_role(column, dataset.roles)) not in (None, kind):
+            role = next(role for role, each in dataset.roles.items() if each == column)
+            raise InputError(
+                f"Column '{column}' holds the {role}, so its kind is {fixed}. To change that, give "
+                f"the role to another column (--column {role}=NAME)."
             )
         chosen[column] = kind
     return chosen
 
 
+def _units(dataset: "Dataset") -> pd.DataFrame:
+    """Numbers for the animal and the observation or track, once for each row of the files."""
+    table, part = dataset.table, "track" if dataset.kind == "gps" else "observation"
+    if dataset.kind != "gps":
+        table = table[~dataset.origin.duplicated()]
+    parts = table.groupby(["animal", part]).ngroup()
+    return pd.DataFrame({"animal": pd.factorize(table["animal"])[0], part: parts})
+
+
 def _spelled_alike(values: pd.Series, kind: str) -> pd.Series:
     """Spreadsheets write 1 as 1.0. Pens 1.1 and 1.10 may differ, but doses do not."""
-    if kind in ("quantity", "place"):
+    if kind in ("quantity", "place") or not values.str.contains(".", regex=False).any():
         return values
     levels = known_levels(values)
     short = levels.str.replace(r"^(-?\d+)\.0*$", r"\1", regex=True)
@@ -57,3 +98,12 @@ def _spelled_alike(values: pd.Series, kind: str) -> pd.Series:
         short = short.where(short.isin(levels), levels)
     respelled = dict(zip(levels[short != levels], short[short != levels], strict=True))
     return values.map(respelled).fillna(values).astype(str) if respelled else values
+
+
+def _refuse_text(values: pd.Series, origin: pd.DataFrame) -> None:
+    levels = known_levels(values)
+    if len(words := levels[~is_number(levels)]):
+        raise InputError(
+            f"Column '{values.name}' cannot be a quantity, because it holds text such as "
+            f"{list_cells(words.head(3), origin)}. Correct those cells, or choose another kind."
+        )

@@ -34,6 +34,7 @@ MEASURES = _set_of(
     "pdop satellites strength signalstrength salinity ndvi odba vedba "
     "kg mg cm mm km ms sec seconds minutes hours days weeks months years"
 )
+REMARKS = _set_of("comment comments note notes remark remarks flag modifier modifiers outlier")
 DATES = _set_of("date datetime timestamp day night week month year doy yday jday weekday")
 HOURS = _set_of("hour hr")
 COORDINATES = _set_of(

@@ -5,6 +5,7 @@ import re
 import pandas as pd
 
 from tracks.errors import InputError, quoted, refuse_cells
+from tracks.options import ReadOptions
 from tracks.reading.names import find_column, plain
 from tracks.reading.roles import scan_columns
 from tracks.reading.rows import Rows, spelling_key
@@ -13,7 +14,7 @@ from tracks.reading.selection import rows_with
 MAX_BEHAVIOURS = 1000
 _ON, _OFF = ["1", "1.0", "1,0", "true"], ["0", "0.0", "0,0", "false", ""]
 # NA and None are not among these, because some people's behaviours are called so.
-_NOT_APPLICABLE = ["N/A", "n/a", "#N/A"]
+NOT_APPLICABLE = ["N/A", "n/a", "#N/A"]
 _UNSEEN = re.compile(
     r"outof(sight|view|frame|cameraview)|not(visible|insight|inview|seen|observable)|oos|oov|"
     r"invisible|off(screen|camera)|unobservable|nonvisible"
@@ -59,12 +60,15 @@ def name_behaviours(
         rows.merge_spellings(
             [rows.roles[role] for role in ("behaviour", "next") if role in rows.roles]
         )
-        entries["behaviour"] = rows.text("behaviour").replace(_NOT_APPLICABLE, "")
+        entries["behaviour"] = rows.text("behaviour").replace(NOT_APPLICABLE, "")
     for name, value in left_out:
         # Its time stays, as uncoded: the behaviour before it must not seem to go on.
         unwanted = rows_with(rows, rows.roles["behaviour"], value).reindex(
             entries.index, fill_value=False
         )
+        if not rows.options.censor_at_gaps:
+            # Time out of sight is in no share as it is, and must not turn into a state.
+            unwanted &= kinds_of(rows.options, entries["behaviour"]) != "out_of_sight"
         rows.drop(unwanted, f"left out by {find_column(name, rows.columns)}")
         entries["behaviour"] = entries["behaviour"].mask(unwanted, "")
     if rows.options.split_modifiers:
@@ -81,7 +85,7 @@ def name_behaviours(
     if doubtful := [name for name in names if name.lower() in ("na", "nan", "none", "null", "-")]:
         rows.assume(f"{quoted(doubtful)} counts as a behaviour. If it means none, leave it out.")
     entries["behaviour"] = renamed(rows, entries["behaviour"])
-    entries["kind"] = kinds_of(rows, entries["behaviour"])
+    entries["kind"] = kinds_of(rows.options, entries["behaviour"])
     if len(unseen := entries["behaviour"][entries["kind"] == "out_of_sight"].unique()):
         rows.assume(f"{quoted(sorted(unseen))} is time out of sight, and never a transition.")
     return entries.reset_index(drop=True)
@@ -96,10 +100,10 @@ def renamed(rows: Rows, behaviours: pd.Series) -> pd.Series:
     return behaviours.replace(changes) if changes else behaviours
 
 
-def kinds_of(rows: Rows, behaviours: pd.Series) -> pd.Series:
+def kinds_of(options: ReadOptions, behaviours: pd.Series) -> pd.Series:
     names = pd.Series(behaviours.dropna().unique(), dtype=str)
     unseen = names.map(lambda name: bool(_UNSEEN.fullmatch(plain(name)))).astype(bool)
-    for pattern in rows.options.out_of_sight:
+    for pattern in options.out_of_sight:
         unseen |= fits_pattern(names, pattern)
     kinds = pd.Series("state", behaviours.index).mask(
         behaviours.isin(names[unseen]), "out_of_sight"

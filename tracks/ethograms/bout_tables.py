@@ -50,7 +50,7 @@ def _with_stated_next(rows: Rows, pieces: pd.DataFrame) -> pd.DataFrame:
     following = renamed(rows, pieces["row"].map(stated))
     return pieces.assign(
         next=following,
-        cut=kinds_of(rows, following) != "state",
+        cut=kinds_of(rows.options, following) != "state",
         reentry=pieces["row"].map(stated == own),
     )
 

@@ -10,10 +10,13 @@ import pandas as pd
 
 from tracks.dataset import Dataset, assemble
 from tracks.ethograms import linking, windows
-from tracks.ethograms.channels import assign_channels
+from tracks.ethograms.channels import assign_channels, in_order
+from tracks.ethograms.coding import Coding
 from tracks.ethograms.entries import read_entries
 from tracks.ethograms.flicker import absorb_flicker
+from tracks.ethograms.gaps import end_at_every_stop, judge_gaps
 from tracks.ethograms.layouts import choose_layout, to_pieces
+from tracks.ethograms.left_out import count_left_out_after, telling_columns
 from tracks.ethograms.survival_tables import as_stays
 from tracks.ethograms.uncoded import fill_gaps
 from tracks.reading.derived import with_calendar
@@ -33,18 +36,22 @@ def read_bouts(rows: Rows, sheet: Sheet | None) -> Dataset:
     pieces = to_pieces(rows, entries, layout, on_clock)
     lasting = ~pieces["kind"].isin(["point", "scan"]) & (layout != "scans")
     instants, states = pieces[~lasting], pieces[lasting]
+    tolerance_s = linking.tolerance_s(rows.options, states, layout)
+    coding = Coding(layout, on_clock, rows.roles, rows.options, tolerance_s)
     if len(states):
-        tolerance_s = linking.tolerance_s(rows, states, layout)
-        states = assign_channels(rows, states, tolerance_s)
-        states = fill_gaps(rows, states, instants, tolerance_s)
+        states = assign_channels(rows, states.assign(left_out=_left_out(rows, states)), tolerance_s)
+        states, notes = judge_gaps(fill_gaps(states, instants, tolerance_s), instants, coding)
+        rows.assume(*notes)
         states = absorb_flicker(rows, linking.link(rows, states, layout, tolerance_s))
+        if repeats := linking.count_repeats(states):
+            rows.assume(
+                f"{repeats:,} rows repeat the behaviour before them, and continue its bout."
+            )
 
     spans = windows.wanted_spans(rows.options, pieces, on_clock)
     windows.drop_rows_outside(rows, pd.concat([states, instants]), spans)
-    bouts = pd.concat([linking.merge(rows, states), instants], ignore_index=True)
-    bouts = windows.clip(bouts, spans).sort_values(
-        ["observation", "channel", "start_s", "end_s"], kind="stable"
-    )
+    states = end_at_every_stop(linking.merge(states), coding)
+    bouts = in_order(windows.clip(pd.concat([states, instants], ignore_index=True), spans))
     # Times since 1970 carry rounding errors of under a microsecond.
     bouts = bouts.assign(duration_s=bouts["end_s"] - bouts["start_s"]).set_index("row")
     table = bouts[_COLUMNS].round({"start_s": 6, "duration_s": 6}).astype({"next": str})
@@ -59,6 +66,15 @@ def read_bouts(rows: Rows, sheet: Sheet | None) -> Dataset:
         covariates=_more_covariates(dataset, bouts.reset_index()),
         doubles=[first + second for first, second in doubles if len(first + second) == 4],
     )
+
+
+def _left_out(rows: Rows, pieces: pd.DataFrame) -> pd.Series | int:
+    if not rows.options.leave_out:
+        return 0
+    numbers = pd.Index(pieces["row"].unique()).intersection(rows.index)
+    cells = pd.DataFrame({name: rows.column(name) for name in telling_columns(rows.roles)}, numbers)
+    counts = count_left_out_after(rows.origin.loc[numbers], cells, rows.dropped_rows(), rows.roles)
+    return pieces["row"].map(counts).fillna(0)
 
 
 def _more_covariates(dataset: Dataset, bouts: pd.DataFrame) -> pd.DataFrame:

@@ -4,9 +4,10 @@ import pandas as pd
 
 from tracks.dataset import Dataset
 from tracks.errors import InputError, quoted
+from tracks.ethograms.uncoded import UNCODED
 
 DENOMINATORS = {
-    "in_sight": "what was coded with the animal in sight",
+    "in_sight": "the time observed with the animal in sight",
     "coded": "all that was coded, in sight or not",
     "observation": "each observation's time from its first event to its last",
 }
@@ -28,12 +29,17 @@ def counted(dataset: Dataset) -> pd.Series:
     if dataset.layout == "scans":
         scans = table.groupby(["observation", "channel", "start_s"])["kind"]
         amounts = 1 / scans.transform("size")
-    return amounts.where(table["kind"].isin(_COUNTED_KINDS[denominator(dataset)]))
+    return amounts.where(_counts_in(table, denominator(dataset)))
+
+
+def _counts_in(table: pd.DataFrame, whole: str) -> pd.Series:
+    counts = table["kind"].isin(_COUNTED_KINDS[whole])
+    return counts & (table["behaviour"] != UNCODED) if whole == "coded" else counts
 
 
 def channels(dataset: Dataset) -> dict[str, list[str]]:
     """Each channel's behaviours, from the channel with the most coded time down."""
-    coded = dataset.table[dataset.table["kind"].isin(_COUNTED_KINDS["coded"])].groupby("channel")
+    coded = dataset.table[_counts_in(dataset.table, "coded")].groupby("channel")
     order = coded["duration_s"].sum().sort_values(ascending=False, kind="stable").index
     behaviours = coded["behaviour"].unique()
     return {name: sorted(behaviours[name]) for name in order}

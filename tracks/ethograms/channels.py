@@ -8,15 +8,16 @@ from tracks.reading.rows import Rows
 
 # A behaviour that spends less of its time than this beside a channel's overlaps only by slips.
 _SLIPS = 0.2
+STREAM = ["observation", "channel"]
 
 
 def assign_channels(rows: Rows, pieces: pd.DataFrame, tolerance_s: float) -> pd.DataFrame:
     """Returns the pieces in order of observation, channel and time."""
-    pieces = _sorted(pieces.assign(channel=pieces["channel"].replace("", "1")))
+    pieces = in_order(pieces.assign(channel=pieces["channel"].replace("", "1")))
     if "channel" not in rows.roles and (_overlaps_s(pieces) > tolerance_s).any():
         channels = _group(pieces[pieces["kind"] != "uncoded"], tolerance_s)
         names = {name: str(at + 1) for at, members in enumerate(channels) for name in members}
-        pieces = _sorted(pieces.assign(channel=pieces["behaviour"].map(names).fillna("1")))
+        pieces = in_order(pieces.assign(channel=pieces["behaviour"].map(names).fillna("1")))
         if len(channels) > 1:
             listing = "; ".join(
                 f"{at + 1}: {quoted(sorted(each), 6)}" for at, each in enumerate(channels)
@@ -42,10 +43,9 @@ def assign_channels(rows: Rows, pieces: pd.DataFrame, tolerance_s: float) -> pd.
     return pieces
 
 
-def _sorted(pieces: pd.DataFrame) -> pd.DataFrame:
+def in_order(pieces: pd.DataFrame) -> pd.DataFrame:
     # Entries at one time have no length, and stay in the order of the file.
-    order = ["observation", "channel", "start_s", "end_s"]
-    return pieces.sort_values(order, kind="stable", ignore_index=True)
+    return pieces.sort_values([*STREAM, "start_s", "end_s"], kind="stable", ignore_index=True)
 
 
 def reached_s(pieces: pd.DataFrame) -> pd.Series:

@@ -2,21 +2,26 @@
 
 import pandas as pd
 
-from tracks.ethograms.channels import reached_s
-from tracks.options import EthogramLayout
+from tracks.ethograms.channels import STREAM, reached_s
+from tracks.ethograms.uncoded import UNCODED
+from tracks.options import EthogramLayout, ReadOptions
 from tracks.reading.rows import Rows
 
 _TOLERANCE_S = 0.1
 _EXACT_S = 1e-5
 
 
-def tolerance_s(rows: Rows, pieces: pd.DataFrame, layout: EthogramLayout) -> float:
+def tolerance_s(options: ReadOptions, pieces: pd.DataFrame, layout: str) -> float:
     """Bouts join across a video frame or two, or across one tick of a clock that counts seconds."""
     if layout in ("entries", "frames"):
         return _EXACT_S
-    if rows.options.join_within is not None:
-        return rows.options.join_within
+    if options.join_within is not None:
+        return options.join_within
     return 1.0 if (pieces[["start_s", "end_s"]] % 1 == 0).all(axis=None) else _TOLERANCE_S
+
+
+def is_nested(pieces: pd.DataFrame, tolerance: float) -> pd.Series:
+    return (reached_s(pieces) - pieces["end_s"]).round(6) > tolerance
 
 
 def link(
@@ -26,20 +31,21 @@ def link(
 
     A piece that lies wholly inside another leads nowhere, and is put at the end.
     """
-    nested = (reached_s(pieces) - pieces["end_s"]).round(6) > tolerance
+    nested = is_nested(pieces, tolerance)
     pieces = pd.concat([pieces[~nested], pieces[nested].assign(cut=True)], ignore_index=True)
     following = pieces.shift(-1)
     gap_s = (following["start_s"] - pieces["end_s"]).round(6)
-    stream = ["observation", "channel"]
-    runs_on = (following[stream] == pieces[stream]).all(axis=1) & (gap_s <= tolerance)
+    runs_on = (following[STREAM] == pieces[STREAM]).all(axis=1)
+    runs_on &= (gap_s <= tolerance) | pieces["bridged"]
     runs_on &= ~pieces["cut"] & (pieces.index < (~nested).sum() - 1)
     # A stated next behaviour is believed, even where the next row is another stay altogether.
     runs_on &= pieces["next"].isna() | (pieces["next"] == following["behaviour"])
 
     same = runs_on & (following["behaviour"] == pieces["behaviour"])
     reentry = pieces["reentry"] | (rows.options.keep_reentries and layout != "frames")
-    reentry &= pieces["kind"] == "state"
-    touching = (gap_s.abs() <= _EXACT_S) & (following["modifier"] == pieces["modifier"])
+    reentry &= (pieces["kind"] == "state") & (pieces["behaviour"] != UNCODED)
+    touching = (gap_s.abs() <= _EXACT_S) | pieces["bridged"]
+    touching &= following["modifier"] == pieces["modifier"]
     continues = same & ~reentry & (touching | (layout in ("entries", "frames")))
     # The same behaviour coded anew is no transition, and its second part has no known start.
     interrupted = same & ~reentry & ~continues
@@ -59,12 +65,15 @@ def with_next(pieces: pd.DataFrame) -> pd.DataFrame:
     return pieces.assign(next=following.where((pieces["kind"] == "state") & ~pieces["cut"]))
 
 
-def merge(rows: Rows, pieces: pd.DataFrame) -> pd.DataFrame:
+def count_repeats(pieces: pd.DataFrame) -> int:
+    coded = (pieces["kind"] == "state") & (pieces["behaviour"] != UNCODED)
+    return int((pieces["continues"] & coded).sum())
+
+
+def merge(pieces: pd.DataFrame) -> pd.DataFrame:
     """A bout has the start and the row of its first piece, and the end of its last."""
     if pieces.empty or not pieces["continues"].any():
         return pieces
-    repeats = (pieces["continues"] & (pieces["kind"] == "state")).sum()
-    rows.assume(f"{repeats:,} rows repeat the behaviour before them, and continue its bout.")
     last = pieces[~pieces["continues"]]
     first = pieces[~pieces["continues"].shift(1, fill_value=False)]
     return first.assign(end_s=last["end_s"].array, next=last["next"].array)

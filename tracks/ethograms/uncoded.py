@@ -2,19 +2,25 @@
 
 import pandas as pd
 
-from tracks.ethograms.channels import reached_s
-from tracks.reading.rows import Rows
+from tracks.ethograms.channels import in_order, reached_s
 
 UNCODED = "(uncoded)"
+UNOBSERVED = "(not observed)"
 
 
-def fill_gaps(
-    rows: Rows, states: pd.DataFrame, instants: pd.DataFrame, tolerance_s: float
-) -> pd.DataFrame:
-    """Add a piece for each gap, from a session's first event to its last, and keep the order.
+def is_blank(bouts: pd.DataFrame) -> pd.Series:
+    """Whether nobody gave a bout's time a name, be it a state or not."""
+    return (bouts["kind"] == "uncoded") | (bouts["behaviour"] == UNCODED)
 
-    Such a piece borrows a neighbour's `row` for its covariates, and has no `partner`.
-    """
+
+def as_gaps(pieces: pd.DataFrame) -> pd.DataFrame:
+    """A gap borrows a neighbour's `row` for its covariates, and has no `partner`."""
+    blank = {"modifier": "", "partner": -1, "reentry": False, "next": None}
+    return pieces.assign(kind="uncoded", behaviour=UNCODED, **blank).astype({"next": str})
+
+
+def fill_gaps(states: pd.DataFrame, instants: pd.DataFrame, tolerance_s: float) -> pd.DataFrame:
+    """Add a piece for each gap, from a session's first event to its last, and keep the order."""
     events = pd.concat([states, instants]).groupby("session")
     first_s = states["session"].map(events["start_s"].min())
     last_s = states["session"].map(events["end_s"].max())
@@ -25,27 +31,10 @@ def fill_gaps(
     after = states.assign(start_s=states["end_s"].clip(lower=reached), end_s=last_s, cut=True)
     gaps = pd.concat([before.assign(start_known=~opens), after[closes].assign(start_known=True)])
     gaps = gaps[(gaps["end_s"] - gaps["start_s"]).round(6) > tolerance_s]
-    gaps = gaps.assign(kind="uncoded", modifier="", partner=-1, reentry=False, next=None)
+    blanks_named = states["behaviour"].mask(states["kind"] == "uncoded", UNCODED)
+    return in_order(pd.concat([states.assign(behaviour=blanks_named), as_gaps(gaps)]))
 
-    order = ["observation", "channel", "start_s", "end_s"]
-    pieces = pd.concat([states, gaps.astype({"next": str})]).sort_values(
-        order, kind="stable", ignore_index=True
-    )
-    uncoded = pieces["kind"] == "uncoded"
-    pieces.loc[uncoded, "behaviour"] = rows.options.uncoded_as or UNCODED
-    if rows.options.uncoded_as:
-        # A pause in recording is not a behaviour, whatever the gaps are called.
-        paused = uncoded & (pieces["partner"] < 0) & pieces["cut"].shift(1, fill_value=False)
-        paused &= reached_s(pieces).notna()
-        pieces.loc[uncoded & ~paused, "kind"] = "state"
-        pieces.loc[paused, "behaviour"] = UNCODED
-    elif len(gaps):
-        share = (pieces["end_s"] - pieces["start_s"])[uncoded].sum() / (
-            pieces["end_s"] - pieces["start_s"]
-        ).sum()
-        rows.assume(
-            f"{share:.1%} of the time is uncoded (gaps of over {tolerance_s:g} s). A bout that "
-            "ends in it counts as cut off, not as a transition. If that time is a behaviour too, "
-            "name it (--uncoded-as other)."
-        )
-    return pieces
+
+def share_of(pieces: pd.DataFrame, wanted: pd.Series) -> float:
+    lengths_s = pieces["end_s"] - pieces["start_s"]
+    return float(lengths_s[wanted].sum() / lengths_s.sum()) if lengths_s.sum() else 0.0

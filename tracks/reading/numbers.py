@@ -61,10 +61,14 @@ def _has_decimals(text: pd.Series, mark: str) -> bool:
     )
 
 
+def is_number(text: pd.Series) -> pd.Series:
+    return text.str.fullmatch(_PLAIN)
+
+
 def looks_numeric(text: pd.Series) -> bool:
     """Whether there are values, and all are plainly spelled numbers."""
     values = text[~is_missing(text)]
-    return len(values) > 0 and bool(values.str.fullmatch(_PLAIN).all())
+    return len(values) > 0 and bool(is_number(values).all())
 
 
 def parse_numbers(text: pd.Series, decimal_mark: str | None = "point") -> pd.Series:

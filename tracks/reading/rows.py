@@ -11,6 +11,7 @@ from tracks.options import ReadOptions
 from tracks.reading.numbers import (
     guess_decimal_mark,
     is_missing,
+    is_number,
     looks_numeric,
     parse_numbers,
     with_decimal_points,
@@ -155,10 +156,12 @@ class Rows:
     def _normalise(self, name: str) -> None:
         cells = self._cells[name]
         sample = cells.take(self.index[:: len(self.index) // _SAMPLE_ROWS + 1])
-        if looks_numeric(respelled := with_decimal_points(sample, self.decimal_mark)):
-            if self.decimal_mark == "comma" or not respelled.equals(sample):
-                self._cells[name] = with_decimal_points(cells, self.decimal_mark)
-        elif sample.nunique() <= _MOST_MERGED_LEVELS:
+        respelled = with_decimal_points(sample, self.decimal_mark)
+        # A mistyped cell or two must not keep the numbers from being read.
+        mostly_numbers = is_number(respelled).sum() > (~is_missing(respelled)).sum() / 2
+        if mostly_numbers and (self.decimal_mark == "comma" or not respelled.equals(sample)):
+            self._cells[name] = with_decimal_points(cells, self.decimal_mark)
+        if not looks_numeric(respelled) and sample.nunique() <= _MOST_MERGED_LEVELS:
             self.merge_spellings([name])
 
 

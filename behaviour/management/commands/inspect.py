@@ -13,6 +13,7 @@ from behaviour.management.base import (
     refuse_to_overwrite,
 )
 from tracks import summarise
+from tracks.columns.vocabulary import COLUMN_KINDS
 from tracks.errors import quoted
 from tracks.ethograms.budgets import DENOMINATORS
 
@@ -42,6 +43,11 @@ def _describe(summary: dict[str, Any]) -> str:
     if "first" in summary:
         lines.append(f"From {summary['first']} to {summary['last']}")
     lines += ["Columns:", *(f"  {role}: {name}" for role, name in summary["columns"].items())]
+    if kinds := summary["column_kinds"]:
+        lines.append("Kinds of columns (correct one with --column-kind NAME=KIND):")
+    for kind in COLUMN_KINDS:
+        if names := [name for name in kinds if kinds[name] == kind]:
+            lines.append(f"  {kind}: {quoted(names, len(names))}")
     if summary["assumptions"]:
         lines += ["Assumed:", *(f"  {sentence}" for sentence in summary["assumptions"])]
     if "totals" in summary:

@@ -17,9 +17,13 @@ def test_each_layout_gives_the_same_bouts(read, text):
     assert bouts(read(text)) == [("walk", 2.5, "rest"), ("rest", 6.5, "cut off")]
 
 
-def test_uncoded_time_is_never_a_transition(read):
+def test_a_gap_is_never_a_transition_between_its_neighbours(read):
     dataset = read("behaviour,start,end\nwalk,0,2.5\nrest,30,40\n")
-    assert bouts(dataset) == [("walk", 2.5, "cut off"), ("rest", 10, "cut off")]
+    assert bouts(dataset) == [
+        ("walk", 2.5, "(uncoded)"),
+        ("(uncoded)", 27.5, "rest"),
+        ("rest", 10, "cut off"),
+    ]
 
 
 def test_two_observations_are_never_linked(read):

@@ -14,7 +14,10 @@ def test_overlapping_states_go_into_channels_with_their_own_transitions(read):
         ("rest", "walk"),
         ("walk", "rest"),
     ]
-    assert bouts(in_channel(dataset, "wag")) == [("wag", 4, "droop"), ("droop", 8, "cut off")]
+    assert bouts(in_channel(dataset, "wag"))[1:3] == [
+        ("wag", 4, "droop"),
+        ("droop", 8, "(uncoded)"),
+    ]
     with pytest.raises(tracks.InputError, match="no channel 'fly'"):
         in_channel(dataset, "fly")
 

@@ -27,7 +27,11 @@ def test_a_false_record_is_left_out_as_if_never_made(read):
 
 
 def test_leaving_out_a_behaviour_does_not_lengthen_or_link_its_neighbours(read):
-    assert bouts(read(log("0 a", "2 b", "5 c"), leave_out="behaviour=b"))[0] == ("a", 2, "cut off")
+    assert bouts(read(log("0 a", "2 b", "5 c"), leave_out="behaviour=b"))[0] == (
+        "a",
+        2,
+        "(uncoded)",
+    )
     text = "behaviour,duration,ok\na,2,1\nb,3,0\nc,1,1\n"
     assert bouts(read(text, leave_out="ok=0"))[0] == ("a", 2, "cut off")
 
@@ -70,7 +74,10 @@ def test_uncoded_time_can_be_named(read):
 
 def test_the_tolerance_between_bouts_can_be_widened(read):
     text = "behaviour,start,end\na,0,5\nb,5.4,10\n"
-    assert [bouts(read(text, join_within=gap))[0][2] for gap in (None, "0.5s")] == ["cut off", "b"]
+    assert [bouts(read(text, join_within=gap))[0][2] for gap in (None, "0.5s")] == [
+        "(uncoded)",
+        "b",
+    ]
 
 
 def test_a_wait_over_the_longest_stay_is_a_pause(read):

@@ -106,7 +106,8 @@ def test_frames_become_bouts(read, layout):
     dataset = read(table.to_csv(index=False), **choices)
     assert bouts(dataset) == [
         ("rest", 0.2, "walk"),
-        ("walk", 0.4, "cut off"),
+        ("walk", 0.4, "(uncoded)"),
+        ("(uncoded)", 0.2, "rest"),
         ("rest", 0.2, "cut off"),
     ]
     if choices:
@@ -141,8 +142,8 @@ def test_rows_that_follow_a_clock_are_scans_unless_told_otherwise(read):
 
 def test_a_blank_entry_starts_uncoded_time_and_a_blank_end_is_cut_off(read):
     assert bouts(read("time,zone\n0,a\n4,\n9,b\n11,a\n"))[:2] == [
-        ("a", 4, "cut off"),
-        ("b", 2, "a"),
+        ("a", 4, "(uncoded)"),
+        ("(uncoded)", 5, "b"),
     ]
     dataset = read("behaviour,start,end\na,0,2\nb,2,5\na,5,\nb,9,12\n")
     assert bouts(dataset)[2] == ("a", 4, "cut off")

@@ -1,0 +1,32 @@
+"""A choice of kind for each covariate."""
+
+from django import forms
+
+from tracks.columns.kinds import kind_by_role
+from tracks.columns.vocabulary import COLUMN_KINDS
+from tracks.options import split_column_kind
+from tracks.reading.names import find_column
+
+PREFIX = "kind_of_"
+
+
+def kind_fields(
+    kinds: dict[str, str], corrections: list[str], roles: dict[str, str]
+) -> dict[str, forms.ChoiceField]:
+    """Left blank, a column is guessed. One that the data lack is offered, so that it can go."""
+    chosen = {
+        find_column(name, list(kinds)) or name: kind
+        for name, kind in map(split_column_kind, corrections)
+    }
+    names = [name for name in kinds if not kind_by_role(name, roles)]
+    fields = {}
+    for at, name in enumerate(dict.fromkeys([*names, *chosen])):
+        guess = "automatic" if name in chosen else f"{kinds[name]} (guessed)"
+        fields[PREFIX + name] = forms.ChoiceField(
+            label=name,
+            choices=[("", guess), *((kind, kind) for kind in COLUMN_KINDS)],
+            initial=chosen.get(name, ""),
+            required=False,
+            widget=forms.Select({"id": f"column-kind-{at}"}),
+        )
+    return fields

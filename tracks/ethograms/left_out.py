@@ -1,0 +1,42 @@
+"""Where in an ethogram the rows stood that the user left out."""
+
+import pandas as pd
+
+_WHOSE = ("animal", "observation", "rater")
+
+
+def telling_columns(roles: dict[str, str]) -> list[str]:
+    """Those that tell whose a row is."""
+    return [roles[role] for role in _WHOSE if role in roles]
+
+
+def count_left_out_after(
+    origin: pd.DataFrame, cells: pd.DataFrame, dropped_rows: pd.DataFrame, roles: dict[str, str]
+) -> pd.Series:
+    """For each row of `origin`, how many of its animal's next rows were left out.
+
+    `cells` are its `telling_columns`. A behaviour that was left out does not count: the animal was
+    still watched.
+    """
+    reasons = dropped_rows["reason"]
+    by_behaviour = reasons == f"left out by {roles.get('behaviour')}"
+    gone = dropped_rows[reasons.str.startswith("left out by ") & ~by_behaviour]
+    in_the_file = [
+        name if name not in ("file", "row") else f"{name} (in the file)" for name in cells
+    ]
+
+    def placed(places: pd.DataFrame, names: pd.DataFrame) -> pd.DataFrame:
+        whose = places["file"].astype(str)
+        for _, values in names.items():
+            whose += "\n" + values.to_numpy()
+        return pd.DataFrame({"whose": whose.astype(str), "row": places["row"].astype(int)})
+
+    kept = placed(origin, cells)
+    counts = pd.merge_asof(
+        placed(gone, gone[in_the_file]).sort_values("row"),
+        kept.drop_duplicates().assign(after=lambda it: it["row"]).sort_values("row"),
+        on="row",
+        by="whose",
+    ).value_counts(["whose", "after"])
+    found = counts.reindex(pd.MultiIndex.from_frame(kept), fill_value=0)
+    return pd.Series(found.to_numpy(), origin.index)
