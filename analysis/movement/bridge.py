@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.exploring.timeline import seconds_of
+from analysis.findings.suitability import Check, checks_in, summarise_checks
+from analysis.movement.checks import predictive_checks
 from analysis.movement.hidden.decoder import Decoded
 from analysis.movement.preparation import advise
 from analysis.movement.reporting import describe
@@ -28,6 +30,7 @@ class States(NamedTuple):
     decoded: Decoded
     facts: dict[str, Any]
     model: Saved
+    checks: list[Check]
 
     def beneath(self, result: Result, tables: dict[str, pd.DataFrame]) -> Result:
         """A result that rests on these states, and is no surer than they are."""
@@ -37,6 +40,13 @@ class States(NamedTuple):
             "states": self.facts["states"],
             "notes": self.facts["notes"] + result.summary["notes"],
         }
+        inherited = [
+            Check(
+                f"{it.name} (hidden states)", it.suits, f"In the model of the states: {it.sentence}"
+            )
+            for it in self.checks
+        ]
+        summary |= summarise_checks(checks_in(result.summary) + inherited)
         if reasons:
             summary |= {"verdict": "doubtful", "reasons": reasons + summary["reasons"]}
         return Result(summary, result.tables | tables, result.posterior, dict(self.model))
@@ -70,6 +80,7 @@ def find_states(dataset: Dataset, spec: Decoding, saved: Saved | None, report: R
         decoded,
         facts | {"notes": facts["notes"] + notes, "decoded_by": saved["preset"]["model"]},
         saved,
+        predictive_checks(decoded, spec.seed).findings,
     )
 
 

@@ -13,16 +13,20 @@ import scipy.special
 
 from analysis.arrays import Floats, Integers
 from analysis.engine.kernels import kernel
+from analysis.findings.suitability import Check, Suits
 from analysis.intervals import median_and_interval
 from analysis.movement.hidden.decoder import Decoded
 from analysis.movement.hidden.setup import bounds_of
 from analysis.movement.hidden.varying import simulate_states
+from analysis.movement.notes import unsupported_states
 from tracks.errors import quoted
 
 _DRAWS, _LAGS, _MOST_STEPS = 100, 5, 30_000
 _TAIL = 0.01
 # A misfit is one that chance hardly explains, and that is at least this large.
 _MATTERS = {"budget": 0.03, "stays": 0.1, "switches": 0.1, "autocorrelation": 0.1}
+# The statistics that the findings quote.
+_HEADLINES = ("share", "mean_s")
 _MEANINGS = {
     "budget": "A misfit means that the switching probabilities alone would not give this budget, "
     "as when tags record more in some states, or animals differ.",
@@ -40,7 +44,7 @@ class Checked(NamedTuple):
 
     table: pd.DataFrame
     stays: pd.DataFrame
-    findings: list[dict[str, object]]
+    findings: list[Check]
 
 
 def predictive_checks(decoded: Decoded, seed: int) -> Checked:
@@ -89,7 +93,8 @@ def predictive_checks(decoded: Decoded, seed: int) -> Checked:
     )
     curves = table[table["check"] == ""].assign(time_s=table["lag"] * step_s)
     table = table[table["check"] != ""].reset_index(drop=True)
-    findings = [_finding(check, table[table["check"] == check]) for check in _MEANINGS]
+    misfits, unsupported = table[table["misfit"]], unsupported_states(decoded)
+    findings = [_finding(it, misfits[misfits["check"] == it], unsupported) for it in _MEANINGS]
     return Checked(
         table, curves[["state", "time_s", "observed", "expected", "lower", "upper"]], findings
     )
@@ -181,10 +186,17 @@ def _compare(labels: pd.DataFrame, real: Floats, simulated: Floats) -> pd.DataFr
     return table
 
 
-def _finding(check: str, rows: pd.DataFrame) -> dict[str, object]:
-    misfits = rows[rows["misfit"]]
+def _finding(check: str, misfits: pd.DataFrame, unsupported: list[str]) -> Check:
+    if misfits.empty:
+        return Check(check, "yes", f"No misfit was found. {_MEANINGS[check]}")
     names = misfits["statistic" if check in ("autocorrelation", "switches") else "state"].unique()
-    verdict = (
-        f"The model misses the data for {quoted(names)}." if len(names) else "No misfit was found."
+    headlines = misfits["statistic"].isin(_HEADLINES) & ~misfits["state"].isin(unsupported)
+    suits: Suits = "no" if headlines.any() else "partly"
+    reach = (
+        "That touches the findings, so the decoded numbers stand in place of the model's."
+        if headlines.any()
+        else "The findings do not quote that."
     )
-    return {"check": check, "misfit": bool(len(names)), "sentence": f"{verdict} {_MEANINGS[check]}"}
+    return Check(
+        check, suits, f"The model misses the data for {quoted(names)}. {reach} {_MEANINGS[check]}"
+    )

@@ -5,16 +5,19 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from analysis.formulas import columns_of, parse_formula
 from analysis.movement.checks import predictive_checks
 from analysis.movement.hidden.decoder import decode
 from analysis.movement.hidden.holding_out import held_out_scores
 from analysis.movement.hidden.setup import Setup
 from analysis.movement.hidden.starts import Peak, Summit, find_summit
+from analysis.movement.planning import Plan, plan_switching
 from analysis.movement.preparation import prepare, with_drivers
 from analysis.movement.residuals import pseudo_residuals, residual_misfit
 from analysis.movement.spec import FlightSpec, MovementSpec
 from analysis.progress import Report
 from analysis.ranking import rank_by
+from analysis.study.formulas import fixed_columns, written_key
 from tracks import Dataset, InputError
 
 _APPROXIMATE_DRAWS, _FEWEST_STEPS = 100, 100
@@ -37,7 +40,7 @@ class Choice(NamedTuple):
     """`stays` has the check of stay durations for the rivals that have as many states."""
 
     summit: Summit
-    name: str
+    plan: Plan
     candidates: pd.DataFrame | None = None
     stays: dict[str, pd.DataFrame] = {}
 
@@ -51,17 +54,15 @@ def choose(
     compare: bool,
 ) -> Choice:
     """Of a range of states, it takes the fewest within two standard errors of the best."""
-    setups, formula = prepare(dataset, spec), spec.switching_formula()
+    setups = prepare(dataset, spec)
+    plan = plan_switching(dataset, spec, setups[0].steps["fix"], setups[-1].switching.states)
+    formula = plan.formula
     own = [
         Candidate(with_drivers(setup, dataset, formula), formula, spec.dwell) for setup in setups
     ]
-    variants = [
-        (formula, False),
-        *((text, spec.dwell) for text in ("1", *spec.candidate)),
-    ] * compare
-    variants = [it for it in dict.fromkeys(variants) if it != (formula, spec.dwell)]
+    variants = _variants(spec, formula) if compare else []
     if len(own) == 1 and not variants:
-        return Choice(find_summit(own[0].setup, spec.dwell, rng, report), own[0].name)
+        return Choice(find_summit(own[0].setup, spec.dwell, rng, report), plan)
     if len(setups[0].steps) < _FEWEST_STEPS:
         raise InputError(
             f"Comparing models takes at least {_FEWEST_STEPS} steps. Add data, or use the default "
@@ -92,7 +93,29 @@ def choose(
         judge(Candidate(with_drivers(setups[at], dataset, text), text, dwell), summit.peaks)
     table = _rank(judged)
     rivals = {other: it.stays for other, it in list(judged.items())[len(own) :]}
-    return Choice(summit, name, table.assign(shown=table["model"] == name), rivals)
+    return Choice(summit, plan, table.assign(shown=table["model"] == name), rivals)
+
+
+def _variants(spec: FlightSpec | MovementSpec, formula: str) -> list[tuple[str, bool]]:
+    """Other formulas, and whether each has typical stay lengths.
+
+    Columns that were only named get no rival. Held-out stretches come from the same animals, so
+    they cannot judge an effect at its own level, as the contrasts do.
+    """
+    texts = list(spec.candidate)
+    if spec.formula or spec.candidate or not (spec.switching_by or spec.daily_cycle):
+        texts.insert(0, _baseline(formula))
+    variants = [(formula, False), *((text, spec.dwell) for text in texts)]
+    return [it for it in dict.fromkeys(variants) if it != (formula, spec.dwell)]
+
+
+def _baseline(text: str) -> str:
+    """Without the covariates, which must not win merely because animals differ."""
+    formula = parse_formula(text)
+    treatments = set(fixed_columns(formula))
+    keys = [columns_of([grouping.by]) for grouping in formula.groupings if treatments]
+    terms = [f"(1|{written_key(key)})" for key in keys if treatments.isdisjoint(key)]
+    return " + ".join(dict.fromkeys(terms)) or "1"
 
 
 class _Judged(NamedTuple):
@@ -110,7 +133,7 @@ def _judge(summit: Summit, seed: int, rng: np.random.Generator) -> _Judged:
     facts: dict[str, object] = {
         "states": len(decoded.states),
         **residual_misfit(pseudo_residuals(decoded, seed)),
-        "misfits": ", ".join(str(it["check"]) for it in checked.findings if it["misfit"]),
+        "misfits": ", ".join(it.name for it in checked.findings if it.suits != "yes"),
     }
     return _Judged(summit, held_out_scores(summit), facts, checked.stays)
 

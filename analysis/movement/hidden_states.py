@@ -5,21 +5,22 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from analysis.intervals import mean_and_interval
 from analysis.movement.choosing import Choice, choose
 from analysis.movement.columns import labels_at_steps
+from analysis.movement.contrasts import switching_contrasts
 from analysis.movement.flight.bounds import pressed_bounds
 from analysis.movement.flight.preset import Flight
 from analysis.movement.hidden.decoder import Decoded
 from analysis.movement.hidden.holding_out import held_out_states
 from analysis.movement.hidden.inference import infer
-from analysis.movement.hidden.starts import about_rivals
 from analysis.movement.labels import compare_with_labels
 from analysis.movement.notes import unsupported_states
 from analysis.movement.reporting import report_states
 from analysis.movement.reuse import save_model
+from analysis.movement.rivals import about_rivals
 from analysis.movement.spec import FlightSpec, MovementSpec
 from analysis.movement.switching_effects import switching_effects
+from analysis.movement.transitions import transition_tables
 from analysis.posterior import Posterior
 from analysis.progress import SUMMARISING, Report
 from analysis.results import Result
@@ -49,27 +50,21 @@ def sample_states(
     posterior, decoded = infer(
         choice.summit, rng, spec.sampling_limit_s, report, keep_altitudes=bool(spec.height_band)
     )
-    preset, notes = decoded.setup.preset, about_rivals(choice.summit.peaks)
+    preset, diagnosis = decoded.setup.preset, posterior.diagnosis.summary()
+    # The states of a flight, and anchored ones, have meanings. Others have only a rank.
+    named = isinstance(preset, Flight) or spec.anchor
+    doubts, notes = about_rivals(choice.summit.peaks, named=named)
+    if doubts:
+        diagnosis |= {"verdict": "doubtful", "reasons": diagnosis["reasons"] + doubts}
     if isinstance(preset, Flight):
         notes += pressed_bounds(preset, posterior, unsupported_states(decoded))
     elif isinstance(spec, MovementSpec) and len(spec.counts()) > 1:
         notes.append(_TOO_MANY)
-    pairs = pd.MultiIndex.from_product([decoded.states] * 2, names=["from", "to"]).to_frame(
-        index=False
-    )
-    tables = {
-        "parameters": posterior.table(),
-        "priors": preset.priors.table(),
-        "transitions": pairs.assign(**mean_and_interval(posterior.of("switch"), "probability")),
-    }
-    return Sampled(
-        choice,
-        posterior,
-        decoded,
-        notes,
-        tables,
-        save_model(dataset, decoded, posterior.diagnosis.summary(), tables),
-    )
+    tables = {"parameters": posterior.table(), "priors": preset.priors.table()}
+    tables |= transition_tables(decoded, choice.plan.judging.design, spec.seed)
+    saved = {name: tables[name] for name in ("parameters", "priors", "transitions")}
+    model = save_model(dataset, decoded, diagnosis, saved)
+    return Sampled(choice, posterior, decoded, notes, tables, model)
 
 
 def fit_hidden_states(dataset: Dataset, spec: FlightSpec | MovementSpec, report: Report) -> Result:
@@ -79,8 +74,10 @@ def fit_hidden_states(dataset: Dataset, spec: FlightSpec | MovementSpec, report:
     report(SUMMARISING)
     summary, more = report_states(dataset, decoded, spec)
     tables |= more | posterior.trace_tables()
-    if drivers := decoded.setup.switching.drivers:
-        tables["switching"] = switching_effects(decoded, drivers)
+    if decoded.setup.switching.drivers:
+        tables["switching"] = switching_effects(decoded, choice.plan.aliased)
+    if choice.plan.judging.design.treatments:
+        tables["contrasts"] = switching_contrasts(decoded, choice.plan)
     if choice.candidates is not None:
         rivals = [table.assign(model=name) for name, table in choice.stays.items()]
         tables |= {
@@ -94,4 +91,5 @@ def fit_hidden_states(dataset: Dataset, spec: FlightSpec | MovementSpec, report:
             labels, [decoded.states[at] for at in states], decoded.states, spec.matches()
         )
     summary |= {"model": spec.model, "notes": summary["notes"] + notes}
-    return Result(posterior.diagnosis.summary() | summary, tables, posterior.to_arviz(), model)
+    summary |= choice.plan.judging.summary()
+    return Result(model["diagnosis"] | summary, tables, posterior.to_arviz(), model)

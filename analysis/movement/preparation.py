@@ -11,7 +11,13 @@ import pandas as pd
 
 from analysis.formulas import parse_formula
 from analysis.movement import labels
-from analysis.movement.columns import labels_at_steps, measure_at_steps, profiles_of
+from analysis.movement.columns import (
+    class_columns,
+    labels_at_steps,
+    measure_at_steps,
+    profiles_of,
+    values_at,
+)
 from analysis.movement.flight.preset import Flight
 from analysis.movement.flight.priors import paper_priors, scale_priors
 from analysis.movement.general.families import Amount, Turn
@@ -19,6 +25,7 @@ from analysis.movement.general.preset import Movement, measurement
 from analysis.movement.hidden.drivers import Drivers
 from analysis.movement.hidden.setup import Preset, Setup
 from analysis.movement.hidden.switching import Switching
+from analysis.movement.planning import MOST_EFFECTS
 from analysis.movement.priors import MovementPriors
 from analysis.movement.spec import FlightSpec, MovementSpec
 from analysis.results import to_records
@@ -29,7 +36,7 @@ from tracks.gps.steps import make_steps
 
 # A thermal or a glide lasts minutes, so coarser fixes cannot tell them apart.
 _LONGEST_OFFERED_STEP_S, _LONGEST_DEFAULT_STEP_S = 300, 600
-_MOST_STEPS, _MOST_EXTRAS = 3_000_000, 1500
+_MOST_STEPS = 3_000_000
 _MOST_FIXES_TO_TRY = 300_000
 
 
@@ -150,13 +157,16 @@ def with_drivers(setup: Setup, dataset: Dataset, text: str) -> Setup:
     formula, notes = parse_formula(text), list(setup.notes)
     if not formula.columns:
         return setup
-    profiles, rows = profiles_of(dataset, setup.steps, formula, notes)
+    factors, fixes = class_columns(dataset, formula), setup.steps["fix"]
+    profiles, rows = profiles_of(
+        {name: values_at(dataset, fixes, name, factors, notes) for name in formula.columns}
+    )
     drivers = Drivers(formula, rows)
     switching = Switching(setup.switching.states, drivers, drivers.encode(rows))
-    if switching.extra_count > _MOST_EXTRAS:
+    if switching.extra_count > MOST_EFFECTS:
         raise InputError(
             f"The formula has {switching.extra_count:,} effects on the switches, over the limit of "
-            f"{_MOST_EXTRAS:,}. Use fewer states, terms or groups."
+            f"{MOST_EFFECTS:,}. Use fewer states, terms or groups."
         )
     if not switching.extra_count:
         raise InputError(f"Nothing in '{text}' varies among these steps. Take it out.")

@@ -8,6 +8,7 @@ from analysis.budgets.groups import as_columns
 from analysis.budgets.population import groups_with, population_budget
 from analysis.budgets.timelines import decoded_timeline
 from analysis.exploring.timeline import step_timeline
+from analysis.findings.suitability import summarise_checks
 from analysis.movement import decoding, notes
 from analysis.movement.checks import predictive_checks
 from analysis.movement.columns import labels_at_steps
@@ -107,4 +108,5 @@ def report_states(
         tables |= compare_with_labels(
             labels_at_steps(dataset, steps), states["state"], decoded.states, spec.matches()
         )
-    return describe(dataset, decoded) | {"checks": checked.findings, "area": dataset.area}, tables
+    summary = describe(dataset, decoded) | summarise_checks(checked.findings)
+    return summary | {"area": dataset.area}, tables

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.movement.columns import profiles_of
+from analysis.movement.columns import STRETCH, profiles_of, values_at
 from analysis.movement.flight.preset import Flight
 from analysis.movement.general.preset import Movement
 from analysis.movement.hidden.decoder import Decoded, decode
@@ -15,16 +15,21 @@ from analysis.movement.hidden.drivers import STEPS, Drivers
 from analysis.movement.hidden.setup import Setup
 from analysis.movement.hidden.switching import Switching
 from analysis.movement.labels import check_matches
+from analysis.movement.planning import plain_design
 from analysis.movement.preparation import steps_of
 from analysis.movement.reporting import report_states
 from analysis.movement.spec import ApplySpec
+from analysis.movement.transitions import transition_tables
 from analysis.progress import SUMMARISING, Progress, Report
 from analysis.results import Result, to_records
+from analysis.study.description import describe
+from analysis.study.formulas import fixed_columns
+from analysis.variables import nameable_columns
 from tracks import Dataset, InputError
 from tracks.errors import quoted
 from tracks.gps.step_rules import StepRules
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _SAVED_DRAWS = 150
 # New data are unlike the old if more than the second share lie beyond the first's two tails.
 _TAIL, _UNLIKE = 0.002, 0.03
@@ -68,7 +73,7 @@ def save_model(
 
 
 def decode_with(saved: Saved, dataset: Dataset, seed: int, keep_altitudes: bool = False) -> Decoded:
-    if saved.get("format") != FORMAT_VERSION:
+    if saved.get("format") not in range(1, FORMAT_VERSION + 1):
         raise InputError("That is no flight or movement fit of this version of Ethostate.")
     preset: Flight | Movement = (Flight if saved["preset"]["model"] == "flight" else Movement)(
         **saved["preset"]
@@ -83,18 +88,45 @@ def decode_with(saved: Saved, dataset: Dataset, seed: int, keep_altitudes: bool 
     switching, profiles = Switching(len(preset.states), ages=tuple(saved["ages"])), None
     if saved["drivers"]:
         drivers = Drivers.from_json(saved["drivers"])
-        words = frozenset(name for name, kind in drivers.rows.dtypes.items() if kind.kind != "f")
-        profiles, rows = profiles_of(dataset, steps, drivers.formula, notes, words)
+        same_tracks = sorted(saved["inputs"].values()) == sorted(dataset.checksums.values())
+        profiles, rows = profiles_of(_columns(dataset, steps, drivers, same_tracks, notes))
         notes += _unseen_covariates(rows, drivers)
+        design = drivers.encode(rows)
         if "time_of_day" in rows and dataset.timezone != saved["timezone"]:
             notes.append(
                 f"The fit took the time of day in {saved['timezone']}, and these tracks in "
                 f"{dataset.timezone}."
             )
-        switching = dataclasses.replace(switching, drivers=drivers, design=drivers.encode(rows))
+        switching = dataclasses.replace(
+            switching,
+            drivers=drivers,
+            design=design if same_tracks else drivers.without_drift(design),
+        )
     notes += _unseen_measurements(preset, steps, saved["ranges"])
     setup = Setup(preset, rules, steps, switching, profiles, notes=notes)
     return decode(setup, np.array(saved["draws"]), np.random.default_rng(seed), keep_altitudes)
+
+
+def _columns(
+    dataset: Dataset, steps: pd.DataFrame, drivers: Drivers, same_tracks: bool, notes: list[str]
+) -> dict[str, pd.Series]:
+    """Typed as they were in the fit. Tracks may lack a column that only names groups."""
+    formula, old = drivers.formula, drivers.rows
+    words = [name for name in formula.columns if old[name].dtype.kind != "f"]
+    groups = set(formula.group_columns) - {variable.column for variable in formula.variables}
+    known = {"animal", "track", *nameable_columns(dataset)}
+    unused: dict[str, str | float] = dict.fromkeys(groups - known, "")
+    if same_tracks:
+        unused.pop(STRETCH, None)
+    else:
+        drifting = {smooth.column for smooth in formula.smooths if smooth.is_drift}
+        unused |= {name: old[name].min() for name in drifting - set(fixed_columns(formula))}
+    return {
+        name: pd.Series(unused[name], range(len(steps)))
+        if name in unused
+        else values_at(dataset, steps["fix"], name, words, notes)
+        for name in formula.columns
+    }
 
 
 def _check_units(old: Saved, dataset: Dataset, uses_terrain: bool) -> None:
@@ -124,7 +156,7 @@ def _beyond(name: str, share: float, low: float, high: float) -> list[str]:
         f"{share:.0%} of the values of '{name}' lie outside what the fit saw ({low:.4g} to "
         f"{high:.4g}), so their states are guesses. Consider a new fit."
     )
-    return [sentence] * bool(share > _UNLIKE)
+    return [sentence] if share > _UNLIKE else []
 
 
 def _unseen_measurements(
@@ -163,7 +195,7 @@ def _unseen_covariates(rows: pd.DataFrame, drivers: Drivers) -> list[str]:
                 old.min(),
                 old.max(),
             )
-        elif unseen := sorted(set(new) - set(old)):
+        elif unseen := sorted(set(new) - {"", *old}):
             notes.append(
                 f"The fit never saw {name} {quoted(unseen)}, which it takes to be average."
             )
@@ -176,6 +208,12 @@ def apply_model(dataset: Dataset, spec: ApplySpec, saved: Saved, report: Report)
     check_matches(spec.matches(), decoded.states)
     report(SUMMARISING)
     summary, tables = report_states(dataset, decoded, spec)
-    summary |= {"model": saved["preset"]["model"], "fitted_to": saved["inputs"]}
+    design = plain_design(dataset, decoded.setup.steps["fix"])
+    tables |= transition_tables(decoded, design, spec.seed)
+    summary |= {
+        "model": saved["preset"]["model"],
+        "fitted_to": saved["inputs"],
+        "design": describe(design),
+    }
     own = {name: pd.DataFrame(rows) for name, rows in saved["tables"].items()}
     return Result(saved["diagnosis"] | summary, own | tables, None, dict(saved))

@@ -18,7 +18,7 @@ from tracks.settings import Texts, setting
 STATES = ("directed_thermal", "gliding", "convoluted_thermal", "perching", "orographic")
 STATES_WITHOUT_TERRAIN = (*STATES[:4], "level_flight")
 # What formulas and streams may name, besides the file's columns.
-OWN_COLUMNS = ("animal", "track", "time_of_day", "altitude", "terrain")
+OWN_COLUMNS = ("animal", "track", "stretch", "study_day", "time_of_day", "altitude", "terrain")
 _STREAM_FAMILIES = ("normal", "gamma", "lognormal")
 
 
@@ -34,7 +34,9 @@ class HiddenSpec(Reporting, StepSettings):
     )
     daily_cycle: bool = setting("Does the time of day matter?", "For when animals switch.", False)
     own_switching: bool = setting(
-        "May animals differ?", "In how readily they make each switch.", False
+        "May animals differ?",
+        "In how readily they make each switch. Either answer above implies it.",
+        False,
     )
     dwell: bool = setting(
         "Do stays have a typical length?",
@@ -44,7 +46,7 @@ class HiddenSpec(Reporting, StepSettings):
     formula: str | None = setting(
         "Formula",
         "For the log odds of each switch, such as wind + cyclic(time_of_day) + (1|animal). It "
-        "replaces the first three answers.",
+        "replaces the first three answers, and is fitted as typed.",
     )
     candidate: Texts = setting(
         "Other formulas to rank", "By how well they predict held-out stretches.", (), max_length=8
@@ -67,11 +69,12 @@ class HiddenSpec(Reporting, StepSettings):
         return tuple(parse_formula(text).text for text in texts)
 
     def switching_formula(self) -> str:
-        terms = [
-            *map(written, self.switching_by),
-            *["cyclic(time_of_day)"] * self.daily_cycle,
-            *["(1|animal)"] * self.own_switching,
-        ]
+        """As it was asked for. Unless it was typed, `planning` adds what the design needs."""
+        terms = [written(name) for name in self.switching_by]
+        if self.daily_cycle:
+            terms.append("cyclic(time_of_day)")
+        if self.own_switching:
+            terms.append("(1|animal)")
         return self.formula or " + ".join(terms) or "1"
 
     def check(self, outline: Mapping[str, Any]) -> None:

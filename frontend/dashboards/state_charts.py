@@ -49,8 +49,8 @@ STATE_CHARTS = [
         "switching",
         "switching",
         "What drives switching",
-        "The chance of each switch in one step, with 95% bands, for a typical animal with all else "
-        "at its usual value. A flat line means no effect.",
+        "The chance of each switch in one step, with 95% bands. Overlapping bands do not rule out "
+        "an effect, and a slope does not show one: the findings say which are clear.",
         _switching(long_run=False),
         distinct("switching", "variable"),
         "Against",

@@ -1,8 +1,10 @@
 """The tables of a flight or movement analysis."""
 
+import itertools
 from collections.abc import Iterator
 
-from analysis.findings.wording import estimate
+from analysis.findings.wording import Row, estimate
+from analysis.study.design import FEWEST_LEVELS
 from frontend.dashboards.common_tables import all_parameters, prior_table, transition_matrix
 from frontend.dashboards.parts import Columns, Findings, Table, formatted, listing
 
@@ -20,25 +22,52 @@ _PARAMETERS = {
     "terrain_mean": "Terrain: mean",
     "terrain_sd": "Terrain: SD",
 }
+_MOST_ROWS = 200
 _MEDIANS = "Posterior medians with 95% intervals. The model fixes values that have none."
 
 
 def tables(findings: Findings) -> Iterator[Table]:
     if findings.has("candidates"):
         yield _candidates(findings)
-    if findings.has("switching"):
+    if findings.has("contrasts"):
+        yield _contrasts(findings)
+    if findings.summary.get("switching_formula"):
         yield _effects(findings)
     if findings.has("exposure"):
         yield _exposure(findings)
     if findings.has("confusion"):
         yield _confusion(findings)
     yield _parameters_by_state(findings)
-    yield transition_matrix(
-        findings,
-        "The probability of each state in the next step, with any covariates at their average.",
-    )
+    yield from _transitions(findings)
     yield prior_table(findings)
     yield all_parameters(findings, _MEDIANS)
+
+
+def _transitions(findings: Findings) -> Iterator[Table]:
+    opening = "The probability of each state in the next step"
+    if not findings.has("animal_transitions"):
+        yield transition_matrix(findings, f"{opening}, with any covariates at their average.")
+        return
+    whom = "over these animals alone"
+    if findings.summary["animals"] >= FEWEST_LEVELS:
+        whom = "over animals like these"
+    caption = f"{opening}, averaged {whom}, in the conditions that they met, with 95% intervals."
+    yield transition_matrix(findings, "")._replace(caption=caption)
+
+    own = findings.table("animal_transitions").groupby(["animal", "from"], sort=False)
+    rows = [
+        [
+            f"{animal}\nfrom {state}",
+            *(estimate(row, "probability", "\n") for row in cells.to_dict("records")),
+            f"{cells['steps'].iloc[0]:,.0f}",
+        ]
+        for (animal, state), cells in itertools.islice(own, _MOST_ROWS)
+    ]
+    caption = "The same from each animal's own steps, with 95% intervals."
+    if len(own) > _MOST_ROWS:
+        caption += f" These are the first {_MOST_ROWS}; animal_transitions.csv has all."
+    header = ["", *(f"to {state}" for state in findings.summary["states"]), "Steps"]
+    yield Table("Each animal's transitions", caption, header, rows, folded=len(rows) > 24)
 
 
 def _parameters_by_state(findings: Findings) -> Table:
@@ -55,7 +84,7 @@ def _parameters_by_state(findings: Findings) -> Table:
 
 def _candidates(findings: Findings) -> Table:
     columns: Columns = {
-        "Model": lambda row: row["model"] + " (shown here)" * row["shown"],
+        "Model": lambda row: f"{row['model']} (shown here)" if row["shown"] else row["model"],
         "Behind the best": lambda row: f"{-row['difference']:z.1f}",
         "Standard error": formatted("difference_se", ".1f"),
         "Residuals: gap": formatted("residual_gap", ".3f"),
@@ -65,27 +94,56 @@ def _candidates(findings: Findings) -> Table:
     caption = (
         "By how well each predicts stretches that it was not fitted to. One that is behind by less "
         "than twice the standard error is about as good as the best. Such scores favour too many "
-        "states. The two measures of the steps' pseudo-residuals should be near zero."
+        "states, and a covariate may win merely because animals differ, so they name no effect. "
+        "The two measures of the steps' pseudo-residuals should be near zero."
     )
     return listing("Models compared", caption, findings.table("candidates"), columns)
+
+
+def _contrasts(findings: Findings) -> Table:
+    def what(row: Row) -> str:
+        if row["quantity"] == "share":
+            return f"{row['from']}: share in the long run"
+        return f"{row['from']}>{row['to']}: chance in a step"
+
+    def verdict(row: Row) -> str:
+        if not row["searched"]:
+            return "not judged"
+        return "yes" if row["clear"] else "no"
+
+    columns: Columns = {
+        "What": what,
+        "Comparison": lambda row: f"{row['setting']} against {row['versus']}",
+        "Difference": lambda row: estimate(row, factor=100) or "cannot be estimated",
+        "Replicates": "replicates",
+        "Clear": verdict,
+    }
+    rows = findings.table("contrasts").sort_values("clear", ascending=False, kind="stable")
+    caption = (
+        "For the population, in percentage points. Each 95% interval is that contrast's alone; it "
+        "is clear only if it survives the search through all of them. A cycle or a curve is shown "
+        "where it differs most."
+    )
+    if len(rows) > _MOST_ROWS:
+        caption += f" These are the first {_MOST_ROWS}; contrasts.csv has all."
+    return listing("Contrasts", caption, rows.head(_MOST_ROWS), columns)
 
 
 def _effects(findings: Findings) -> Table:
     rows = findings.table("parameters").query("parameter in ['switch_effect', 'switch_sd']")
     columns: Columns = {
         "Term and switch": lambda row: (
-            "SD between " * (row["parameter"] == "switch_sd") + row["level"]
+            f"SD between {row['level']}" if row["parameter"] == "switch_sd" else row["level"]
         ),
         "Estimate": estimate,
-        "Clear of zero": lambda row: (
-            "yes" * (row["parameter"] == "switch_effect" and row["lower"] * row["upper"] > 0)
-        ),
     }
     caption = (
         "The change in the log odds of a switch against staying, for one unit of each term, with "
-        "95% intervals. With many rows, about one in twenty will be clear of zero by chance."
+        "95% intervals. About one interval in twenty leaves out zero by chance, so one that does "
+        "is no finding by itself."
     )
-    return listing("Effects on switching", caption, rows, columns, folded=len(rows) > 24)
+    folded = len(rows) > 24 or findings.has("contrasts")
+    return listing("Effects on switching", caption, rows, columns, folded=folded)
 
 
 def _exposure(findings: Findings) -> Table:

@@ -21,7 +21,7 @@ from analysis.movement.hidden.setup import CLIMB, Setup, Streams
 
 # States and altitudes hold each other in place, and drawing them costs less than the parameters.
 _SWEEPS = 2
-_KEPT_DRAWS = 60
+_KEPT_DRAWS, _KEPT_PARAMETERS = 60, 250
 _SMOOTH_EVERY = 3
 _SETTLING_DRAWS = 20
 
@@ -43,6 +43,8 @@ class Decoded:
         At each step's start and end: the posterior mean, or what was measured if there is none.
     draws, paths
         A few hundred joint draws, and their states as one array of shape (draws, steps).
+    parameters
+        More draws of the parameters alone, one in each row.
     mean, viterbi
         The posterior mean of the parameters, and the likeliest path given it and the altitudes.
     """
@@ -52,6 +54,7 @@ class Decoded:
     altitudes_m: Floats
     draws: list[Draw]
     paths: Integers
+    parameters: Floats
     mean: Floats
     viterbi: Integers
 
@@ -79,11 +82,14 @@ class Decoder:
 
     def forget(self) -> None:
         self.draws: Thinned[Draw] = Thinned(_KEPT_DRAWS)
+        self.parameters: Thinned[Floats] = Thinned(_KEPT_PARAMETERS)
         self.probability_sum = np.zeros((self.setup.switching.states, len(self.setup.steps)))
         self.altitude_sum = np.zeros_like(self._heights[0])
 
     def draw(self, parameters: Floats, rng: np.random.Generator, keep: bool) -> None:
         likelihood, sweeps = self.likelihood, _SWEEPS if self.setup.altimetry else 1
+        if keep:
+            self.parameters.offer(parameters)
         if not self.setup.altimetry and not (keep and self.draws.wants_next):
             self.draws.seen += keep
             return
@@ -115,9 +121,9 @@ def gather(decoders: Sequence[Decoder]) -> Decoded:
         altitudes = setup.steps[["altitude_start_m", "altitude_end_m"]].to_numpy()
     paths = np.array([draw.path for draw in draws])
     probabilities = (weights / weights.sum(axis=0)).T
-    return Decoded(
-        setup, probabilities, altitudes, draws, paths, mean, likelihood.likeliest_path(mean)
-    )
+    parameters = np.array([draw for each in decoders for draw in each.parameters.kept])
+    viterbi = likelihood.likeliest_path(mean)
+    return Decoded(setup, probabilities, altitudes, draws, paths, parameters, mean, viterbi)
 
 
 def decode(

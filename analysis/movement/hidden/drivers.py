@@ -8,9 +8,10 @@ import pandas as pd
 import scipy.linalg
 import scipy.sparse
 
+from analysis.arrays import Floats
 from analysis.design import Matrix
 from analysis.formulas import Formula, parse_formula
-from analysis.mixed.predictor import build_predictor
+from analysis.mixed.predictor import Curves, build_predictor
 from analysis.variables import evaluate
 from tracks import InputError
 
@@ -56,6 +57,24 @@ class Drivers:
         end = 1 + len(self.names)
         fixed = (whole[:, 1:end].toarray() - self._centre) @ self.rotation
         return scipy.sparse.hstack([Matrix(fixed), whole[:, end:]], format="csr")
+
+    def without_drift(self, design: Matrix) -> Matrix:
+        """For tracks from another time."""
+        kept = np.ones(self.predictor.size)
+        for curves in self.predictor.curves:
+            kept[self.predictor.span(curves)] = not curves.smooth.is_drift
+        return Matrix(design * kept[1:])
+
+    def loadings(self, rows: pd.DataFrame) -> Floats:
+        """For each row and SD, what a new animal's effect of that kind is multiplied by."""
+        table = self._variables(rows)
+        parts = [
+            np.zeros((len(rows), len(part.scales)))
+            if isinstance(part, Curves)
+            else part.slope_values(table).toarray()
+            for part in self.predictor.parts
+        ]
+        return np.hstack([np.empty((len(rows), 0)), *parts])
 
     def to_json(self) -> dict[str, Any]:
         return {"formula": self.formula.text, "rows": self.rows.to_dict("list")}

@@ -58,6 +58,8 @@ def infer(
     ample = (
         bool(setup.altimetry) or summit.peaks[0].probabilities.sum(axis=1).min() > _NEAR_NORMAL_FROM
     )
+    # Each SD's effects are whitened by themselves, so groupings that overlap still need NUTS.
+    groupings = len(drivers.formula.group_columns) if drivers else 0
     chains = [_Chain(summit, keep_altitudes) for _ in range(CHAINS)]
     posterior = sample(
         chains,
@@ -65,6 +67,6 @@ def infer(
         rng,
         limit_s,
         report,
-        near_normal=ample and not (drivers and drivers.variances),
+        near_normal=ample and groupings <= 1,
     )
     return posterior, gather([chain.decoder for chain in chains])

@@ -53,7 +53,7 @@ class Likelihood:
         narrow, link_back = self._link(switching.table(parameters))
         table, data = self._widened(narrow), (self.fields, self.scratch, totals)
         if switching.extra_count:
-            chain, chain_back = switching.differentiable(parameters, switching.design)
+            chain, chain_back = switching.differentiable(parameters)
             by_chain = Varying._make(map(np.zeros_like, chain))
             value, by_table = _evaluate(table, (0.0,), chain, by_chain, *data)
         else:

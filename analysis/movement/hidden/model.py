@@ -9,6 +9,7 @@ import pytensor.tensor as pt
 
 from analysis.arrays import Floats
 from analysis.engine.backend import CompiledModel, constant, new_model, observe
+from analysis.movement.hidden.evidence import Evidence
 from analysis.movement.hidden.setup import Setup
 
 # The root of the odds below which they are sampled on a log scale.
@@ -23,25 +24,16 @@ class Emissions(NamedTuple):
     shapes: Shapes
 
 
-class Evidence(NamedTuple):
-    """The log-likelihood's curvature and slope in each random effect, near zero."""
-
-    information: Floats
-    pull: Floats
-
-
 def compile_model(setup: Setup, evidence: Evidence | None = None) -> CompiledModel:
-    """A model with extras needs the `evidence`."""
+    """A model with random effects needs the `evidence`."""
     emissions, states = setup.preset.emissions(), setup.switching.states
     shapes = emissions.shapes | {"transition": (states * (states - 1),), "initial": (states - 1,)}
     with new_model() as model:
-        ones = constant("ones", np.ones(states))
-        rows = [*emissions.build(), _switches(states, ones), pm.Dirichlet("initial", ones)]
-        if evidence:
-            extras = _extras(setup, evidence)
-            rows, shapes = rows + extras.build(), shapes | extras.shapes
-        observe(pt.concatenate(rows))
-    return CompiledModel(model, shapes)
+        ones, rows = constant("ones", np.ones(states)), emissions.build()
+        extras = _extras(setup, evidence)
+        switches = _switches(states, ones, extras.shift)
+        observe(pt.concatenate([*rows, switches, pm.Dirichlet("initial", ones), *extras.rows]))
+    return CompiledModel(model, shapes | extras.shapes)
 
 
 def draw_start(setup: Setup, rng: np.random.Generator) -> Floats:
@@ -51,7 +43,7 @@ def draw_start(setup: Setup, rng: np.random.Generator) -> Floats:
     return np.concatenate([setup.preset.draw_start(setup.steps, rng), *chain])
 
 
-def _switches(states: int, ones: Any) -> Any:
+def _switches(states: int, ones: Any, shift: Any) -> Any:
     """Each row is Dirichlet(1, ..., 1), sampled as the odds of each switch against staying.
 
     On a log scale, a rare switch has a long tail below and a wall above, which forces short steps
@@ -60,43 +52,62 @@ def _switches(states: int, ones: Any) -> Any:
     count = ones.shape[0]
     free = pm.Flat("transition", shape=(count * (count - 1),))
     roots = _KNEE * pt.softplus(free)
-    odds = (roots**2).reshape((count, count - 1))
+    odds, log_slopes = roots**2, pt.log(roots) - pt.softplus(-free)
+    if shift is not None:
+        odds, log_slopes = odds * pt.exp(shift), log_slopes + shift
+    odds = odds.reshape((count, count - 1))
     totals = 1 + odds.sum(axis=1, keepdims=True)
-    log_slopes = pt.log(roots) - pt.softplus(-free)
     pm.Potential("transition_prior", log_slopes.sum() - count * pt.log(totals).sum())
     cells = pt.concatenate([(odds / totals).ravel(), 1 / totals.ravel()])
     stays = np.eye(states, dtype=bool).ravel()
     return cells[constant("places", np.argsort(np.argsort(stays, kind="stable")), int)]
 
 
-def _extras(setup: Setup, evidence: Evidence) -> Emissions:
+class _Extras(NamedTuple):
+    """`shift` is added to the log odds of each switch."""
+
+    rows: list[Any]
+    shapes: Shapes
+    shift: Any = None
+
+
+def _extras(setup: Setup, evidence: Evidence | None) -> _Extras:
     """Random effects are sampled about their approximate posterior given their SD.
 
     Those with much data thus come out centred, and those with little non-centred. The map is one
     to one, so that the approximation affects speed only.
     """
     priors, drivers = setup.preset.priors, setup.switching.drivers
-    switches, variances = setup.switching.switches.sum(), drivers.variances if drivers else []
+    switches, ages = setup.switching.switches.sum(), len(setup.switching.ages)
+    fixed_count = len(drivers.names) if drivers else 0
+    if not setup.switching.extra_count:
+        return _Extras([], {})
     sds = np.r_[
-        np.full(len(setup.switching.ages), priors.log_dwell_size_sd),
-        np.full(len(drivers.names if drivers else []) * switches, priors.switch_effect_sd),
+        np.full(ages, priors.log_dwell_size_sd),
+        np.full(fixed_count * switches, priors.switch_effect_sd),
     ]
-    scales = np.repeat([priors.switch_sd_scale * each.scale for each in variances], switches)
-    widths = np.array([each.span.stop - each.span.start for each in variances], int)
+    fixed_sds = constant("fixed_sds", sds)
+    if not drivers or not evidence:
+        return _Extras([pm.Normal("fixed", 0, fixed_sds)], {"fixed": sds.shape})
+
+    scales = np.repeat([priors.switch_sd_scale * it.scale for it in drivers.variances], switches)
+    widths = [each.span.stop - each.span.start for each in drivers.variances]
     owners = np.repeat(np.arange(len(scales)).reshape(-1, switches), widths, axis=0).ravel()
+    sd = pm.HalfNormal("sd", constant("sd_scales", scales))
+    own_sd = sd[constant("owners", owners, int)]
+    information = constant("information", evidence.information.ravel())
+    variance = 1 / (information + own_sd**-2)
+    standard = pm.Flat("standard", shape=(information.shape[0],))
+    rotated = constant("pull", evidence.pull.ravel()) * variance + standard * pt.sqrt(variance)
+    pm.Potential(
+        "effect_prior", (pm.logp(pm.Normal.dist(0, own_sd), rotated) + pt.log(variance) / 2).sum()
+    )
 
-    def build() -> list[Any]:
-        fixed = pm.Normal("fixed", 0, constant("fixed_sds", sds))
-        sd = pm.HalfNormal("sd", constant("sd_scales", scales))
-        own_sd = sd[constant("owners", owners, int)]
-        information = constant("information", evidence.information)
-        variance = 1 / (information + own_sd**-2)
-        standard = pm.Flat("standard", shape=(information.shape[0],))
-        effects = constant("pull", evidence.pull) * variance + standard * pt.sqrt(variance)
-        pm.Potential(
-            "effect_prior",
-            (pm.logp(pm.Normal.dist(0, own_sd), effects) + pt.log(variance) / 2).sum(),
-        )
-        return [fixed, effects, sd]
-
-    return Emissions(build, {"fixed": sds.shape, "standard": owners.shape, "sd": scales.shape})
+    basis = constant("basis", evidence.basis)
+    moves = pt.dot(basis, rotated.reshape((basis.shape[1], -1)))
+    end = constant("fixed_end", 1 + fixed_count, int)
+    offsets = pt.concatenate([constant("no_offsets", np.zeros(ages)), moves[1:end].ravel()])
+    fixed = pm.Flat("fixed", shape=(fixed_sds.shape[0],)) + offsets
+    pm.Potential("fixed_prior", pm.logp(pm.Normal.dist(0, fixed_sds), fixed).sum())
+    shapes = {"fixed": sds.shape, "standard": owners.shape, "sd": scales.shape}
+    return _Extras([fixed, moves[end:].ravel(), sd], shapes, moves[0])

@@ -11,8 +11,9 @@ from analysis.engine.backend import CompiledModel
 from analysis.engine.modes import Mode, climb, covariance_root
 from analysis.engine.sampling import cores
 from analysis.movement.hidden.dwell import ages_for
+from analysis.movement.hidden.evidence import weigh_evidence
 from analysis.movement.hidden.likelihood import Likelihood
-from analysis.movement.hidden.model import Evidence, compile_model, draw_start
+from analysis.movement.hidden.model import compile_model, draw_start
 from analysis.movement.hidden.setup import Setup, Streams, select
 from analysis.movement.hidden.switching import Switching
 from analysis.progress import COMPILING, STARTING, Report
@@ -22,10 +23,9 @@ STARTS = 40
 _SAMPLE_STEPS = 8000
 _SAMPLE_PIECE_STEPS = 200
 _FINALISTS = 4
-_CLOSE_LOG_DENSITY = 10
 _THREADS_FROM_STEPS = 6000
 # Modes are the same if they give this share of the steps, or less, to different states.
-_SAME_WITHIN = 0.05
+SAME_WITHIN = 0.05
 
 
 class Peak(NamedTuple):
@@ -87,32 +87,13 @@ def find_summit(
             setup, switching=replace(setup.switching, ages=ages_for(stays) if dwell else ())
         )
         report(COMPILING)
-        model = compile_model(setup, _evidence(setup, parameters))
+        model = compile_model(setup, weigh_evidence(setup, parameters))
         report(STARTING)
         start = np.append(centre, np.zeros(model.size - len(centre)))
         centre = climb(model.log_density(Likelihood(setup)), start, len(setup.steps), 1e-10).point
     return Summit(
         setup, model, centre, covariance_root(model.log_density(Likelihood(setup)), centre), peaks
     )
-
-
-def _evidence(setup: Setup, plain: Floats) -> Evidence:
-    switching, streams = setup.switching, setup.streams
-    parameters = np.append(plain, np.zeros(switching.extra_count))
-    probabilities = np.zeros((switching.states, len(setup.steps)))
-    pull = switching.extras(Likelihood(setup)(parameters, probabilities)[1]).effects
-    chances = [
-        np.bincount(streams.profiles[1:], own[:-1], switching.design.shape[0])
-        for own in probabilities
-    ]
-    transition = switching.transition(parameters)
-    information = (
-        (switching.design.power(2).T @ np.array(chances).T)[..., None]
-        * transition
-        * (1 - transition)
-    )
-    fixed = len(switching.drivers.names) if switching.drivers else 0
-    return Evidence(information[fixed:, switching.switches].ravel(), pull[fixed:].ravel())
 
 
 def _find_peaks(model: CompiledModel, setup: Setup, rng: np.random.Generator) -> list[Peak]:
@@ -155,28 +136,9 @@ def _explore(
     distinct: list[Peak] = []
     for peak in sorted(found, key=lambda peak: -peak.mode.log_density):
         for rank, better in enumerate(distinct):
-            if peak.differs_from(better) <= _SAME_WITHIN:
+            if peak.differs_from(better) <= SAME_WITHIN:
                 distinct[rank] = better._replace(starts=better.starts + peak.starts)
                 break
         else:
             distinct.append(peak)
     return distinct
-
-
-def about_rivals(peaks: list[Peak]) -> list[str]:
-    best, *others = peaks
-    notes = [
-        f"Another solution fits almost as well ({behind:.1f} lower in log density; reached by "
-        f"{rival.starts} of {STARTS} starts, against {best.starts}). It gives "
-        f"{rival.differs_from(best):.0%} of the steps to other states, which the intervals may "
-        "not reflect."
-        for rival in others
-        if (behind := best.mode.log_density - rival.mode.log_density) < _CLOSE_LOG_DENSITY
-    ]
-    if others and not notes and best.starts < 0.75 * STARTS:
-        notes.append(
-            f"The starts disagree: {best.starts} of {STARTS} reached this solution. The next best "
-            f"is clearly worse ({best.mode.log_density - others[0].mode.log_density:.0f} lower in "
-            "log density)."
-        )
-    return notes

@@ -19,6 +19,8 @@ from analysis.movement.hidden.dwell import by_age
 from analysis.movement.hidden.varying import Varying
 
 _NUDGE = 1e-5
+# Beyond this shift in log odds, a switch is as good as certain or impossible.
+_FARTHEST = 15
 
 
 class Extras(NamedTuple):
@@ -45,6 +47,14 @@ class Switching:
         variances = len(self.drivers.variances) if self.drivers else 0
         return int(len(self.ages) + (self.design.shape[1] + variances) * self.switches.sum())
 
+    @cached_property
+    def _switch_count(self) -> int:
+        return self.states * (self.states - 1)
+
+    @cached_property
+    def _transposed(self) -> Matrix:
+        return Matrix(self.design.T)
+
     def table(self, parameters: Floats) -> Floats:
         return parameters[: len(parameters) - self.extra_count].reshape(-1, self.states)
 
@@ -52,10 +62,10 @@ class Switching:
         return self.table(parameters)[-1 - self.states : -1]
 
     def extras(self, parameters: Floats) -> Extras:
-        sizes, rest = np.split(parameters[len(parameters) - self.extra_count :], [len(self.ages)])
-        return Extras(
-            sizes, *np.split(rest.reshape(-1, self.switches.sum()), [self.design.shape[1]])
-        )
+        own = parameters[len(parameters) - self.extra_count :]
+        ages, columns = len(self.ages), self.design.shape[1]
+        by_switch = own[ages:].reshape(-1, self._switch_count)
+        return Extras(own[:ages], by_switch[:columns], by_switch[columns:])
 
     def _base_odds(self, parameters: Floats) -> Floats:
         transition = self.transition(parameters)
@@ -69,14 +79,14 @@ class Switching:
             [*map(by_age, log_odds, self.extras(parameters).log_sizes + size_nudge, self.ages)]
         )
 
-    def chain(self, parameters: Floats, design: Matrix | None = None) -> Varying:
-        """For another `design`, if one is given."""
-        return self.differentiable(parameters, self.design if design is None else design)[0]
+    def chain(self, parameters: Floats) -> Varying:
+        return self.differentiable(parameters)[0]
 
     def differentiable(
-        self, parameters: Floats, design: Matrix
+        self, parameters: Floats
     ) -> tuple[Varying, Callable[[Varying, Floats], None]]:
         """The chain, and a function that adds gradients by its arrays to one by the parameters."""
+        design = self.design
         counts, base = self.ages or (1,) * self.states, self._base_odds(parameters)
         effects = np.zeros((design.shape[1], self.states**2))
         effects[:, self.switches.ravel()] = self.extras(parameters).effects
@@ -87,7 +97,9 @@ class Switching:
 
         def pull_back(by: Varying, gradient: Floats) -> None:
             by_log = np.multiply(by.odds, odds, out=by.odds).reshape(len(odds), -1)
-            self.extras(gradient).effects[:] += (design.T @ by_log)[:, self.switches.ravel()]
+            self.extras(gradient).effects[:] += (self._transposed @ by_log)[
+                :, self.switches.ravel()
+            ]
             by_log_base = (np.ones(len(odds)) @ by_log).reshape(base.shape)
             self.table(gradient)[-1] += np.add.reduceat(by.start * shares, firsts[:-1])
             if self.ages:
@@ -109,9 +121,14 @@ class Switching:
 
         return Varying(odds, ageing, initial * shares, firsts.astype(np.uint64)), pull_back
 
-    def average_transitions(self, parameters: Floats, design: Matrix) -> Floats:
-        """For each row of a design, the transition matrix that a long run there would show."""
-        odds, ageing, _, firsts = self.chain(parameters, design)
+    def average_transitions(self, parameters: Floats, shifts: Floats) -> Floats:
+        """The transition matrix that a long run would show, for each row of shifts in log odds."""
+        odds = np.tile(self._base_odds(parameters), (len(shifts), 1, 1))
+        odds[:, self.switches] *= np.exp(np.clip(shifts, -_FARTHEST, _FARTHEST))
+        if not self.ages:
+            odds += np.eye(self.states)
+            return np.asarray(odds / (odds @ np.ones(self.states))[..., None])
+        ageing, firsts = self._by_age(parameters)[0], np.cumsum([0, *self.ages])
         pulls, matrices = odds.sum(axis=2), np.empty_like(odds)
         for state in range(self.states):
             goes_on = 1 / (1 + pulls[:, [state]] * ageing[firsts[state] : firsts[state + 1]])

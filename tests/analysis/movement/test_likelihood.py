@@ -113,7 +113,11 @@ def test_the_long_run_matrix_is_what_a_long_simulation_shows():
     )
     seen = pd.crosstab(path[:-1], path[1:], normalize="index")
     np.testing.assert_allclose(
-        seen, switching.average_transitions(parameters, switching.design)[2], atol=0.01
+        seen,
+        switching.average_transitions(
+            parameters, switching.design @ switching.extras(parameters).effects
+        )[2],
+        atol=0.01,
     )
 
 

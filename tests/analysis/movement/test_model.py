@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 from analysis.movement.flight.priors import FlightPriors
+from analysis.movement.hidden.evidence import weigh_evidence
 from analysis.movement.hidden.model import compile_model
-from tests.analysis.movement.cases import flight_case
+from tests.analysis.movement.cases import flight_case, movement_case
 from tracks import InputError
 
 
@@ -25,6 +27,29 @@ def test_the_prior_on_the_transition_matrix_is_flat():
     for point in rng.normal(2, 3, (3, len(nudges))) @ nudges / 1e-5:
         slopes = [switches(point + each) - switches(point - each) for each in nudges]
         excesses.append(log_density(point)[0] - np.linalg.slogdet(slopes)[1])
+    assert np.ptp(excesses) < 1e-3
+
+
+def test_the_coordinates_of_random_effects_leave_the_priors_as_they_are():
+    setup, parameters = movement_case(1, segments=(30, 20), driven=True)
+    switching = setup.switching
+    model = compile_model(setup, weigh_evidence(setup, switching.table(parameters).ravel()))
+    start = np.zeros(model.size)
+
+    def chain(point):
+        own = model.parameters(point)
+        _, effects, sds = switching.extras(own)
+        return np.r_[switching.transition(own)[:, 1:].ravel(), effects.ravel(), sds.ravel()]
+
+    nudges = np.eye(model.size) * 1e-5
+    nudges = nudges[[(chain(each) != chain(start)).any() for each in nudges]]
+    excesses = []
+    for point in np.random.default_rng(0).normal(size=(3, len(nudges))) @ nudges / 1e-5:
+        slopes = [chain(point + each) - chain(point - each) for each in nudges]
+        _, effects, sds = switching.extras(model.parameters(point))
+        prior = norm.logpdf(effects[0]).sum() + norm.logpdf(effects[1:], 0, sds).sum()
+        prior += norm.logpdf(sds).sum()
+        excesses.append(model.log_prior(point)[0] - np.linalg.slogdet(slopes)[1] - prior)
     assert np.ptp(excesses) < 1e-3
 
 

@@ -5,11 +5,17 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.stats
 
 import analysis
 import tracks
 from analysis import ApplySpec, MovementSpec, SurvivalSpec
+from analysis.movement.bridge import find_states
 from analysis.movement.general.simulation import MovementTruth, simulate_walks
+from analysis.movement.population import Population
+from analysis.progress import ignore
+from analysis.results import Result
+from tests.analysis.movement.cases import movement_case
 
 TWO = MovementTruth(
     step_mean_m=(20, 300),
@@ -51,7 +57,7 @@ def assert_near(result, parameter, truth, within_sds=3.5):
 @pytest.fixture(scope="module")
 def windy(read):
     spec = MovementSpec(switching_by=["wind"], state_name=["resting", "travelling"])
-    return converged(read(walks(wind_effect=0.8)), spec)
+    return converged(read(walks(animals=8, steps=300, wind_effect=0.8)), spec)
 
 
 def test_the_right_number_of_states_is_chosen_and_recovered(read):
@@ -67,17 +73,102 @@ def test_the_right_number_of_states_is_chosen_and_recovered(read):
     assert "favour too many states" in " ".join(result.summary["notes"])
 
 
-def test_a_wind_effect_is_recovered_and_preferred(windy):
+def test_a_wind_effect_is_recovered_and_named(windy):
     effects = assert_near(windy, "switch_effect", [0.8, 0])
     assert list(effects["level"]) == ["wind: resting>travelling", "wind: travelling>resting"]
     assert effects["lower"].iloc[0] > 0.4
-    assert windy.tables["candidates"]["shown"].tolist() == [True, False]
-    curves = windy.tables["switching"].set_index(["from", "to", "value"])
+    contrasts = windy.tables["contrasts"].query("quantity == 'probability'")
+    assert contrasts["clear"].tolist() == [True, False]
+    assert "from resting to travelling more readily at wind=5." in " ".join(
+        windy.summary["findings"]
+    )
+    curves = (
+        windy.tables["switching"]
+        .query("variable == 'wind'")
+        .set_index(["from", "to", "value"])
+        .sort_index()
+    )
     leaving = curves.loc["resting", "travelling"]
     true = 1 / (1 + 7 * np.exp(-0.8 * (leaving.index.to_series() - 5)))
     assert true.between(leaving["lower"] * 0.9, leaving["upper"] * 1.1).all()
     budget = curves.loc["(long run)", "travelling"]["probability"]
     np.testing.assert_allclose(budget, true / (true + 1 / 6), atol=0.1)
+
+
+def test_animals_that_differ_give_no_effect_and_answers_about_the_population(read):
+    fixes = walks(animals=10, steps=400, animal_sd=0.5)
+    result = converged(read(fixes), MovementSpec(switching_by=["age"]))
+    assert result.summary["switching_formula"] == "age + (1|animal)"
+    assert (result.summary["effects_named"], result.summary["unjudged"]) == (0, [])
+    assert set(result.tables["contrasts"]["replicates"]) == {"5 animals against 5"}
+
+    following = fixes.groupby("animal")["true_state"].shift(-1)
+    resting = (fixes["true_state"] == "state_1") & following.notna()
+    own = (following[resting] == "state_2").groupby(fixes["animal"]).mean()
+    leaving = "`from` == 'state_1' and to == 'state_2'"
+    each = result.tables["animal_transitions"].query(leaving)
+    np.testing.assert_allclose(each["probability"], own, atol=0.015)
+    [overall] = result.tables["transitions"].query(leaving).to_dict("records")
+    assert overall["probability"] == pytest.approx(own.mean(), rel=0.05)
+    width = np.ptp(scipy.stats.ttest_1samp(own, 0).confidence_interval())
+    assert overall["upper"] - overall["lower"] == pytest.approx(width, rel=0.3)
+
+
+def test_curves_average_over_the_animals_distribution():
+    setup, parameters = movement_case(1, driven=True)
+    switching, rng = setup.switching, np.random.default_rng(0)
+    _, effects, sds = switching.extras(parameters)
+    sds[:] = 1
+    [[answer]] = Population(switching, parameters[None], 1).at("wind", [0.5])
+    design = switching.drivers.encode(switching.drivers.rows.head(1).assign(wind=0.5), typical=True)
+    odds = np.tile(switching.transition(parameters), (50_000, 1, 1))
+    odds[:, switching.switches] *= np.exp(design @ effects + rng.normal(size=(50_000, 6)))
+    matrices = odds / odds.sum(axis=2, keepdims=True)
+    np.testing.assert_allclose(answer[:3], matrices.mean(axis=0), atol=0.01)
+    shares = np.linalg.matrix_power(matrices, 256)[:, 0].mean(axis=0)
+    np.testing.assert_allclose(answer[3], shares, atol=0.01)
+
+
+def test_a_typed_formula_that_ignores_animals_names_nothing_nor_does_a_twin(read):
+    fixes = walks(animals=6, steps=200, young_factor=4).eval("gust = 2 * wind")
+    result = converged(read(fixes), MovementSpec(formula="age + wind + gust"))
+    said = " ".join(result.summary["findings"])
+    assert result.summary["effects_named"] == 0
+    assert "No effect of age is named" in said
+    assert "The effect of gust cannot be estimated" in said
+    assert "predicts best" not in said
+    contrasts = result.tables["contrasts"]
+    assert contrasts["median"].notna().tolist() == contrasts["setting"].eq("age=young").tolist()
+
+
+def test_a_daily_cycle_is_one_effect_for_each_switch_and_applies_to_other_days(read):
+    fixes = walks(animals=1, steps=1500)
+    fixes["timestamp"] = pd.date_range("2022-06-01", periods=len(fixes), freq="20min")
+    fixes["warmth"] = fixes.index / 100
+    result = converged(read(fixes), MovementSpec(daily_cycle=True, switching_by=["warmth"]))
+    assert "drift(study_day)" in result.summary["switching_formula"]
+    assert len(result.tables["contrasts"]) == 2 * 4
+    assert "about this animal alone" in " ".join(result.summary["findings"])
+
+    later = fixes.assign(timestamp=fixes["timestamp"] + pd.Timedelta(days=30), animal="other")
+    applied = analysis.fit(read(later), ApplySpec(), earlier=json.loads(json.dumps(result.model)))
+    assert (applied.tables["fixes"]["state"] == fixes["true_state"]).mean() > 0.97
+    assert set(applied.tables["animal_transitions"]["animal"]) == {"other"}
+
+
+def test_a_misfit_of_the_mean_stays_is_told_and_inherited_with_any_doubt(read, windy):
+    dataset = read(walks(mean_stay_steps=(40, 6)))
+    result = analysis.fit(dataset, ApplySpec(), earlier=windy.model)
+    assert result.summary["suits_data"] == "no"
+    assert "in resting (as observed; the model misses it)" in " ".join(result.summary["findings"])
+    staying = result.tables["transitions"]["probability"].iloc[0]
+    assert 1 / (1 - staying) == pytest.approx(40, rel=0.35)
+
+    saved = windy.model | {"diagnosis": {"reasons": ["Another solution fits almost as well."]}}
+    states = find_states(dataset, SurvivalSpec(), saved, ignore)
+    own = {"verdict": "converged", "reasons": [], "notes": []}
+    summary = states.beneath(Result(own, {}, None), {}).summary
+    assert (summary["verdict"], summary["suits_data"]) == ("doubtful", "no")
 
 
 def test_differences_between_animals_are_recovered(read):
