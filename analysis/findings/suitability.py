@@ -31,5 +31,8 @@ def summarise_checks(checks: Iterable[Check]) -> dict[str, Any]:
 
 
 def checks_in(summary: Mapping[str, Any]) -> list[Check]:
-    """Of a result that another rests on."""
-    return [Check(it["check"], it["suits"], it["sentence"]) for it in summary.get("checks", [])]
+    """Of a result that another rests on. A misfit that says no more touches the findings."""
+    return [
+        Check(it["check"], it.get("suits", "no" if it["misfit"] else "yes"), it["sentence"])
+        for it in summary.get("checks", [])
+    ]
