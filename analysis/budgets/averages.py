@@ -10,6 +10,8 @@ from analysis.design import Matrix
 from analysis.intervals import TAIL
 
 _NEGLIGIBLE = 1e-12
+# However skewed a rare state is, its mean is hardly this many times the largest share ever seen.
+_BEYOND_THE_LARGEST = 3
 
 
 def equal_weights(animals: Integers, lengths: Floats) -> Floats:
@@ -44,19 +46,23 @@ class Average:
         share that an observation has anywhere in the study.
 
         Each source of variation adds its variance, times the square of Student's t for as many
-        levels as it has. A shared grouping adds only what the replicates do not account for.
+        levels as it has. A shared grouping adds only what the replicates do not account for. Such
+        groupings overlap, as sessions, dates and months do, so only the largest addition counts.
         """
         units, strata = replication.units, replication.strata
         variance, freedom = self._between(units, strata)
         if not freedom:
             return {"lower": np.zeros_like(variance), "upper": np.ones_like(variance)}
         squared_reach = stdtrit(freedom, TAIL) ** 2 * variance
+        added, added_reach = np.zeros((2, len(variance)))
         for codes in replication.shared:
             whole, own_freedom = self._between(codes, strata)
-            excess = np.maximum(whole - self._between(renumbered(units, codes), strata)[0], 0)
-            variance = variance + excess
-            squared_reach += stdtrit(max(own_freedom, 1), TAIL) ** 2 * excess
-        lower, upper = _on_log_odds(self.shares, variance, np.sqrt(squared_reach))
+            excess = whole - self._between(renumbered(units, codes), strata)[0]
+            added = np.maximum(added, excess)
+            added_reach = np.maximum(added_reach, stdtrit(max(own_freedom, 1), TAIL) ** 2 * excess)
+        reach = np.sqrt(squared_reach + added_reach)
+        lower, upper = _on_log_odds(self.shares, variance + added, reach)
+        upper = np.minimum(upper, np.maximum(self.shares + reach, _BEYOND_THE_LARGEST * most))
         # Where all replicates agree on none or all, this share of others could go unseen by chance.
         unseen = 1 - TAIL ** (1 / count(units))
         upper = np.where(self.shares < _NEGLIGIBLE, unseen * most, upper)

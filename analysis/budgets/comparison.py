@@ -1,19 +1,32 @@
 """Comparing budgets between groups, from a dataset to a result."""
 
 import time
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from analysis.budgets import effects
-from analysis.budgets.groups import budget_groups
+from analysis.budgets.checks import check_means
+from analysis.budgets.contrasts import contrast_table
+from analysis.budgets.estimates import estimate_shares, own_shares, rare_estimates
+from analysis.budgets.grid import make_grid
 from analysis.budgets.observed import observed_budget, observed_transitions
-from analysis.budgets.share_model import ShareFit, design_for, fit_shares, unit_log_likelihoods
-from analysis.budgets.spec import SIMPLER, BudgetSpec
-from analysis.budgets.timelines import Circumstances, Timeline, decoded_timeline, observed_timeline
+from analysis.budgets.planning import Plan, make_plan
+from analysis.budgets.population import groups_with
+from analysis.budgets.share_model import (
+    ShareDesign,
+    ShareFit,
+    design_for,
+    fit_shares,
+    unit_log_likelihoods,
+)
+from analysis.budgets.spec import BudgetSpec
+from analysis.budgets.spreads import unequal_spreads
+from analysis.budgets.timelines import Timeline, decoded_timeline, observed_timeline
 from analysis.budgets.units import Units, make_units
 from analysis.exploring.timeline import bout_timeline
-from analysis.formulas import Formula, parse_formula, simpler_formulas
+from analysis.findings.suitability import summarise_checks
+from analysis.formulas import Formula, Grouping, Variable, columns_of
 from analysis.mixed.effects import random_effects
 from analysis.movement.bridge import DECODING_SHARE, find_states
 from analysis.movement.reporting import overview
@@ -22,6 +35,7 @@ from analysis.posterior import combine
 from analysis.progress import SUMMARISING, Progress, Report, ignore
 from analysis.ranking import leave_one_out, rank
 from analysis.results import Result
+from analysis.study.description import noun
 from tracks import Dataset, InputError
 from tracks.errors import quoted
 from tracks.ethograms.budgets import denominator, in_channel
@@ -30,70 +44,97 @@ Tables = dict[str, pd.DataFrame]
 
 
 def fit_budget(dataset: Dataset, spec: BudgetSpec, saved: Saved | None, report: Report) -> Result:
+    design = {"treatments": spec.treatments(), "grouped_by": spec.grouped_by}
     if dataset.kind == "gps":
         states = find_states(dataset, spec, saved, report)
         result = compare(decoded_timeline(dataset, states.decoded), spec, report, DECODING_SHARE)
         transitions = pd.DataFrame(states.model["tables"]["transitions"])
         return states.beneath(
-            result, overview(dataset, states.decoded) | {"transitions": transitions}
+            result, overview(dataset, states.decoded, **design) | {"transitions": transitions}
         )
     dataset = in_channel(dataset, spec.channel)
     result = compare(timeline := observed_timeline(dataset), spec, report, 0.05)
-    tables = {"budget": observed_budget(dataset), "transitions": observed_transitions(dataset)}
-    tables["timeline"] = bout_timeline(dataset, budget_groups(dataset, "observation"))
+    tables = {
+        "budget": observed_budget(dataset, **design),
+        "transitions": observed_transitions(dataset, **design),
+        "timeline": bout_timeline(dataset, groups_with(dataset, spec.treatments())),
+    }
     facts = {"states": timeline.states, "denominator": denominator(dataset)}
     return Result(facts | result.summary, tables | result.tables, result.posterior)
 
 
 def compare(timeline: Timeline, spec: BudgetSpec, report: Report, done_before: float) -> Result:
-    formulas = _formulas(spec, timeline.circumstances)
-    variables = list(dict.fromkeys(column for formula in formulas for column in formula.columns))
-    units = make_units(timeline, variables, spec.without)
-    fits = _fit_each_state(units, formulas, spec, report, done_before)
+    plan = make_plan(timeline.circumstances, timeline.lengths, spec)
+    units, formulas = make_units(timeline, plan, spec.without), plan.formulas
+    designs, notes = _designs(plan, units, spec)
+    grid = make_grid(designs[0])
+    fits = _fit_each_state(units, designs, spec, report, done_before)
     report(SUMMARISING)
     main = {state: own[0] for state, own in fits.items()}
     posterior = combine({state: fit.mixed.posterior for state, fit in main.items()})
-    pairs = {
-        state: effects.estimates_and_contrasts(formulas[0], fit) for state, fit in main.items()
-    }
+    estimates = estimate_shares(main, units, grid)
     tables = {
         "parameters": posterior.table(),
         **posterior.trace_tables(),
-        "estimates": _by_state({state: pair[0] for state, pair in pairs.items()}),
-        "contrasts": _by_state({state: pair[1] for state, pair in pairs.items()}),
+        "estimates": estimates.table(),
+        "own_shares": own_shares(units, grid),
+        "contrasts": contrast_table(estimates, formulas[0], plan.judging),
         "random_effects": _by_state({state: _random_effects(fit) for state, fit in main.items()}),
     }
+    if rare := [state for state in units.states if state not in fits]:
+        parts = [tables["estimates"], rare_estimates(units, grid, rare)]
+        tables["estimates"] = pd.concat(parts, ignore_index=True)
+        notes.append(
+            f"{quoted(rare)} is seen in under two tracks or observations, and has no model."
+        )
     if len(formulas) > 1:
         tables["candidates"] = _by_state(
             {state: _rank(units, state, formulas, own) for state, own in fits.items()}
         )
     summary = posterior.diagnosis.summary() | {
         "model": spec.model,
-        "notes": units.notes + _notes(units, formulas[0], main),
+        "notes": plan.notes + notes,
         "formula": formulas[0].text,
         "units": len(units.table),
         "animals": units.table["animal"].nunique(),
+        **plan.judging.summary(),
+        **summarise_checks([check_means(tables["estimates"], tables["contrasts"])]),
     }
     return Result(summary, tables, posterior.to_arviz())
 
 
-def _formulas(spec: BudgetSpec, circumstances: Circumstances) -> list[Formula]:
-    units = circumstances.columns[["animal", circumstances.observation]].drop_duplicates()
-    replicated = 3 <= units["animal"].nunique() < len(units)
-    main = parse_formula(spec.formula or ("1 + (1|animal)" if replicated else "1"))
-    formulas = [main]
-    for text in spec.candidate:
-        formulas += simpler_formulas(main) if text == SIMPLER else [parse_formula(text)]
-    firsts: dict[object, Formula] = {}
-    for formula in formulas:
-        firsts.setdefault((formula.terms, formula.groupings), formula)
-    return list(firsts.values())
+def _designs(plan: Plan, units: Units, spec: BudgetSpec) -> tuple[list[ShareDesign], list[str]]:
+    """One for each formula, and notes about the first."""
+    formulas, residual_by, notes = plan.formulas, None, []
+    parts = plan.judging.design.partitions
+    if not spec.formula and (treatment := unequal_spreads(units, plan.judging.design)):
+        name = treatment.name
+
+        def apart(grouping: Grouping) -> Grouping:
+            is_unit = parts.same(tuple(columns_of([grouping.by])), treatment.unit)
+            if is_unit and grouping.terms == ((),):
+                return Grouping(grouping.by, ((Variable(name),),), correlated=False)
+            return grouping
+
+        formulas = [replace(it, groupings=tuple(map(apart, it.groupings))) for it in formulas]
+        residual_by = name if parts.same(plan.unit, treatment.unit) else None
+        notes.append(
+            f"The {noun(treatment.unit)} may vary more at one level of {name} than at another, "
+            "so each level has its own SD."
+        )
+    factors = plan.circumstances.factors
+    designs = [design_for(it, units.table, factors, residual_by=residual_by) for it in formulas]
+    if aliased := designs[0].predictor.fixed.aliased:
+        notes.append(
+            f"The data cannot tell {quoted(aliased, 6)} from the other terms, so the model does "
+            "without."
+        )
+    return designs, notes
 
 
 def _fit_each_state(
-    units: Units, formulas: list[Formula], spec: BudgetSpec, report: Report, done_before: float
+    units: Units, designs: list[ShareDesign], spec: BudgetSpec, report: Report, done_before: float
 ) -> dict[str, list[ShareFit]]:
-    designs = [design_for(formula, units.table) for formula in formulas]
     seen = np.flatnonzero((units.shares > 1e-3).sum(axis=0) >= 2)
     if not len(seen):
         raise InputError("No state is seen in two tracks or observations. Add data.")
@@ -127,25 +168,3 @@ def _rank(units: Units, state: str, formulas: list[Formula], fits: list[ShareFit
         [leave_one_out(unit_log_likelihoods(fit, *data)) for fit in fits],
         [fit.mixed.posterior.diagnosis.summary()["verdict"] for fit in fits],
     )
-
-
-def _notes(units: Units, formula: Formula, fits: dict[str, ShareFit]) -> list[str]:
-    notes = []
-    if rare := [state for state in units.states if state not in fits]:
-        notes.append(
-            f"{quoted(rare)} is seen in under two tracks or observations, and has no model."
-        )
-    if aliased := next(iter(fits.values())).design.predictor.fixed.aliased:
-        notes.append(
-            f"The data cannot tell {quoted(aliased, 6)} from the other terms, so the model does "
-            "without."
-        )
-    animals = units.table["animal"]
-    columns = formula.group_columns
-    by_animal = any(animals.groupby(units.table[name]).nunique().max() == 1 for name in columns)
-    if 1 < animals.nunique() < len(animals) and not by_animal:
-        notes.append(
-            "Animals appear more than once, but the formula has no (1|animal). Differences between "
-            "groups of animals may then look surer than they are."
-        )
-    return notes

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Floats, Integers
+from analysis.budgets.timelines import DATE
+from analysis.findings.wording import listed
 from analysis.study.description import counted
 from analysis.study.design import ANIMAL, FEWEST_LEVELS, StudyDesign
-from analysis.study.drift import STUDY_DAY
 from analysis.study.partitions import Key
-from analysis.variables import typed
 
 _DATE: Key = ("date",)
 _STRETCHES = 10
@@ -54,6 +54,21 @@ def nests_in(inner: Integers, outer: Integers) -> bool:
     return count(renumbered(inner, outer)) == count(inner)
 
 
+def long_enough(units: Integers, animals: Integers, lengths: Floats) -> bool:
+    """Whether a typical animal has three units' worth. A scrap of a day is hardly a replicate."""
+    times, owners = np.bincount(units, lengths), np.empty(count(units), dtype=np.int64)
+    owners[units] = animals
+    worth = np.bincount(owners, times) ** 2 / np.maximum(np.bincount(owners, times**2), 1e-300)
+    return bool(np.median(worth).round() >= FEWEST_LEVELS)
+
+
+def stretches(animals: Integers, lengths: Floats) -> Integers:
+    """Each animal's rows, in runs of about equal time."""
+    own = pd.Series(lengths).groupby(animals)
+    middles = ((own.cumsum() - lengths / 2) / own.transform("sum")).fillna(0).to_numpy()
+    return renumbered(animals, np.minimum(middles * _STRETCHES, _STRETCHES - 1).astype(np.int64))
+
+
 class Replicates:
     """Finds the `Replication` of any part of a study, such as the rows of one diet."""
 
@@ -66,14 +81,7 @@ class Replicates:
         others = [key for key in design.groupings if len(key) == 1 and key != _DATE]
         self._others = [key for key in others if key not in (*self._nested, self._watch)]
         self._classes = tuple(name for name, it in design.treatments.items() if not it.is_number)
-        self._dates = self._dates_in_order() if _DATE[0] in parts.columns else parts.codes(())
-
-    def _dates_in_order(self) -> Integers:
-        dates, days = self._parts.codes(_DATE), typed(self._parts.columns[STUDY_DAY], ())
-        if days.dtype.kind != "f":
-            return dates
-        places = days.groupby(dates).min().argsort(kind="stable").argsort().to_numpy()
-        return np.asarray(places[dates])
+        self._dates = parts.columns[DATE].to_numpy()
 
     def of(self, rows: Integers) -> Replication:
         """The largest units that the study has three of, and these rows two."""
@@ -91,16 +99,11 @@ class Replicates:
 
     def _within_animals(self, rows: Integers) -> tuple[Integers, str]:
         """Observations, or else days, or else long stretches of time."""
-        animals, lengths = self._codes(ANIMAL, rows), pd.Series(self._lengths[rows])
+        animals, lengths = self._codes(ANIMAL, rows), self._lengths[rows]
         for key, codes in [(self._watch, self._parts.codes(self._watch)), (("day",), self._dates)]:
-            units = renumbered(animals, codes[rows])
-            times = np.bincount(units, lengths)
-            # A scrap of a day is hardly a replicate.
-            if round(times.sum() ** 2 / (times @ times) / count(animals)) >= FEWEST_LEVELS:
+            if long_enough(units := renumbered(animals, codes[rows]), animals, lengths):
                 return units, counted(key, count(units))
-        own = lengths.groupby(animals)
-        middles = (own.cumsum() - lengths / 2) / own.transform("sum")
-        units = renumbered(animals, (middles * _STRETCHES).to_numpy(np.int64))
+        units = stretches(animals, lengths)
         return units, counted(("stretch",), count(units))
 
     def _with_shared(
@@ -108,14 +111,14 @@ class Replicates:
     ) -> Replication:
         groupings = {key: self._codes(key, rows) for key in self._others}
         groupings[_DATE] = np.unique(self._dates[rows], return_inverse=True)[1]
-        shared, in_words = [], name + lacking
+        shared, in_words = [], [name + lacking]
         for key, codes in groupings.items():
             levels = count(codes)
             if levels < FEWEST_LEVELS or nests_in(codes, units):
                 continue
             shared.append(_periods(codes) if key == _DATE else codes)
-            in_words += f", and {counted(key, levels)}"
-        return Replication(units, shared, strata, in_words)
+            in_words.append(counted(key, levels))
+        return Replication(units, shared, strata, listed(in_words))
 
 
 def _periods(dates: Integers) -> Integers:

@@ -5,6 +5,7 @@ with no need for whole numbers. logit p is the formula's predictor plus an effec
 itself.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,41 +14,66 @@ import scipy.sparse
 import scipy.special
 
 from analysis.arrays import Floats, LogDensity
+from analysis.budgets.spec import BudgetSpec
+from analysis.budgets.units import empirical_log_odds
 from analysis.formulas import Formula, Grouping, Variable
 from analysis.mixed.inference import MixedFit, Reporting, sample_mixed
-from analysis.mixed.predictor import Predictor, build_predictor, names_in
-from analysis.mixed.problem import MixedPriors, prior_root
+from analysis.mixed.predictor import Groups, Predictor, build_predictor
+from analysis.mixed.problem import MixedPriors, Variance, prior_root
 from analysis.progress import Report
-from analysis.spec import BaseSpec
 from analysis.variables import evaluate, typed
 
-FACTORS = ("animal", "track", "observation")
 RESIDUAL = "residual"
 _COEFFICIENT_SD = 2.5
+# So few that an SD's prior is about flat on its log, as in a t test.
+_SD_DEGREES = 0.25
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(11)
 
 
 @dataclass(frozen=True)
 class ShareDesign:
-    """`values` has the evaluated variables of the fixed terms."""
+    """For each unit, `columns` has the formula's typed columns and `table` its variables."""
 
-    values: pd.DataFrame
+    columns: pd.DataFrame
+    table: pd.DataFrame
     predictor: Predictor
     matrix: scipy.sparse.csr_array
 
+    def evaluate(self, columns: pd.DataFrame) -> pd.DataFrame:
+        """The variables that these other rows have columns for."""
+        values = {
+            str(it): evaluate(it, columns[it.column], self.columns[it.column])
+            for it in self.predictor.formula.variables
+            if it.column in columns
+        }
+        return pd.DataFrame(values, columns.index)
 
-def design_for(formula: Formula, units: pd.DataFrame, *, residual: bool = True) -> ShareDesign:
-    """With `residual`, the last grouping has a level for each unit."""
-    table = pd.DataFrame(
-        {str(it): evaluate(it, typed(units[it.column], FACTORS)) for it in formula.variables}
-        | {f"|{name}": units[name].astype(str) for name in formula.group_columns}
-        | {f"|{RESIDUAL}": units.index.astype(str)},
-        units.index,
-    )
-    own = (Grouping((Variable(RESIDUAL),)),) * residual
-    formula = replace(formula, groupings=formula.groupings + own)
+
+def design_for(
+    formula: Formula,
+    units: pd.DataFrame,
+    factors: Collection[str] = (),
+    *,
+    residual: bool = True,
+    residual_by: str | None = None,
+) -> ShareDesign:
+    """With `residual`, the last grouping has a level for each unit.
+
+    It has an SD for each level of any class that it is `residual_by`.
+    """
+    groups = {f"|{name}": units[name].astype(str) for name in formula.group_columns}
+    if residual:
+        groups[f"|{RESIDUAL}"] = units.index.astype(str)
+        terms = ((Variable(residual_by),),) if residual_by else ((),)
+        own = Grouping((Variable(RESIDUAL),), terms, correlated=False)
+        formula = replace(formula, groupings=(*formula.groupings, own))
+    columns = {it.column: typed(units[it.column], factors) for it in formula.variables}
+    values = {str(it): evaluate(it, columns[it.column]) for it in formula.variables}
+    table = pd.DataFrame(values | groups, units.index)
     predictor = build_predictor(formula, table, np.ones(len(table)))
-    return ShareDesign(table[names_in(formula.terms)], predictor, predictor.encode(table))
+    return ShareDesign(
+        pd.DataFrame(columns, units.index), table, predictor, predictor.encode(table)
+    )
 
 
 class ShareProblem:
@@ -80,13 +106,20 @@ class ShareFit:
 
 
 def fit_shares(
-    design: ShareDesign, shares: Floats, sizes: Floats, spec: BaseSpec, report: Report
+    design: ShareDesign, shares: Floats, sizes: Floats, spec: BudgetSpec, report: Report
 ) -> ShareFit:
     fixed = design.predictor.fixed
     overall = scipy.special.logit((shares @ sizes + 0.5) / (sizes.sum() + 1))
     means = np.linalg.lstsq(fixed.matrix.toarray(), np.full(fixed.matrix.shape[0], overall))[0]
     root = prior_root(fixed, _COEFFICIENT_SD * fixed.leverage)
-    priors = MixedPriors(means, means, root, design.predictor.variances(None))
+    variances = design.predictor.variances(None)
+    if spec.sd_scale:
+        scaled = [it._replace(scale=it.scale * spec.sd_scale) for it in variances]
+        priors = MixedPriors(means, means, root, scaled)
+    else:
+        priors = MixedPriors(
+            means, means, root, _flat_on_logs(design, variances, shares, sizes), _SD_DEGREES
+        )
     reporting = Reporting(
         [("coefficient", name) for name in fixed.names],
         lambda latent: latent[: len(means)],
@@ -96,14 +129,44 @@ def fit_shares(
     return ShareFit(design, sample_mixed(problem, priors, reporting, spec, report))
 
 
+def _flat_on_logs(
+    design: ShareDesign, variances: list[Variance], shares: Floats, sizes: Floats
+) -> list[Variance]:
+    """Priors about proportional to 1 / sqrt(sd^2 + e^2), where e is the error of a level's mean.
+
+    No size of SD is then favoured among those that the data can tell apart. One that is flat on
+    the SD itself takes a degree of freedom from a study that may have only four.
+    """
+    log_odds, fixed = (
+        empirical_log_odds(shares, sizes),
+        design.matrix[:, : len(design.predictor.fixed.names)].toarray(),
+    )
+    residuals = pd.Series(log_odds - fixed @ np.linalg.lstsq(fixed, log_odds)[0])
+    noise = np.median(1 / (shares * sizes + 0.5) + 1 / ((1 - shares) * sizes + 0.5))
+    errors = []
+    for part in design.predictor.parts:
+        within = residuals.var()
+        if isinstance(part, Groups):
+            keys = [design.table[f"|{it.column}"].to_numpy() for it in part.grouping.by]
+            within = residuals.groupby(keys).var().mean()
+        variance = np.fmax(within, noise) * min(part.width / len(shares), 1)
+        errors += [min(np.sqrt(variance), 1)] * len(part.scales)
+    return [
+        it._replace(scale=it.scale * error / np.sqrt(_SD_DEGREES))
+        for it, error in zip(variances, errors, strict=True)
+    ]
+
+
 def unit_log_likelihoods(fit: ShareFit, shares: Floats, sizes: Floats) -> Floats:
     """With shape (units, draws).
 
     The unit's own effect is integrated out, or leaving the unit out would move the posterior too
     far for importance sampling.
     """
-    variances = fit.mixed.priors.variances
-    shared, sd = variances[-1].span.start, np.exp(fit.mixed.spreads[:, [len(variances) - 1]])
+    residual, count = fit.design.predictor.groups[-1], len(fit.mixed.priors.variances)
+    shared = fit.design.predictor.span(residual).start
+    sds = np.exp(fit.mixed.spreads[:, count - len(residual.scales) : count])
+    sd = sds @ residual.slope_values(fit.design.table).T
     logits = fit.mixed.latent[:, :shared] @ fit.design.matrix[:, :shared].T
     return marginal_log_likelihood(logits, sd, shares, sizes).T
 

@@ -1,7 +1,7 @@
 """An ethogram's bouts or scans, or decoded steps, as one kind of timeline to take budgets from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,12 +17,15 @@ from analysis.study.drift import STUDY_DAY, study_days
 from analysis.variables import factors_of, kinds_of, nameable_columns
 from tracks import Dataset
 from tracks.ethograms.budgets import counted
+from tracks.settings import DAY_S
 
 if TYPE_CHECKING:
     from analysis.movement.hidden.decoder import Decoded
 
 # Tracks are named after their dates, so it takes the animal's name too to tell them apart.
 TRACK = "track number"
+# Each row's day, counted in order of time.
+DATE = "date number"
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Circumstances:
     Attributes
     ----------
     columns
-        `animal`, the `observation`, `study_day`, and whatever else formulas may name.
+        `animal`, the `observation`, `study_day`, `DATE`, and whatever else formulas may name.
     observation
         The column that tells observations, or tracks, apart.
     factors
@@ -43,6 +46,9 @@ class Circumstances:
     observation: str
     kinds: dict[str, str]
     factors: frozenset[str]
+
+    def where(self, wanted: NDArray[np.bool_]) -> "Circumstances":
+        return replace(self, columns=self.columns[wanted].reset_index(drop=True))
 
     def design(self, treatments: Sequence[str] = (), grouped_by: Sequence[str] = ()) -> StudyDesign:
         """Names of a model's own variables, such as the previous behaviour, are passed over."""
@@ -102,8 +108,23 @@ def _circumstances(
 ) -> Circumstances:
     if STUDY_DAY not in columns:
         columns[STUDY_DAY] = study_days(columns, clock_s)
+    columns[DATE] = _dates(columns, clock_s)
     factors = factors_of(dataset) | {"animal", "track", observation}
     return Circumstances(columns, observation, kinds_of(dataset), factors)
+
+
+def _dates(columns: pd.DataFrame, clock_s: pd.Series | None) -> Integers:
+    """A study that runs from noon to noon has whole days from then, and not two halves of dates."""
+    if "date" not in columns:
+        return np.zeros(len(columns), dtype=np.int64)
+    dates = pd.factorize(columns["date"])[0]
+    times = study_days(columns, None) if clock_s is None else clock_s
+    places = times.groupby(dates).min().argsort(kind="stable").argsort().to_numpy()
+    if clock_s is not None:
+        days = np.unique((clock_s - clock_s.min()) // DAY_S, return_inverse=True)[1]
+        if 1 < days.max() < dates.max():
+            return np.asarray(days)
+    return np.asarray(places[dates])
 
 
 def observed_timeline(dataset: Dataset) -> Timeline:

@@ -8,8 +8,9 @@ import pandas as pd
 
 from analysis.arrays import Floats, Integers
 from analysis.budgets.averages import sum_by
+from analysis.budgets.planning import Plan
 from analysis.budgets.timelines import Timeline
-from analysis.variables import distinct_rows, is_unknown
+from analysis.variables import distinct_rows
 from tracks import InputError
 from tracks.errors import quoted
 from tracks.reading.names import plain
@@ -30,10 +31,19 @@ class Units:
     states: list[str]
     shares: Floats
     sizes: Floats
-    notes: list[str]
+    lengths: Floats
+
+    @property
+    def log_odds(self) -> Floats:
+        return empirical_log_odds(self.shares, self.sizes)
 
 
-def make_units(timeline: Timeline, variables: Sequence[str], without: Sequence[str]) -> Units:
+def empirical_log_odds(shares: Floats, sizes: Floats) -> Floats:
+    """With half a look added on each side, so that a share of zero has some."""
+    return np.log((shares * sizes + 0.5) / ((1 - shares) * sizes + 0.5))
+
+
+def make_units(timeline: Timeline, plan: Plan, without: Sequence[str]) -> Units:
     known = {plain(state): state for state in timeline.states}
     if unknown := [name for name in without if plain(name) not in known]:
         raise InputError(
@@ -45,18 +55,8 @@ def make_units(timeline: Timeline, variables: Sequence[str], without: Sequence[s
             "Shares need at least two states. Leave out fewer, or name the uncoded time."
         )
 
-    circumstances, lengths = timeline.circumstances, timeline.lengths
-    usable, notes = np.ones(len(circumstances.columns), dtype=bool), []
-    for name in variables:
-        if (lacking := is_unknown(circumstances.columns[name]).to_numpy()).any():
-            usable &= ~lacking
-            notes.append(
-                f"{lacking.mean():.0%} of the rows have no value for '{name}', and are left out."
-            )
-    columns = circumstances.columns.loc[
-        usable, list(dict.fromkeys(["animal", circumstances.observation, *variables]))
-    ]
-    unit, table = distinct_rows(columns)
+    usable, lengths = plan.usable, timeline.lengths
+    unit, table = distinct_rows(plan.circumstances.columns[list(plan.unit)])
     totals = sum_by(unit, timeline.amounts[np.flatnonzero(usable)], np.ones(len(unit)))[:, wanted]
     whole = totals.sum(axis=1, keepdims=True)
     present = whole[:, 0] > 0.5 * lengths[lengths > 0].min()
@@ -73,7 +73,7 @@ def make_units(timeline: Timeline, variables: Sequence[str], without: Sequence[s
     spread = np.maximum(shares * (1 - shares), 1 / (2 + sizes))
     sizes = 1 / (1 / sizes + doubt / spread)
     states = [state for state, kept in zip(timeline.states, wanted, strict=True) if kept]
-    return Units(table[present].reset_index(drop=True), states, shares, sizes, notes)
+    return Units(table[present].reset_index(drop=True), states, shares, sizes, whole[present, 0])
 
 
 def _memory(timeline: Timeline, wanted: np.typing.NDArray[np.bool_]) -> Floats:

@@ -19,7 +19,11 @@ def describe(contents: Contents) -> Iterator[str]:
         opening = f"Of {DENOMINATORS[whole]}, the most" if whole else "The most"
         sentence = f"{opening} time went to {first['state']}: {percent(first, 'share')}."
         rest = listed([f"{row['state']} ({row['share']:.0%})" for row in others])
-        yield f"{sentence} Then came {rest}." if rest else sentence
+        if rest:
+            sentence += f" Then came {rest}."
+        if "replicates" in first:
+            sentence += f" The interval rests on {first['replicates']}."
+        yield sentence
 
 
 def describe_observations(contents: Contents) -> Iterator[str]:
@@ -32,7 +36,14 @@ def describe_observations(contents: Contents) -> Iterator[str]:
 
 def effects(clear: pd.DataFrame) -> Iterator[str]:
     for row in clear.to_dict("records"):
+        sides = [f"{row['variable']}={row[side]}" for side in ("level", "versus")]
+        where = "" if row["within"] == "all" else f", where {row['within']}"
+        size = f"{estimate(row, 'difference', factor=100)} percentage points"
+        if row["misfit"] and pd.notna(row["observed"]):
+            size = (
+                f"{100 * row['observed']:.2g} percentage points (as observed; the model misses it)"
+            )
         yield (
-            f"The share of {row['state']} differs by {estimate(row, 'difference', factor=100)} "
-            f"percentage points between {row['variable']} {row['level']} and {row['versus']}."
+            f"The share of {row['state']} is {'higher' if row['difference'] > 0 else 'lower'} at "
+            f"{sides[0]} than at {sides[1]}{where}: it differs by {size}, on {row['replicates']}."
         )

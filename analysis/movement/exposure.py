@@ -4,22 +4,28 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, Integers
+from analysis.budgets.averages import Average, equal_weights, largest_shares
+from analysis.budgets.replicates import Replicates
+from analysis.budgets.timelines import of_fixes
+from analysis.design import Matrix
 from analysis.intervals import mean_and_interval
 from analysis.movement.flight.preset import PERCHING
 from analysis.movement.hidden.decoder import Decoded
+from analysis.study.design import StudyDesign
+from tracks import Dataset
 from tracks.gps.geodesy import unwrapped
 
 
 def time_in_zones(
-    decoded: Decoded,
-    band_m: tuple[float, float] | None,
-    area: str | None,
+    dataset: Dataset, decoded: Decoded, band_m: tuple[float, float] | None
 ) -> pd.DataFrame:
-    """A bird goes straight within a step, so a part of one can count.
+    """The `seconds` of these tracks, and the `share` of the time of animals like these.
 
-    Each draw has its own states and true altitudes, so intervals carry the doubt about both.
+    A bird goes straight within a step, so a part of one can count. Each draw has its own states
+    and true altitudes, so intervals carry the doubt about both.
     """
+    area = dataset.area
     steps, altimetry = decoded.setup.steps, decoded.setup.altimetry
     whole = pd.DataFrame({"step": steps.index, "enters": 0.0, "leaves": 1.0})
     zones: dict[str, tuple[pd.DataFrame, tuple[float, float] | None]]
@@ -39,10 +45,15 @@ def time_in_zones(
         [["all", *animals], [*decoded.states, "any_flight" if altimetry else "any"]],
         names=["level", "state"],
     )
-    parts = []
+    # From the states to the states and their sum, which leaves out a perched bird.
+    summing = np.c_[np.eye(states), np.ones(states)]
+    if altimetry:
+        summing[PERCHING, -1] = 0
+    design, parts = of_fixes(dataset, steps["fix"]).design(), []
     for zone, (stretches, band) in zones.items():
         step, enters, leaves = (stretches[name].to_numpy() for name in ("step", "enters", "leaves"))
         seconds = np.empty((len(decoded.draws), len(animals), states))
+        by_step = np.zeros((len(steps), states))
         for position, draw in enumerate(decoded.draws):
             shares = leaves - enters
             if band:
@@ -52,13 +63,45 @@ def time_in_zones(
                 shares = share_in_band(heights - ground_m[step], band, enters, leaves)
             cells = animal[step] * states + draw.path[step]
             seconds[position].flat = step_s * np.bincount(cells, shares, seconds[0].size)
+            np.add.at(by_step, (step, draw.path[step]), shares / len(decoded.draws))
+        seconds = seconds @ summing
+        own = seconds / (step_s * np.bincount(animal))[:, None]
+        draws = np.concatenate([own.mean(axis=1, keepdims=True), own], axis=1)
         seconds = np.concatenate([seconds.sum(axis=1, keepdims=True), seconds], axis=1)
-        flying = seconds.sum(axis=2, keepdims=True) - (seconds[..., [PERCHING]] if altimetry else 0)
-        columns = mean_and_interval(np.concatenate([seconds, flying], axis=2), "seconds")
-        parts.append(keys.to_frame(index=False).assign(zone=zone, **columns))
+        columns = {name: it.round(1) for name, it in mean_and_interval(seconds, "seconds").items()}
+        table = keys.to_frame(index=False).assign(zone=zone, **columns)
+        parts.append(
+            table.join(shares_of_time(design, animal, by_step @ summing, draws.var(axis=0)))
+        )
     table = pd.concat(parts, ignore_index=True)
     table["group"] = np.where(table.groupby("zone").cumcount() <= states, "all", "animal")
-    return table[["zone", "group", "level", "state", "seconds", "lower", "upper"]].round(1)
+    names = ["zone", "group", "level", "state"]
+    return table[[*names, *table.columns.drop(names)]]
+
+
+def shares_of_time(
+    design: StudyDesign, animals: Integers, inside: Floats, doubts: Floats
+) -> pd.DataFrame:
+    """For the population and then each animal, a row for each column of `inside`.
+
+    That has the part of each step that is spent in the zone, by state. `doubts` has the shares'
+    variances over the draws, with shape (1 + animals, columns).
+    """
+    amounts, lengths = Matrix(inside), np.ones(len(inside))
+    replicates, parts = Replicates(design, lengths), []
+    most = largest_shares(design.partitions.codes((design.observation,)), amounts, lengths)
+    # That no animal was ever inside in some state does not show that none would be.
+    most = np.where(most > 0, most, most.max() or 1)
+    each = [np.flatnonzero(animals == at) for at in range(animals.max() + 1)]
+    for rows, doubt in zip([np.arange(len(inside)), *each], doubts, strict=True):
+        weights, replication = equal_weights(animals[rows], lengths[rows]), replicates.of(rows)
+        average = Average(amounts[rows], lengths[rows], weights)
+        interval = average.interval(replication, doubt, most)
+        columns = {f"share_{end}": it for end, it in interval.items()}
+        parts.append(
+            pd.DataFrame({"share": average.shares, **columns, "replicates": replication.in_words})
+        )
+    return pd.concat(parts, ignore_index=True)
 
 
 def share_in_band(

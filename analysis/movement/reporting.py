@@ -103,7 +103,7 @@ def report_states(
     if len(dataset.relief):
         tables["relief"] = dataset.relief
     if spec.height_band or dataset.area:
-        tables["exposure"] = time_in_zones(decoded, spec.band_m(), dataset.area)
+        tables["exposure"] = time_in_zones(dataset, decoded, spec.band_m())
     if "label" in dataset.roles:
         tables |= compare_with_labels(
             labels_at_steps(dataset, steps), states["state"], decoded.states, spec.matches()

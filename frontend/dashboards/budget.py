@@ -2,21 +2,23 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
 import plotly.graph_objects as go
 
-from analysis.findings.wording import estimate
+from analysis.findings.wording import Row, estimate
 from frontend.dashboards.common_charts import CHAINS, TIMELINE, budget_charts
 from frontend.dashboards.common_tables import all_parameters, ranking
-from frontend.dashboards.parts import Chart, Findings, Table, formatted, listing
+from frontend.dashboards.parts import Chart, Columns, Findings, Table, formatted, listing
+from frontend.figures.budget import draw_estimates
 from frontend.figures.intervals import draw_intervals
 
 _MOST_LEVELS_DRAWN = 60
 
 
 def _estimates(findings: Findings, _: int) -> go.Figure:
-    rows = findings.table("estimates").rename(columns={"state": "panel", "share": "median"})
-    rows = rows.assign(name=rows["group"], colour=rows["panel"].map(findings.colours))
-    return draw_intervals(rows, {"title": "Share of time", "tickformat": ".1~%"})
+    rows = findings.table("estimates")
+    own = findings.table("own_shares") if findings.has("own_shares") else rows.head(0)
+    return draw_estimates(rows, own, findings.colours)
 
 
 def _groupings(findings: Findings) -> list[str]:
@@ -40,8 +42,9 @@ CHARTS = [
         "estimates",
         "estimates",
         "Estimated shares by group",
-        "The share of a typical animal in each group, with its 95% interval. To tell whether two "
-        "groups differ, read the table of contrasts: intervals can overlap when they do.",
+        "Each group's share with its 95% interval, over the animals' own as small dots. To tell "
+        "whether two groups differ, read the table of contrasts: intervals can overlap when they "
+        "do.",
         _estimates,
     ),
     Chart(
@@ -60,21 +63,40 @@ CHARTS = [
 ]
 
 
+def _contrasts(findings: Findings) -> Table:
+    rows = findings.table("contrasts")
+    columns: Columns = {
+        "State": "state",
+        "Comparison": lambda row: f"{row['variable']}: {row['level']} less {row['versus']}",
+        "Within": "within",
+        "Difference": lambda row: estimate(row, "difference", factor=100),
+    }
+    caption = (
+        "Differences in share, in percentage points, with 95% intervals. With many rows, about one "
+        "in twenty will leave out zero by chance."
+    )
+    if "clear" not in rows:
+        columns["Probability that it is over 0"] = formatted("p_greater", ".3f")
+        return listing("Contrasts between groups", caption, rows, columns)
+    columns |= {
+        "Observed": lambda row: "" if pd.isna(row["observed"]) else f"{100 * row['observed']:z.1f}",
+        "Replicates": "replicates",
+        "Clear": _verdict,
+    }
+    caption += " A clear one survives the search through all of them."
+    rows = rows.sort_values("clear", ascending=False, kind="stable")
+    return listing("Contrasts between groups", caption, rows, columns)
+
+
+def _verdict(contrast: Row) -> str:
+    if not contrast["searched"]:
+        return "not judged"
+    return "yes" if contrast["clear"] else "no"
+
+
 def tables(findings: Findings) -> Iterator[Table]:
     if findings.has("contrasts"):
-        yield listing(
-            "Contrasts between groups",
-            "Differences in share, in percentage points, with 95% intervals. With many rows, "
-            "about one in twenty will leave out zero by chance.",
-            findings.table("contrasts"),
-            {
-                "State": "state",
-                "Comparison": lambda row: f"{row['variable']}: {row['level']} less {row['versus']}",
-                "Within": "within",
-                "Difference": lambda row: estimate(row, "difference", factor=100),
-                "Probability that it is over 0": formatted("p_greater", ".3f"),
-            },
-        )
+        yield _contrasts(findings)
     if findings.has("candidates"):
         yield ranking(findings, "track or observation")
     yield all_parameters(

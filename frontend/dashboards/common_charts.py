@@ -21,12 +21,30 @@ def _groups(findings: Findings) -> list[str]:
     return [group for group in findings.table("budget")["group"].unique() if group != "all"]
 
 
+def _own_shares(findings: Findings) -> pd.DataFrame | None:
+    """Of the animals behind the budget, where each lies wholly within any group that is chosen."""
+    own = findings.table("budget").query("group == 'animal'").rename(columns={"level": "animal"})
+    if findings.selection.animal or own["animal"].nunique() < 2:
+        return None
+    if findings.selection.group:
+        whole, within = (
+            it["animal"].value_counts()
+            for it in (findings.table("timeline"), findings.selected("timeline"))
+        )
+        within = within[within > 0]
+        return (
+            own[own["animal"].isin(within.index)] if within.eq(whole[within.index]).all() else None
+        )
+    return own
+
+
 def _budget(findings: Findings, _: int) -> go.Figure:
     """The result has intervals for each animal and each group, but not for other selections."""
     chosen, rows = findings.selection, findings.table("budget")
     key = f"animal={chosen.animal}" if chosen.animal else chosen.group or "all=all"
     if not chosen.timed and not (chosen.animal and chosen.group):
-        return draw_budget(rows[rows["group"] + "=" + rows["level"] == key], findings.colours)
+        shown = rows[rows["group"] + "=" + rows["level"] == key]
+        return draw_budget(shown, findings.colours, _own_shares(findings))
     bouts = findings.selected("timeline")
     bouts = bouts[bouts["state"].isin(rows["state"])]
     amounts = bouts.groupby("state")["duration_s"].agg(
@@ -42,7 +60,8 @@ def budget_charts(intervals: str) -> list[Chart]:
             "budget",
             "budget",
             "Activity budget",
-            f"Each state's share of the time. Whiskers are 95% intervals, {intervals}.",
+            "Each state's share of the time, with each animal's own as a dot. Whiskers are 95% "
+            f"intervals, {intervals}.",
             _budget,
             follows=True,
         ),

@@ -7,7 +7,7 @@ from frontend.dashboards.parts import Columns, Findings, Table, formatted, listi
 
 CHARTS = [
     TIMELINE,
-    *budget_charts("from the variation between animals or observations"),
+    *budget_charts("from the variation between replicates, such as pens or animals"),
     TRANSITIONS,
 ]
 
@@ -23,8 +23,8 @@ def tables(findings: Findings) -> Iterator[Table]:
         }
         caption = (
             "Over the time that both scored. The overlap is the time that both gave a behaviour, "
-            "as "
-            "a share of the time that either did. Cohen's kappa is 1 for full agreement, and 0 "
+            ""
+            "as a share of the time that either did. Cohen's kappa is 1 for full agreement, and 0 "
             "for chance."
         )
         yield listing("Agreement between raters", caption, findings.table("raters"), columns)

@@ -5,10 +5,9 @@ from typing import Any
 from django import forms
 
 from analysis import MovementSpec
-from analysis.formulas import written
 from behaviour.datasets.models import Dataset, Reading
 from behaviour.fits.models import Fit
-from frontend.forms.model_settings import ColumnsField
+from frontend.forms.model_settings import ColumnsField, column_choices
 from tracks import InputError
 
 
@@ -27,8 +26,7 @@ class FollowUpForm(forms.Form):
     def __init__(self, data: Any, fit: Fit) -> None:
         super().__init__(data, initial={"names": ", ".join((fit.summary or {}).get("states", []))})
         self._fit, reading = fit, fit.reading
-        columns = (reading.summary or {}).get("covariates", [])
-        self.fields["groups"].choices = [(name, name) for name in columns]  # type: ignore[attr-defined]
+        self.fields["groups"].choices = column_choices(reading.summary or {}, "treatment")  # type: ignore[attr-defined]
         others = reading.dataset.project.datasets.filter(readings__summary__kind="gps")
         self.fields["dataset"].queryset = others.distinct()  # type: ignore[attr-defined]
 
@@ -58,12 +56,5 @@ class FollowUpForm(forms.Form):
                 fit.spec | {"states": None, "state_name": new, "match_label": labels},
                 None,
             )
-        if given["wish"] == "survival":
-            return fit.reading, {"model": "survival", "treatment": given["groups"]}, fit
-        several = len((fit.reading.summary or {})["animals"]) > 2
-        formula = " + ".join([*map(written, given["groups"]), *["(1|animal)"] * several])
-        return (
-            fit.reading,
-            {"model": "budget", "formula": formula if given["groups"] else None},
-            fit,
-        )
+        model = "survival" if given["wish"] == "survival" else "budget"
+        return fit.reading, {"model": model, "treatment": given["groups"]}, fit

@@ -1,5 +1,6 @@
 """A model's settings, with a field for each one that its spec describes."""
 
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django import forms
@@ -21,16 +22,22 @@ TITLES = {
     ),
     "budget": (
         "Compare groups",
-        "compares each state's share of the time between the groups in your formula",
+        "compares each state's share of the time between treatments, or between animals",
     ),
 }
-_COLUMN_QUESTIONS = ("treatment", "grouped_by", "switching_by")
+_CAUSES = ("category", "quantity", "time")
+# The kinds of column that can answer each question.
+_COLUMN_QUESTIONS = {
+    "treatment": _CAUSES,
+    "switching_by": _CAUSES,
+    "grouped_by": ("identifier", "category", "time"),
+}
 _SWITCHING = ("switching_by", "daily_cycle", "own_switching", "dwell")
 _QUESTIONS = {
     "flight": _SWITCHING,
     "movement": ("states", *_SWITCHING),
     "survival": ("treatment", "grouped_by", "own_choices", "memory", "formula"),
-    "budget": ("formula", "without"),
+    "budget": ("treatment", "grouped_by", "formula", "without"),
 }
 
 
@@ -41,6 +48,23 @@ class ColumnsField(forms.MultipleChoiceField):
         return value.splitlines() if isinstance(value, str) else value
 
 
+def column_choices(
+    summary: Mapping[str, Any], question: str, chosen: Collection[str] = ()
+) -> list[tuple[str, str]]:
+    """The columns whose kind suits a question, and any that an earlier fit has `chosen`."""
+    kinds, roles = summary.get("column_kinds", {}), summary.get("columns", {})
+    measured = {roles.get(role) for role in ("animal", "behaviour")}
+    names = [
+        name
+        for name in summary.get("covariates", [])
+        if name not in measured and kinds.get(name, "category") in _COLUMN_QUESTIONS[question]
+    ]
+    if question != "grouped_by" and len(summary.get("animals", ())) > 1:
+        names.append("animal")
+    names += chosen.splitlines() if isinstance(chosen, str) else chosen
+    return [(name, name) for name in dict.fromkeys(names)]
+
+
 class ModelSettingsForm(forms.Form):
     def __init__(self, data: Any, model: str, summary: dict[str, Any], initial: Any) -> None:
         super().__init__(data, initial=initial)
@@ -49,7 +73,7 @@ class ModelSettingsForm(forms.Form):
             if applies_to(setting, summary["kind"]):
                 self.fields[name] = field_for(setting)
         for name in set(_COLUMN_QUESTIONS) & set(self.fields):
-            columns = [(column, column) for column in summary.get("covariates", [])]
+            columns = column_choices(summary, name, (initial or {}).get(name) or ())
             self.fields[name] = ColumnsField(
                 choices=columns, required=False, label=self._settings[name].title
             )

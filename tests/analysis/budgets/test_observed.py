@@ -8,7 +8,7 @@ from scipy.special import expit
 import tracks
 from analysis.budgets.observed import observed_budget, observed_transitions
 from analysis.budgets.population import population_budget
-from analysis.budgets.timelines import Circumstances, Timeline
+from analysis.budgets.timelines import DATE, Circumstances, Timeline
 from analysis.design import Matrix
 
 STUDIES = 200
@@ -19,9 +19,7 @@ def sessions(animals, days=1, pens=None, first_watched=1):
     table = pd.DataFrame({"animal": animal, "date": day, "observation": np.arange(len(day))})
     if pens:
         table = table.assign(pen=animal % pens, diet=animal % pens % 2)
-    return table.astype(str).assign(
-        study_day=day.astype(float), length=np.where(animal, 1.0, first_watched)
-    )
+    return table.astype(str).assign(**{DATE: day}, length=np.where(animal, 1.0, first_watched))
 
 
 def coverage(table, centre, sds, effect=0.0, studies=STUDIES):

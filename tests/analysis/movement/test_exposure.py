@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 import shapely
 
-from analysis.movement.exposure import share_in_band, stretches_inside
+from analysis.budgets.timelines import DATE, Circumstances
+from analysis.movement.exposure import share_in_band, shares_of_time, stretches_inside
 
 
 @pytest.mark.parametrize("middle", [8, 180])
@@ -27,3 +28,15 @@ def test_time_in_the_band_and_the_area_matches_a_fine_grid(middle):
     step = step.astype(int)
     shares = share_in_band(heights[step], (30, 180), enters, leaves)
     np.testing.assert_allclose(np.bincount(step, shares, 60), expected, atol=1e-3)
+
+
+def test_the_populations_exposure_weighs_birds_equally_and_holds_its_truth():
+    rng, birds = np.random.default_rng(0), np.repeat(np.arange(8), [400] + [40] * 7)
+    columns = pd.DataFrame({"animal": birds.astype(str), "track": birds.astype(str), DATE: 0})
+    design, covered = Circumstances(columns, "track", {}, frozenset()).design(), []
+    for _ in range(150):
+        own = rng.beta(2, 18, 8)
+        table = shares_of_time(design, birds, own[birds, None], np.zeros((9, 1)))
+        np.testing.assert_allclose(table["share"], [own.mean(), *own])
+        covered.append(table.loc[0, "share_lower"] < 0.1 < table.loc[0, "share_upper"])
+    assert 0.91 <= np.mean(covered) <= 0.99
