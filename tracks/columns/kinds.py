@@ -32,9 +32,12 @@ def guess_column_kind(values: pd.Series, roles: Mapping[str, str]) -> ColumnKind
     name = str(values.name)
     if kind := kind_by_role(name, roles):
         return kind
-    levels = known_levels(values)
-    numeric = looks_numeric(levels)
-    levels, parts = levels.head(_SAMPLE_LEVELS), name_parts(name)
+    # Finding all the levels of a long column of measures is slow, and tells no more than these.
+    levels, parts = known_levels(values.head(2 * _SAMPLE_LEVELS)), name_parts(name)
+    if len(levels) < _SAMPLE_LEVELS:
+        levels = known_levels(values)
+    numeric = looks_numeric(values if len(levels) >= _SAMPLE_LEVELS else levels)
+    levels = levels.head(_SAMPLE_LEVELS)
     if _is_place(parts, levels):
         return "place"
     if len(levels) and levels.str.lower().isin(_YES_OR_NO).all():

@@ -23,7 +23,8 @@ _DERIVED = ("year", "date", "hour", "season", "window", "modifier")
 
 def with_column_kinds(dataset: "Dataset") -> "Dataset":
     chosen, units = _chosen_kinds(dataset), _units(dataset)
-    covariates, kinds, assumptions = dataset.covariates.copy(deep=False), {}, [*dataset.assumptions]
+    covariates, assumptions = dataset.covariates.copy(deep=False), [*dataset.assumptions]
+    kinds: dict[str, str] = {}
     for name, values in dataset.covariates.items():
         if fixed := kind_by_role(name, dataset.roles):
             kinds[name] = fixed
@@ -39,7 +40,8 @@ def _settle(
     values: pd.Series, chosen: str | None, units: pd.DataFrame, origin: pd.DataFrame
 ) -> tuple[pd.Series, str, list[str]]:
     """A column's values, its kind, and what was assumed."""
-    strays, notes = stray_text(values), []
+    strays = stray_text(values)
+    notes: list[str] = []
     kind = chosen or guess_column_kind(values.drop(strays.index) if len(strays) else values, {})
     values = _spelled_alike(values, kind)
     if plain(str(values.name)) not in _DERIVED:

@@ -13,11 +13,10 @@ _WITH_A_UNIT = r"^([-+]?[0-9]+(?:[.,][0-9]+)?) ?[A-Za-zµ%°/]{0,8}\.?$"
 
 def stray_text(values: pd.Series) -> pd.Series:
     """The cells that are text, if the column is otherwise one of numbers; or else none."""
-    levels = known_levels(values)
-    words = levels[~is_number(levels)]
-    if len(words) in (0, len(levels)):
+    numbers = is_number(values)
+    if not numbers.any() or (strays := values[~numbers & ~is_missing(values)]).empty:
         return values.iloc[:0]
-    strays = values[values.isin(words)]
+    levels, words = known_levels(values), strays.drop_duplicates()
     share = len(strays) / (~is_missing(values)).sum()
     # Among a few numbers, a word that fills many cells is a level, as in ambient, 20, 25, 30.
     is_level = len(strays) > most_mistyped(len(values)) and len(levels) <= FEW_LEVELS

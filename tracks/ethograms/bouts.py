@@ -16,7 +16,7 @@ from tracks.ethograms.entries import read_entries
 from tracks.ethograms.flicker import absorb_flicker
 from tracks.ethograms.gaps import end_at_every_stop, judge_gaps
 from tracks.ethograms.layouts import choose_layout, to_pieces
-from tracks.ethograms.left_out import count_left_out_after, telling_columns
+from tracks.ethograms.left_out import count_left_out_after, reasons_for_holes, telling_columns
 from tracks.ethograms.survival_tables import as_stays
 from tracks.ethograms.uncoded import fill_gaps
 from tracks.reading.derived import with_calendar
@@ -69,7 +69,7 @@ def read_bouts(rows: Rows, sheet: Sheet | None) -> Dataset:
 
 
 def _left_out(rows: Rows, pieces: pd.DataFrame) -> pd.Series | int:
-    if not rows.options.leave_out:
+    if not reasons_for_holes(rows.dropped(), rows.roles):
         return 0
     numbers = pd.Index(pieces["row"].unique()).intersection(rows.index)
     cells = pd.DataFrame({name: rows.column(name) for name in telling_columns(rows.roles)}, numbers)

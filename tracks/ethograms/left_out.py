@@ -1,8 +1,21 @@
-"""Where in an ethogram the rows stood that the user left out."""
+"""Where in an ethogram the rows stood that the user left out, or that could not be used."""
+
+from collections.abc import Iterable
 
 import pandas as pd
 
 _WHOSE = ("animal", "observation", "rater")
+_UNUSABLE = ("no start", "no time", "a stop with no start")
+
+
+def reasons_for_holes(reasons: Iterable[str], roles: dict[str, str]) -> list[str]:
+    """Those that leave time unknown. Leaving out a behaviour does not: it was watched."""
+    by_behaviour = f"left out by {roles.get('behaviour')}"
+    return [
+        reason
+        for reason in reasons
+        if reason in _UNUSABLE or (reason.startswith("left out by ") and reason != by_behaviour)
+    ]
 
 
 def telling_columns(roles: dict[str, str]) -> list[str]:
@@ -15,12 +28,10 @@ def count_left_out_after(
 ) -> pd.Series:
     """For each row of `origin`, how many of its animal's next rows were left out.
 
-    `cells` are its `telling_columns`. A behaviour that was left out does not count: the animal was
-    still watched.
+    `cells` are its `telling_columns`.
     """
     reasons = dropped_rows["reason"]
-    by_behaviour = reasons == f"left out by {roles.get('behaviour')}"
-    gone = dropped_rows[reasons.str.startswith("left out by ") & ~by_behaviour]
+    gone = dropped_rows[reasons.isin(reasons_for_holes(reasons.unique(), roles))]
     in_the_file = [
         name if name not in ("file", "row") else f"{name} (in the file)" for name in cells
     ]

@@ -11,7 +11,7 @@ from tracks.ethograms.behaviours import NOT_APPLICABLE, kinds_of
 from tracks.ethograms.channels import STREAM, in_order
 from tracks.ethograms.coding import Coding
 from tracks.ethograms.gaps import end_at_every_stop, judge_gaps
-from tracks.ethograms.left_out import count_left_out_after, telling_columns
+from tracks.ethograms.left_out import count_left_out_after, reasons_for_holes, telling_columns
 from tracks.ethograms.uncoded import UNCODED
 from tracks.options import ReadOptions
 from tracks.reading.derived import with_calendar
@@ -96,7 +96,7 @@ def _as_pieces(bouts: pd.DataFrame, dataset: "Dataset", coding: Coding) -> pd.Da
     if "next" in coding.roles:
         cut = (bouts["kind"] == "state") & ~bouts.index.isin(dataset.table["next"].dropna().index)
     left_out = 0
-    if coding.options.leave_out:
+    if reasons_for_holes(dataset.dropped, dataset.roles):
         cells = dataset.covariates[telling_columns(dataset.roles)]
         left_out = count_left_out_after(dataset.origin, cells, dataset.dropped_rows, dataset.roles)
     return bouts.assign(

@@ -127,6 +127,7 @@ def test_leaving_out_time_out_of_sight_makes_no_state_of_it(read):
 def test_rows_that_are_left_out_are_time_not_observed(read):
     expected = [("a", 4, "b"), ("b", 4, "cut off")] * 2
     assert bouts(read(FALSE_ROW, leave_out="valid=0")) == expected
+    assert bouts(read(FALSE_ROW.replace("c,8.0,", "c,,"))) == expected
 
 
 def test_a_false_bout_among_lone_ones_leaves_uncoded_time(read):
