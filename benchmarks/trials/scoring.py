@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from benchmarks.trials.answers import ANY, Claim, Measure
+from benchmarks.trials.designs import Weather
 from benchmarks.trials.studies import Study
 
 Tables = Mapping[str, pd.DataFrame]
@@ -90,10 +91,10 @@ def _rows(study: Study, tables: Tables) -> Iterator[tuple[str, str, Measure, dic
         for row in tables["estimates"].to_dict("records"):
             yield "estimates", row["group"], Measure(row["state"], ANY, "share"), row
     else:
-        # A number's budgets are of ranges of it, which are no levels.
-        levels = set(study.sessions["level"])
+        # A number has no levels: its budgets are of a few days, or of a range of it.
+        has_levels = not isinstance(study.trial.design, Weather)
         for row in tables["budget"].to_dict("records"):
-            if row["group"] == "all" or row["level"] in levels:
+            if row["group"] == "all" or has_levels:
                 setting = "all" if row["group"] == "all" else f"{row['group']}={row['level']}"
                 yield "budget", setting, Measure(row["state"], ANY, "share"), row
     for row in tables["transitions"].to_dict("records"):
