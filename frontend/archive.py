@@ -11,13 +11,17 @@ from typing import IO, Any
 import pandas as pd
 
 from analysis.results import MODEL_FILE, Result, to_csv
+from behaviour.fits.outdated import is_outdated
 from behaviour.storage import checksum
 from frontend.dashboards.parts import Findings
+from frontend.old_archives import rests_on_decoding
 from frontend.report import render_report
 from tracks import InputError
 from tracks.reading.sources import SourceFile
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# That of an outdated fit, whenever its zip is written.
+_OLD_FORMAT = 1
 _STUDY = "study.json"
 
 
@@ -41,9 +45,13 @@ def write_archive(
         for it in inputs
     ]
     summary = findings.summary
-    study = {"format": FORMAT_VERSION, "files": files, "options": summary["account"]["options"]}
+    version = _OLD_FORMAT if is_outdated(summary) else FORMAT_VERSION
+    study = {"format": version, "files": files, "options": summary["account"]["options"]}
     study |= {name: summary[name] for name in ("spec", "reused_a_fit", "versions")}
-    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    # A file that was copied or unpacked may be dated 1970, which a zip cannot say.
+    with zipfile.ZipFile(
+        target, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+    ) as archive:
         archive.writestr(_STUDY, json.dumps(study, indent=2))
         for at, file in enumerate(inputs if coordinates else []):
             archive.write(file.path, f"inputs/{at}/{_file_name(file.name)}")
@@ -64,19 +72,27 @@ class Archive:
         self._path = path
         try:
             self.study: dict[str, Any] = json.loads(self._read(_STUDY))
+            self.summary: dict[str, Any] = json.loads(self._read("results/summary.json"))
         except (zipfile.BadZipFile, KeyError, ValueError) as error:
             raise InputError(f"{path} is not the zip of a fit, or is damaged.") from error
         if self.study["format"] > FORMAT_VERSION:
             raise InputError(f"{path} comes from a newer Ethostate. Upgrade this one.")
+        self.outdated: bool = self.study["format"] == _OLD_FORMAT
 
     def _read(self, name: str) -> bytes:
         with zipfile.ZipFile(self._path) as archive:
             return archive.read(name)
 
     def earlier_model(self) -> dict[str, Any] | None:
-        return (
-            json.loads(self._read(f"results/{MODEL_FILE}")) if self.study["reused_a_fit"] else None
-        )
+        if self.study["reused_a_fit"] or (self.outdated and rests_on_decoding(self.summary)):
+            return dict(json.loads(self._read(f"results/{MODEL_FILE}")))
+        return None
+
+    def parameters_beside(self, result: Result) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Its own table of parameters and the result's, with their names written alike."""
+        both = (self._read("results/parameters.csv"), to_csv(result.tables["parameters"]).encode())
+        old, new = (pd.read_csv(io.BytesIO(it), converters={"level": str}) for it in both)
+        return old, new
 
     def inputs(self, folder: Path, given: Sequence[Path]) -> Iterator[SourceFile]:
         """Its own, unpacked into the folder, or the `given` ones if their checksums match."""

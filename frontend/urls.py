@@ -45,6 +45,7 @@ urlpatterns = [
     path("fits/<uuid:fit_id>/", fits.show_fit, name="fit"),
     path("fits/<uuid:fit_id>/progress/", fits.show_fit_progress, name="fit_progress"),
     path("fits/<uuid:fit_id>/cancel/", fits.cancel, name="cancel"),
+    path("fits/<uuid:fit_id>/again/", fits.again, name="fit_again"),
     path("fits/<uuid:fit_id>/rename/", fits.rename, name="rename_fit"),
     path("fits/<uuid:fit_id>/beside/", fits.show_side_by_side, name="side_by_side"),
     path("fits/<uuid:fit_id>/next/", fits.follow_up, name="follow_up"),

@@ -20,7 +20,7 @@ from behaviour.api.downloads import BYTES, csv_response, gives_file
 from behaviour.api.filters import FitFilter
 from behaviour.api.pagination import RowPagination
 from behaviour.datasets.models import Dataset, Reading
-from behaviour.fits.actions import cancel_fit, plan_fit, rename_fit, submit_fit
+from behaviour.fits.actions import cancel_fit, fit_again, plan_fit, rename_fit, submit_fit
 from behaviour.fits.deleting import delete
 from behaviour.fits.models import Fit
 from behaviour.jobs.models import Status
@@ -33,6 +33,10 @@ class FitSerializer(serializers.ModelSerializer[Fit]):
     dataset = serializers.UUIDField(source="reading.dataset_id")
     tables = serializers.SerializerMethodField()
     verdict = serializers.SerializerMethodField()
+    outdated = serializers.BooleanField(
+        read_only=True,
+        help_text="Its intervals and findings do not allow for the study's design. Fit it again.",
+    )
 
     class Meta:
         model = Fit
@@ -45,6 +49,7 @@ class FitSerializer(serializers.ModelSerializer[Fit]):
             "earlier",
             "status",
             "verdict",
+            "outdated",
             "message",
             "stage",
         ]
@@ -113,6 +118,13 @@ class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):
         sent, datasets = form.validated_data, Dataset.objects.visible_to(signed_in(self.request))
         earlier = sent["earlier"] and get_object_or_404(self.get_queryset(), pk=sent["earlier"])
         return get_object_or_404(datasets, pk=sent["dataset"]).reading, sent["spec"], earlier
+
+    @extend_schema(request=None, responses=dict.fromkeys([200, 201], FitSerializer))
+    @action(detail=True, methods=["post"])
+    def again(self, request: Request, pk: str) -> Response:
+        """Submit an outdated fit with today's defaults. It keeps its own results."""
+        fit, created = fit_again(signed_in(request), self.get_object())
+        return Response(self.get_serializer(fit).data, status=201 if created else 200)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

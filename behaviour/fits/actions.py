@@ -14,6 +14,8 @@ from behaviour.projects.models import User
 from tracks import Dataset, InputError
 
 _MOST_ROWS_TO_PLAN = 1_000_000
+# Part of each fingerprint, so that an outdated fit never answers a new request.
+_METHODS_VERSION = 2
 
 
 def submit_fit(
@@ -36,7 +38,7 @@ def submit_fit(
     fit, created = Fit.objects.filter(status__in=STANDING).get_or_create(
         reading=reading,
         fingerprint=hashlib.sha256(
-            (spec.model_dump_json() + str(earlier and earlier.pk)).encode()
+            f"{_METHODS_VERSION} {spec.model_dump_json()} {earlier and earlier.pk}".encode()
         ).hexdigest(),
         defaults={
             "created_by": user,
@@ -48,6 +50,13 @@ def submit_fit(
     if created:
         publish(fit)
     return fit, created
+
+
+def fit_again(user: User, fit: Fit) -> tuple[Fit, bool]:
+    """With the choices that were made for it, and today's defaults for the rest."""
+    # If the earlier fit has been deleted, a finished one has its own copy of that model.
+    earlier = (fit.earlier or fit) if fit.reuses else None
+    return submit_fit(user, fit.reading, fit.chosen_settings, earlier)
 
 
 def plan_fit(reading: Reading, settings: Mapping[str, Any]) -> dict[str, Any]:

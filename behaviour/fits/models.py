@@ -1,4 +1,4 @@
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import pandas as pd
 from django.db import models
@@ -6,6 +6,7 @@ from django.db.models import Count, Max, OuterRef, Subquery
 
 from analysis.results import MODEL_FILE
 from behaviour.datasets.models import Reading
+from behaviour.fits.outdated import is_outdated, without_old_defaults
 from behaviour.jobs.models import UNFINISHED, Job, Status
 from behaviour.projects.models import Project, User
 
@@ -70,6 +71,15 @@ class Fit(Job):
     @property
     def reusable(self) -> bool:
         return MODEL_FILE in self.files
+
+    @property
+    def outdated(self) -> bool:
+        return self.summary is not None and is_outdated(self.summary)
+
+    @property
+    def chosen_settings(self) -> dict[str, Any]:
+        """Its spec, for another fit like it."""
+        return without_old_defaults(self.spec) if self.outdated else dict(self.spec)
 
     def table(self, name: str) -> pd.DataFrame:
         layout = self.tables[name]

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from analysis import parse_spec
 from behaviour.content_policy import allow_images_from
-from behaviour.fits.actions import cancel_fit, rename_fit, submit_fit
+from behaviour.fits.actions import cancel_fit, fit_again, rename_fit, submit_fit
 from behaviour.fits.models import Fit
 from behaviour.jobs.models import Status
 from behaviour.projects.access import signed_in
@@ -54,7 +54,7 @@ def show_fit(request: HttpRequest, fit_id: UUID) -> HttpResponse:
 
 
 def _as_typed(fit: Fit) -> dict[str, Any]:
-    changed = parse_spec(fit.spec).model_dump(mode="json", exclude_defaults=True)
+    changed = parse_spec(fit.chosen_settings).model_dump(mode="json", exclude_defaults=True)
     return {
         "model": fit.spec["model"],
         **changed,
@@ -90,6 +90,15 @@ def show_fit_progress(request: HttpRequest, fit_id: UUID) -> HttpResponse:
 @require_POST
 def cancel(request: HttpRequest, fit_id: UUID) -> HttpResponse:
     cancel_fit(signed_in(request), _fit(request, fit_id))
+    return redirect("fit", fit_id)
+
+
+@require_POST
+def again(request: HttpRequest, fit_id: UUID) -> HttpResponse:
+    try:
+        return redirect("fit", fit_again(signed_in(request), _fit(request, fit_id))[0].pk)
+    except InputError as error:
+        messages.error(request, str(error))
     return redirect("fit", fit_id)
 
 

@@ -43,6 +43,7 @@ PAGES = [
     ("POST", DATASET + "discard/", "editor"),
     *(("GET", FIT + end, "viewer") for end in ("", "progress/", "beside/?other={fit}")),
     ("POST", FIT + "cancel/", "editor"),
+    ("POST", FIT + "again/", "editor"),
     ("POST", FIT + "rename/", "editor", form(name="New")),
     ("POST", FIT + "next/", "editor", form(wish="budget")),
     *(
@@ -91,6 +92,7 @@ API = [
     ("POST", "/fits/plan/", "viewer", body(dataset="{dataset}")),
     *(("GET", FIT + end, "viewer") for end in ("", *_FIT_FILES)),
     ("POST", FIT + "cancel/", "editor"),
+    ("POST", FIT + "again/", "editor"),
     ("PATCH", FIT, "editor", body(name="New")),
     ("DELETE", FIT, "editor"),
 ]

@@ -7,6 +7,7 @@ from django.core.management.base import CommandError, CommandParser
 import analysis
 from behaviour.management.base import FileCommand
 from frontend.archive import Archive
+from frontend.old_archives import disagreeing_parameters, read_as_recorded, recorded_spec
 from frontend.report import write_results
 from tracks.errors import quoted
 from tracks.importing import read_files
@@ -35,12 +36,34 @@ class Command(FileCommand):
         out.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory() as folder:
             files = list(archive.inputs(Path(folder), options["input"]))
-            dataset = read_files(files, parse_options(archive.study["options"]))
+            if archive.outdated:
+                dataset = read_as_recorded(files, archive.summary)
+            else:
+                dataset = read_files(files, parse_options(archive.study["options"]))
+        spec = recorded_spec(archive.summary) if archive.outdated else archive.study["spec"]
         self.stdout.write("Fitting again, which takes as long as it did.")
-        result = analysis.fit(
-            dataset, analysis.parse_spec(archive.study["spec"]), earlier=archive.earlier_model()
-        )
+        result = analysis.fit(dataset, analysis.parse_spec(spec), earlier=archive.earlier_model())
         write_results(result, out)
+        if archive.outdated:
+            self._compare_parameters(archive, result, out)
+        else:
+            self._compare_tables(archive, result, out)
+
+    def _compare_parameters(self, archive: Archive, result: analysis.Result, out: Path) -> None:
+        old, new = archive.parameters_beside(result)
+        if differing := disagreeing_parameters(old, new, archive.summary):
+            raise CommandError(
+                f"These parameters differ by more than Monte Carlo error: {quoted(differing, 40)}. "
+                "The zip comes from Ethostate 0.1.0, which can repeat it exactly."
+            )
+        self.stdout.write(
+            f"This zip comes from Ethostate 0.1.0. With the model that it recorded, all {len(old)} "
+            "parameters agree with its own, within Monte Carlo error. The other tables have been "
+            "defined otherwise since then, to allow for the study's design, and are not compared. "
+            f"The results are in {out}."
+        )
+
+    def _compare_tables(self, archive: Archive, result: analysis.Result, out: Path) -> None:
         same = archive.compare(result)
         if differing := [name for name in same if not same[name]]:
             old, new = archive.study["versions"], result.summary["versions"]
