@@ -48,9 +48,9 @@ def test_a_column_of_coordinates_never_becomes_a_group(read):
         for at in range(4)
     )
     groups = explore(
-        read("animal,time,behaviour,nest_latitude,mass\n" + rows, kind="ethogram")
+        read("animal,time,behaviour,nest_latitude,dose\n" + rows, kind="ethogram")
     ).tables["budget"]["group"]
-    assert {"nest_latitude", "mass"} & set(groups) == {"mass"}
+    assert {"nest_latitude", "dose"} & set(groups) == {"dose"}
 
 
 def test_kappa_is_that_of_the_scorings_second_by_second(read):
