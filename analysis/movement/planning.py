@@ -144,7 +144,7 @@ def _designed_terms(design: StudyDesign, asked: Formula, switches: int) -> list[
 
 
 def _by_need(design: StudyDesign) -> tuple[list[_Term], list[_Term]]:
-    """Those that treatments are judged against, with the animals'; and then the others."""
+    """Those that treatments are judged against, with the animals'; and then other colonies."""
     parts = design.partitions
     offered = [_Term(key) for key in design.groupings]
     offered += [_Term(key, number) for number, key in design.slopes]
@@ -159,8 +159,9 @@ def _by_need(design: StudyDesign) -> tuple[list[_Term], list[_Term]]:
 
     needed = [term for term in offered if is_level(term)]
     needed += [term for term in offered if term.key == ANIMAL and term not in needed]
-    # Slopes within an animal add nothing to the judgement that the animals' own slopes give.
-    return needed, [term for term in offered if term not in needed and not term.number]
+    # Groupings within animals would slow the sampler tenfold, and the animals' effects cover them.
+    enclosures = [_Term(key) for key in design.enclosures]
+    return needed, [term for term in enclosures if term not in needed]
 
 
 def _spelt_out(key: Key) -> Key:
