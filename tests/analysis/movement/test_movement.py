@@ -1,6 +1,7 @@
 """The movement model, and what builds on it, against simulated truths."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from analysis import ApplySpec, MovementSpec, SurvivalSpec
 from analysis.movement.bridge import find_states
 from analysis.movement.general.simulation import MovementTruth, simulate_walks
 from analysis.movement.population import Population
+from analysis.movement.reuse import decode_with
 from analysis.progress import ignore
 from analysis.results import Result
 from tests.analysis.movement.cases import movement_case
@@ -231,6 +233,15 @@ def test_a_fit_decodes_new_tracks_and_says_when_they_are_unlike_its_own(read, wi
     assert notes.count("outside what the fit saw") == 2
     with pytest.raises(tracks.InputError, match="no values for 'wind'"):
         analysis.fit(read(fixes.drop(columns="wind")), ApplySpec(), earlier=saved)
+
+
+def test_a_saved_model_of_the_first_format_keeps_its_numbers_as_numbers(read, windy):
+    dataset = read(walks(seed=2).round({"wind": 0}))
+    as_classes = replace(dataset, column_kinds=dataset.column_kinds | {"wind": "category"})
+    first, second = (
+        decode_with(windy.model | {"format": 1}, it, seed=1) for it in (dataset, as_classes)
+    )
+    np.testing.assert_array_equal(first.probabilities, second.probabilities)
 
 
 def test_the_bridge_recovers_a_difference_in_the_length_of_stays(read):
