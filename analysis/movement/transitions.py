@@ -16,6 +16,8 @@ from analysis.study.design import FEWEST_LEVELS, StudyDesign
 _SEQUENCES, _DRAWS_OF_EACH = 40, 50
 # With fewer steps in a state, an animal has no probabilities of its own for leaving it.
 _FEWEST_STEPS = 3
+# An animal with fewer steps in a state says too little to weigh as much as the others.
+_FULL_WEIGHT_FROM = 20
 
 
 def transition_tables(decoded: Decoded, design: StudyDesign, seed: int) -> dict[str, pd.DataFrame]:
@@ -38,7 +40,7 @@ def transition_tables(decoded: Decoded, design: StudyDesign, seed: int) -> dict[
     else:
         if design.enclosures:
             firsts = np.unique(animals, return_index=True)[1]
-            counts = _by_enclosure(counts, design.partitions.codes(design.replicate)[firsts])
+            counts = by_enclosure(counts, design.partitions.codes(design.replicate)[firsts])
         overall = population_transitions(counts, decoded.setup.preset.priors.switch_sd_scale, rng)
 
     pairs = pd.MultiIndex.from_product([states] * 2, names=["from", "to"])
@@ -63,14 +65,15 @@ def count_switches(paths: Integers, animals: Integers, segments: Integers, state
     return np.array(counts).reshape(len(paths), -1, states, states)
 
 
-def _by_enclosure(counts: Integers, enclosures: Integers) -> Integers:
+def by_enclosure(counts: Integers, enclosures: Integers) -> Integers:
     """Where animals come in colonies, those are the replicates. In each, animals weigh equally."""
-    lengths, totals = np.maximum(counts[0].sum(axis=(1, 2)), 1), []
+    visits, totals = counts.sum(axis=3).mean(axis=0), []
     for enclosure in np.unique(enclosures):
-        weights = (enclosures == enclosure) / lengths
-        # This scale leaves as many steps as the weighted sum is worth.
-        weights *= (weights @ lengths) / (weights**2 @ lengths)
-        totals.append(np.tensordot(counts, weights, (1, 0)))
+        weights = (enclosures == enclosure)[:, None] / np.maximum(visits, _FULL_WEIGHT_FROM)
+        # This scale leaves as many steps in each state as the weighted sum is worth.
+        worth, squares = (weights * visits).sum(axis=0), (weights**2 * visits).sum(axis=0)
+        weights *= worth / np.where(squares > 0, squares, 1)
+        totals.append((counts * weights[..., None]).sum(axis=1))
     return np.stack(totals, axis=1).round().astype(np.int64)
 
 

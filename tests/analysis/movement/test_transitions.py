@@ -4,13 +4,20 @@ import scipy.stats
 from scipy.special import expit
 
 from analysis.movement.beta_binomial import draw_means
-from analysis.movement.transitions import count_switches, population_transitions
+from analysis.movement.transitions import by_enclosure, count_switches, population_transitions
 
 
 def test_switches_are_counted_within_segments_only():
     animals, segments = np.array([0, 0, 0, 0, 1, 1]), np.array([0, 0, 1, 1, 2, 2])
     counts = count_switches(np.array([[0, 1, 0, 0, 1, 0]], np.int8), animals, segments, 2)
     assert counts.tolist() == [[[[1, 1], [0, 0]], [[0, 0], [1, 0]]]]
+
+
+def test_animals_weigh_equally_within_their_colony():
+    calm, restless = [[9900, 100], [100, 100]], [[700, 300], [300, 300]]
+    [[colony, alone]] = by_enclosure(np.array([[calm, restless, calm]]), np.array([0, 0, 1]))
+    assert colony[0, 1] / colony[0].sum() == pytest.approx((0.01 + 0.3) / 2, abs=0.001)
+    assert alone.tolist() == calm
 
 
 def test_the_grid_agrees_with_importance_sampling_from_the_prior():
