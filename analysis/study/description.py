@@ -41,7 +41,9 @@ def describe(design: StudyDesign) -> list[str]:
         opening += ", with " + " and ".join(counted(key, parts.count(key)) for key in others)
     first, *rest = [_replication(design, each) for each in design.treatments.values()] or [""]
     sentences = [f"{opening}; {first}." if first else f"{opening}.", *(f"And {it}." for it in rest)]
-    if not design.groupings or design.replicate not in (*design.enclosures, ANIMAL):
+    if ANIMAL[0] in design.treatments:
+        sentences.append("The comparisons are of these very animals, and of no others.")
+    elif not design.groupings or design.replicate not in (*design.enclosures, ANIMAL):
         sentences.append(
             "That is too few to learn how animals differ, so the answers are about "
             f"{'this animal' if parts.count(ANIMAL) == 1 else 'these animals'} alone."

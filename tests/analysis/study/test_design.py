@@ -104,3 +104,8 @@ def test_a_typed_formula_names_an_effect_only_if_it_allows_for_its_level(formula
     design = find_design(study(diet=by_pen), KINDS, ["diet"])
     judging = judge(design, parse_formula(formula), [], ["transition", "state"])
     assert judging.may_name("diet", "A", "B") == named
+
+
+def test_many_animals_that_are_compared_are_not_called_too_few():
+    sentences = describe(find_design(study(pens=1, hens=12, days=3), KINDS, ["animal"]))
+    assert sentences[1:] == ["The comparisons are of these very animals, and of no others."]
