@@ -44,7 +44,7 @@ def contrast_table(estimates: Estimates, formula: Formula, judging: Judging) -> 
             [values[..., own].mean(axis=-1) for own in (pair.cells, pair.other_cells)]
             for pair in pairs
         ]
-        return np.moveaxis(means, 0, -1)
+        return np.moveaxis(np.array(means), 0, -1)
 
     names = pd.DataFrame([pair[:4] for pair in pairs], columns=_NAMES).assign(
         searched=[judging.may_name(*pair[:3]) and not pair.repeats_another for pair in pairs],

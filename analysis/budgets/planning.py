@@ -112,15 +112,16 @@ def _usable_rows(
 
 
 def _with_replicates_of_animals(circumstances: Circumstances, lengths: Floats) -> Circumstances:
-    """To compare animals that were watched once, their days or long stretches stand in."""
+    """To compare animals that were watched seldom, their days or long stretches stand in."""
     columns, parts = circumstances.columns, circumstances.design().partitions
-    watches = parts.count_by(parts.codes((circumstances.observation,)), *ANIMAL)
-    if np.median(list(watches.values())) > 1:
-        return circumstances
-    animals = parts.codes(ANIMAL)
-    name, codes, kinds = _STRETCH, stretches(animals, lengths), circumstances.kinds
-    if long_enough(days := parts.codes((*ANIMAL, DATE)), animals, lengths):
+    animals, watches = parts.codes(ANIMAL), parts.codes((circumstances.observation,))
+    days, kinds = parts.codes((*ANIMAL, DATE)), circumstances.kinds
+    if long_enough(days, animals, lengths) and not long_enough(watches, animals, lengths):
         name, codes, kinds = _DAY, days, kinds | {DATE: "time"}
+    elif np.median(list(parts.count_by(watches, *ANIMAL).values())) < 2:
+        name, codes = _STRETCH, stretches(animals, lengths)
+    else:
+        return circumstances
     columns = columns.assign(**{name: codes.astype(str)})
     return replace(circumstances, columns=columns, observation=name, kinds=kinds)
 

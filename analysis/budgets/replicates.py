@@ -109,7 +109,7 @@ class Replicates:
     def _with_shared(
         self, rows: Integers, units: Integers, strata: Integers, name: str, lacking: str
     ) -> Replication:
-        groupings = {key: self._codes(key, rows) for key in self._others}
+        groupings: dict[Key, Integers] = {key: self._codes(key, rows) for key in self._others}
         groupings[_DATE] = np.unique(self._dates[rows], return_inverse=True)[1]
         shared, in_words = [], [name + lacking]
         for key, codes in groupings.items():

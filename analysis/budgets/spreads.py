@@ -19,6 +19,10 @@ _HINT, _EVIDENCE = 0.12, 0.01
 
 def unequal_spreads(units: Units, design: StudyDesign) -> Treatment | None:
     """The first class whose levels are given to whole replicates, and which vary unequally."""
+    # A state that most units lack has no spread to speak of.
+    log_odds = pd.DataFrame(units.log_odds[:, np.median(units.shares, axis=0) > 0])
+    if log_odds.empty:
+        return None
     for treatment in design.treatments.values():
         name, unit, counts = treatment.name, treatment.unit, treatment.replicates.values()
         if treatment.is_number or len(counts) < 2 or min(counts) < FEWEST_LEVELS:
@@ -27,7 +31,7 @@ def unequal_spreads(units: Units, design: StudyDesign) -> Treatment | None:
             continue
         if design.partitions.fixes(unit, (name,)):
             keys = [units.table[it].to_numpy() for it in (name, *unit)]
-            if _vary_unequally(pd.DataFrame(units.log_odds).groupby(keys).mean()):
+            if _vary_unequally(log_odds.groupby(keys).mean()):
                 return treatment
     return None
 

@@ -21,6 +21,7 @@ from analysis.movement.hidden.setup import Preset
 from analysis.movement.labels import compare_with_labels
 from analysis.movement.residuals import pseudo_residuals
 from analysis.movement.settings import Reporting
+from analysis.movement.spec import HiddenSpec
 from tracks import Dataset
 
 _IN_WORDS = {
@@ -88,7 +89,8 @@ def overview(
 def report_states(
     dataset: Dataset, decoded: Decoded, spec: Reporting
 ) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
-    tables = overview(dataset, decoded, spec.budget_by)
+    treatments = spec.switching_by if isinstance(spec, HiddenSpec) else ()
+    tables = overview(dataset, decoded, spec.budget_by, treatments)
     steps = decoded.setup.steps
     states = tables["states"]
     checked = predictive_checks(decoded, spec.seed)

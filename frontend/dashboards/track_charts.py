@@ -124,6 +124,6 @@ CHARTS = [
         in_report=6,
         follows=True,
     ),
-    *budget_charts("which carry the doubt about each step's state in these tracks"),
+    *budget_charts("from the variation between replicates and the doubt about states"),
     *STATE_CHARTS,
 ]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from analysis.findings.wording import Row, estimate
 from analysis.study.design import FEWEST_LEVELS
 from frontend.dashboards.common_tables import all_parameters, prior_table, transition_matrix
+from frontend.dashboards.exposure import exposure_tables
 from frontend.dashboards.parts import Columns, Findings, Table, formatted, listing
 
 _PARAMETERS = {
@@ -34,7 +35,7 @@ def tables(findings: Findings) -> Iterator[Table]:
     if findings.summary.get("switching_formula"):
         yield _effects(findings)
     if findings.has("exposure"):
-        yield _exposure(findings)
+        yield from exposure_tables(findings)
     if findings.has("confusion"):
         yield _confusion(findings)
     yield _parameters_by_state(findings)
@@ -144,24 +145,6 @@ def _effects(findings: Findings) -> Table:
     )
     folded = len(rows) > 24 or findings.has("contrasts")
     return listing("Effects on switching", caption, rows, columns, folded=folded)
-
-
-def _exposure(findings: Findings) -> Table:
-    table = findings.table("exposure").sort_values("group", kind="stable")
-    band = f"{findings.summary['spec']['height_band']} m"
-    zones = {"band": f"at {band}", "area": "in the area", "band_and_area": f"at {band} in the area"}
-    rows = [
-        [
-            f"{level}\n{zones[zone]}",
-            *(estimate(row, "seconds", "\n", 1 / 60) for row in own.to_dict("records")),
-        ]
-        for (zone, _, level), own in table.groupby(["zone", "group", "level"], sort=False)
-    ]
-    caption = (
-        "Minutes of the modelled steps, with 95% intervals that carry the doubt about states and "
-        "altitudes. Heights are above the ground. Time between segments is not counted."
-    )
-    return Table("Time in the band or area", caption, ["", *table["state"].unique()], rows)
 
 
 def _confusion(findings: Findings) -> Table:

@@ -54,7 +54,7 @@ def draw_estimates(
             **panel,
         )
         figure.update_yaxes(showticklabels=panel["col"] == 1, **panel)
-    figure.update_xaxes(_SHARE_AXIS | {"tickformat": ".1~%"}, title_standoff=4)
+    figure.update_xaxes(title="Share of time", tickformat=".1~%", title_standoff=4)
     figure.update_yaxes(
         type="category",
         categoryarray=[label(it) for it in estimates["group"].unique()],
