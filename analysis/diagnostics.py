@@ -27,6 +27,11 @@ class Diagnosis:
     def diverged(self) -> bool:
         return self.divergences > MAX_DIVERGENT_SHARE * self.draws
 
+    def lagging(self) -> list[str]:
+        """The parameters that have not converged."""
+        failing = (self.table["rhat"] > MAX_RHAT) | (self.table["ess"] < MIN_ESS)
+        return list(self.table.index[failing])
+
     def reasons(self) -> list[str]:
         rhat, ess = self.table["rhat"], self.table["ess"]
         reasons = []

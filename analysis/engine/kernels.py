@@ -22,9 +22,10 @@ _ROOT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
 
 
 @functools.cache
-def _kernel_cache(package: Path) -> str:
+def _kernel_cache(package: str) -> str:
     """Numba notices edits to a kernel's own file only, not to the kernels that it calls."""
-    paths = [*package.glob("*.py"), *Path(__file__).parent.glob("*.py")]
+    engine = Path(__file__).parent
+    paths = {*(engine.parent / package).rglob("*.py"), *engine.glob("*.py")}
     sources = (path.read_bytes() for path in sorted(paths))
     digest = hashlib.sha256(b"".join(source for source in sources if b"@kernel" in source))
     return str(cache_folder() / "kernels" / digest.hexdigest()[:16])
@@ -32,7 +33,7 @@ def _kernel_cache(package: Path) -> str:
 
 def kernel(function: Function) -> Function:
     """Compile on first use, cache on disk, and let other chains' threads run meanwhile."""
-    package = Path(function.__code__.co_filename).parent
+    package = function.__module__.partition(".")[2].partition(".")[0]
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _kernel_cache(package)
     try:
         options = {"nogil": True, "cache": True, "error_model": "numpy"}

@@ -26,6 +26,8 @@ MAX_DRAWS = 12_000
 TARGET_ACCEPTS = (0.8, 0.95, 0.99)
 # In many dimensions, slightly longer steps halve the doublings that a trajectory needs.
 _MANY_DIMENSIONS, _FIRST_ACCEPT_IN_MANY = 1000, 0.7
+# If draws are worth less than this, the posterior is not near normal after all.
+_SLOW_FOR_FIXED_PATHS = 0.08
 _BATCH = 10
 _FEWEST_DRAWS = 20
 # Below this cost of a gradient, threads spend longer passing the GIL than they gain.
@@ -136,19 +138,38 @@ def sample(
     with ThreadPoolExecutor(_count_threads(chains[0])) as pool:
         run = _Run(chains, pool, limit_s, report)
         first = _FIRST_ACCEPT_IN_MANY if targets[0].size > _MANY_DIMENSIONS else TARGET_ACCEPTS[0]
-        for target_accept in (first, *TARGET_ACCEPTS[1:]):
-            run.warm_up(target_accept, no_u_turn=not near_normal or target_accept != first)
-            total = FIRST_DRAWS
-            while True:
-                run.draw(total)
-                posterior = _collect(chains, labels)
-                diagnosis = posterior.diagnosis
-                if diagnosis.diverged and run.share_of_time_used() < 0.4:
-                    break
-                if not diagnosis.reasons() or run.share_of_time_used() >= 1 or total == MAX_DRAWS:
-                    return posterior
-                total = min(round(total * 6 // 5, -1), MAX_DRAWS)
+        tries = [(first, False)] if near_normal else []
+        for target_accept, no_u_turn in tries + [(it, True) for it in (first, *TARGET_ACCEPTS[1:])]:
+            run.warm_up(target_accept, no_u_turn)
+            posterior, may_restart = _draw_until_converged(run, labels, no_u_turn)
+            if not may_restart:
+                break
     return posterior
+
+
+def _draw_until_converged(
+    run: _Run, labels: pd.DataFrame, no_u_turn: bool
+) -> tuple[Posterior, bool]:
+    """And whether to start again, with more careful steps."""
+    total, lagging = FIRST_DRAWS, None
+    while True:
+        run.draw(total)
+        is_last = run.share_of_time_used() >= 1 or total == MAX_DRAWS
+        total = min(round(total * 6 // 5, -1), MAX_DRAWS)
+        # Judging all takes long, and is of no use while those that lagged still do.
+        if lagging is not None and not is_last:
+            some = _collect(run.chains, labels.assign(free=lagging)).diagnosis
+            if some.reasons() and not some.diverged:
+                continue
+        posterior = _collect(run.chains, labels)
+        diagnosis = posterior.diagnosis
+        is_slow = diagnosis.table["ess"].min() < _SLOW_FOR_FIXED_PATHS * diagnosis.draws
+        if (diagnosis.diverged or (is_slow and not no_u_turn)) and run.share_of_time_used() < 0.4:
+            return posterior, True
+        if is_last or not diagnosis.reasons():
+            return posterior, False
+        names = diagnosis.lagging()
+        lagging = np.isin(label_names(labels), names) if names else None
 
 
 def cores() -> int:

@@ -30,9 +30,13 @@ def bends(low: float, high: float, size: int) -> Basis:
 
 
 def random_walk(low: float, high: float, size: int) -> Basis:
-    """Brownian motion about its own mean is the sum of cos(k pi u) / k, for u from 0 to 1."""
-    waves = np.arange(1, size)
-    heights = 1 / waves / np.sqrt((waves**-2.0).sum() / 2)
+    """Brownian motion about its own mean is the sum of cos(k pi u) / k, for u from 0 to 1.
+
+    First comes a constant, with the power of the slowest wave: how far this whole stretch of time
+    lies from others like it.
+    """
+    waves = np.arange(size)
+    heights = np.r_[np.sqrt(0.5), 1 / waves[1:]] / np.sqrt((waves[1:] ** -2.0).sum() / 2)
 
     def basis(values: Floats) -> Floats:
         return np.asarray(heights * np.cos(np.outer((values - low) / (high - low), np.pi * waves)))

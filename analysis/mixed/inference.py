@@ -41,6 +41,8 @@ class MixedFit:
 
     def covariances(self, first: int, count: int) -> Floats:
         """Draws of the covariance matrix of some consecutive variances' effects."""
+        if not self.priors.pairs:
+            return np.exp(2 * self.spreads[:, first : first + count, None]) * np.eye(count)
         firsts = np.array([each.first for each in self.priors.variances], dtype=int)
         rows = [covariance_factor(draw, firsts)[first : first + count] for draw in self.spreads]
         return np.array([row @ row.T for row in rows])
@@ -57,7 +59,7 @@ class MixedTarget:
         reporting: Reporting,
     ) -> None:
         self._latent, self.size = priors.size, priors.size + len(whitening.centre)
-        self._whitening, self._likelihood, self._reporting = whitening, likelihood, reporting
+        self._whitening, self._likelihood, self._reporting = tuple(whitening), likelihood, reporting
         self._log_prior = compile_priors(priors)
         self._population = np.r_[priors.coefficients, priors.size : self.size]
         self._pairs = tuple(np.array(priors.pairs, dtype=int).reshape(-1, 2).T)
@@ -81,9 +83,9 @@ class MixedTarget:
         point, _, _, factor = to_model(self._whitening, position)
         if keep:
             self.points.offer(point.astype(np.float32))
-        covariance = factor @ factor.T
-        sds = np.sqrt(covariance.diagonal())
-        correlations = (covariance / np.outer(sds, sds))[self._pairs]
+        sds = np.exp(point[self._latent :][: len(factor)])
+        later, earlier = (factor[rows] / sds[rows, None] for rows in self._pairs)
+        correlations = (later * earlier).sum(axis=1)
         return np.concatenate([self._reporting.pick(point[: self._latent]), sds, correlations])
 
 
@@ -100,7 +102,9 @@ def sample_mixed(
     rows += [("correlation", f"{names[one]} ~ {names[other]}") for other, one in priors.pairs]
     labels = pd.DataFrame(rows, columns=["parameter", "level"]).assign(free=True)
     rng = np.random.default_rng(spec.seed)
-    posterior = sample(chains, labels, rng, spec.sampling_limit_s, report)
+    posterior = sample(
+        chains, labels, rng, spec.sampling_limit_s, report, near_normal=not priors.pairs
+    )
     points = np.array([point for chain in chains for point in chain.points.kept])
     spreads = np.ascontiguousarray(points[:, priors.size :], float)
     return MixedFit(priors, posterior, points[:, : priors.size], spreads)

@@ -1,18 +1,21 @@
 """The mode of a model with random effects, and the curvature there."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import scipy.sparse
-import scipy.special
 
 from analysis.arrays import Floats, LogDensity
 from analysis.design import indicators
-from analysis.mixed.factorisation import Block, Factorisation
-from analysis.mixed.problem import MixedPriors, Problem
+from analysis.mixed.factorisation import Factorisation
+from analysis.mixed.problem import HEAVY_DEGREES, MixedPriors, Problem
+from analysis.mixed.sds import Evidence, guess_sds
 from analysis.mixed.whitening import Whitening, whiten
 
-_MAX_ROUNDS = 60
-# As multiples of the prior's scale.
-_FIRST_SD, _LOG_SDS = 0.3, np.linspace(-7, 3, 41)
+_MAX_ROUNDS, _MAX_UPDATES = 60, 8
+# As a multiple of the prior's scale.
+_FIRST_SD = 0.3
+_DAMPING = 0.5
 
 
 class Laplace:
@@ -24,35 +27,39 @@ class Laplace:
     def __init__(self, problem: Problem, priors: MixedPriors) -> None:
         self._problem, self._priors = problem, priors
         places = indicators(priors.coefficients, priors.size)
-        self._means = priors.means @ places
-        self._precision = (priors.root @ places).T @ (priors.root @ places)
+        self._means, self._root = priors.means @ places, priors.root @ places
+        self._precision = self._root.T @ self._root
 
     def fit(self) -> tuple[Whitening, LogDensity]:
         """The sampler's coordinates, and the likelihood in its form for the mode."""
         start, variances = self._priors.crude, self._priors.variances
         mode = np.concatenate([start, self._means[len(start) :]])
-        log_sds = np.log([_FIRST_SD * each.scale for each in variances])
-        scales = np.ones(len(log_sds))
+        log_sds, updates = np.log([_FIRST_SD * each.scale for each in variances]), 0
         for _ in range(_MAX_ROUNDS):
             likelihood = self._problem.likelihood_near(mode)
+            self._reweigh(mode)
             curvature = self._problem.curvature(mode) + self._precision
             factors = Factorisation(curvature.tocsr(), variances, log_sds)
             mode, gain = self._step(mode, likelihood, factors)
             if gain > 1 + len(mode) / 100:
                 continue
-            ordered, log_sds = mode[factors.order], log_sds.copy()
-            for block in factors.blocks:
-                if (at := block.grouping) is not None:
-                    log_sds[at], scales[at] = self._log_sd(block, ordered[block.span], at)
-            if gain < 0.05 + len(mode) / 1e4 and np.all(
-                np.abs(log_sds - factors.log_sds) < 0.1 * scales
-            ):
+            sds = guess_sds(_evidence(mode, factors), self._priors)
+            settled = np.all(np.abs(sds.logs - log_sds) < 0.2 * sds.errors)
+            if not settled and updates < _MAX_UPDATES:
+                # SDs that compete for the same variation would overshoot if each went all the way.
+                log_sds, updates = log_sds + _DAMPING * (sds.logs - log_sds), updates + 1
+            elif gain < 0.05 + len(mode) / 1e4:
                 break
-        logits, spreads, narrowing = self._correlations(mode, factors)
-        centre = np.r_[factors.log_sds, logits]
-        return whiten(
-            factors, variances, mode, centre, np.r_[scales, spreads], narrowing
-        ), likelihood
+        sds = guess_sds(_evidence(mode, factors), self._priors)._replace(logs=factors.log_sds)
+        return whiten(factors, variances, mode, sds, *self._correlations(mode, factors)), likelihood
+
+    def _reweigh(self, latent: Floats) -> None:
+        """A Student t is a normal whose precision falls as its value grows."""
+        if rows := list(self._priors.heavy_rows):
+            weights = np.ones(self._root.shape[0])
+            standard = self._root[rows] @ (latent - self._means)
+            weights[rows] = (HEAVY_DEGREES + 1) / (HEAVY_DEGREES + standard**2)
+            self._precision = self._root.T @ scipy.sparse.diags_array(weights) @ self._root
 
     def _step(
         self, latent: Floats, likelihood: LogDensity, factors: Factorisation
@@ -74,22 +81,6 @@ class Laplace:
             if (gain := log_density(candidate)[0] - before) >= 0:
                 return candidate, gain
         return latent, 0.0
-
-    def _log_sd(self, block: Block, effects: Floats, at: int) -> tuple[float, float]:
-        """The mean and SD of a log SD, with its effects integrated out."""
-        evidence = ((block.values + block.prior_precision) * (block.vectors.T @ effects)) ** 2
-        scale, degrees = self._priors.variances[at].scale, self._priors.sd_degrees
-        grid = _LOG_SDS + np.log(scale)
-        for _ in range(3):
-            variances = np.exp(2 * grid)[:, None]
-            inflation = 1 + variances * block.values
-            fit = (variances * evidence / inflation - np.log(inflation)).sum(axis=1) / 2
-            prior = grid - (degrees + 1) / 2 * np.log1p(variances[:, 0] / scale**2 / degrees)
-            weights = scipy.special.softmax(fit + prior)
-            mean = float(weights @ grid)
-            spread = max(float(np.sqrt(weights @ (grid - mean) ** 2)), (grid[1] - grid[0]) / 2)
-            grid = mean + spread * np.linspace(-5, 5, 25)
-        return mean, spread
 
     def _correlations(self, mode: Floats, factors: Factorisation) -> tuple[Floats, ...]:
         """The partial correlations' rough logits, SDs and narrowing, by one step of scoring."""
@@ -114,3 +105,15 @@ class Laplace:
         root = np.linalg.cholesky(shrunk)
         partial = [root[row, column] / np.linalg.norm(root[row, column:]) for row, column in pairs]
         return 2 * np.arctanh(partial), np.array(spreads), np.array(narrowing)
+
+
+def _evidence(mode: Floats, factors: Factorisation) -> Mapping[int, Evidence]:
+    """What the data say of each effect, given that the earlier blocks are in doubt too."""
+    ordered, added, evidence = mode[factors.order], factors.simulated[1], {}
+    for block in factors.blocks:
+        if block.grouping is not None:
+            precision = 1 / (1 / (block.values + block.prior_precision) + added[block.span])
+            information = np.maximum(precision - block.prior_precision, 0.05 * block.values)
+            pull = (information + block.prior_precision) * block.rotate(ordered[block.span])
+            evidence[block.grouping] = Evidence(information, pull)
+    return evidence

@@ -2,11 +2,13 @@
 
 import numpy as np
 import pymc as pm
+import scipy.sparse
 
 from analysis.arrays import Floats, LogDensity
+from analysis.design import Matrix
 from analysis.engine.backend import CompiledModel, constant, new_model
 from analysis.engine.sparse import add_transposed, multiply, to_rows
-from analysis.mixed.problem import MixedPriors
+from analysis.mixed.problem import HEAVY_DEGREES, MixedPriors
 
 
 def compile_priors(priors: MixedPriors) -> LogDensity:
@@ -17,21 +19,43 @@ def compile_priors(priors: MixedPriors) -> LogDensity:
         priors.correlation_eta + (firsts.count(firsts[at]) - 2 - (earlier - firsts[at])) / 2
         for at, earlier in priors.pairs
     ]
+    rows = _standardising_rows(priors)
     with new_model() as model:
-        pm.Normal("effect", constant("effect_means", np.zeros(priors.root.shape[0])))
-        scales = constant("sd_scales", [variance.scale for variance in priors.variances])
+        pm.Normal("normal", constant("normal_means", np.zeros(rows["normal"].shape[0])))
+        zeros = constant("heavy_means", np.zeros(len(priors.heavy_rows)))
+        pm.StudentT("heavy", nu=HEAVY_DEGREES, mu=zeros, sigma=1)
+        scales = constant("sd_scales", [priors.variances[it[0]].scale for it in priors.pools])
         pm.HalfStudentT("sd", nu=constant("sd_degrees", priors.sd_degrees), sigma=scales)
         alpha = constant("alphas", alphas)
         pm.Beta("partial_correlation", alpha, alpha)
-    counts = {"effect": priors.root.shape[0], "sd": len(firsts), "partial_correlation": len(alphas)}
-    compiled = CompiledModel(model, {name: (count,) for name, count in counts.items()})
-    root, count, effects = to_rows(priors.root), len(priors.means), counts["effect"]
+    compiled = CompiledModel(model, {name: it.shape[:1] for name, it in rows.items()})
+    matrix = to_rows(scipy.sparse.vstack(list(rows.values())))
+    means = np.r_[priors.means, np.zeros(len(firsts) + len(alphas))]
 
     def log_density(point: Floats) -> tuple[float, Floats]:
-        standard = multiply(root, point[:count] - priors.means, 0, effects)
-        value, slopes = compiled.log_prior(np.concatenate([standard, point[count:]]))
-        gradient = np.concatenate([np.zeros(count), slopes[effects:]])
-        add_transposed(gradient, root, slopes[:effects], 0)
+        value, slopes = compiled.log_prior(multiply(matrix, point - means, 0, compiled.size))
+        gradient = np.zeros(len(point))
+        add_transposed(gradient, matrix, slopes, 0)
         return value, gradient
 
     return log_density
+
+
+def _standardising_rows(priors: MixedPriors) -> dict[str, Matrix]:
+    """From the vector, less its means, to each of PyMC's variables on its unconstrained scale."""
+    ends = np.cumsum([len(priors.means), len(priors.variances), len(priors.pairs)])
+    whole = scipy.sparse.eye_array(ends[2], format="csr")
+    effects, log_sds = priors.root @ whole[: ends[0]], whole[ends[0] : ends[1]]
+    heavy = np.isin(np.arange(effects.shape[0]), priors.heavy_rows)
+    means, deviations = [whole[:0]], []
+    for pool in priors.pools:
+        means.append(Matrix(np.full((1, len(pool)), 1 / len(pool))) @ log_sds[pool])
+        if priors.sd_spread and len(pool) > 1:
+            centring = Matrix((np.eye(len(pool)) - 1 / len(pool)) / priors.sd_spread)
+            deviations.append(centring @ log_sds[pool])
+    return {
+        "normal": scipy.sparse.vstack([effects[~heavy], *deviations]),
+        "heavy": effects[heavy],
+        "sd": scipy.sparse.vstack(means),
+        "partial_correlation": whole[ends[1] :],
+    }

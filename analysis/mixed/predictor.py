@@ -4,7 +4,7 @@ A table has each variable's evaluated values under its name in the formula, and 
 column that names groups under that name after a "|".
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,6 +48,9 @@ class Groups:
             self.name if slope == "Intercept" else f"{self.name} ({slope})" for slope in self.slopes
         ]
         self.width, self.correlated = len(self.levels), grouping.correlated
+        # The column for each of whose levels it has an independent SD, if there is one.
+        one_term = len(grouping.terms) == 1 and not self.correlated
+        self.apart_by = term_name(grouping.terms[0]) if one_term else None
         if self.correlated and len(self.slopes) > _MOST_CORRELATED:
             raise InputError(
                 f"{grouping} has {len(self.slopes)} slopes, too many to correlate (at most "
@@ -79,6 +82,7 @@ class Curves:
         self.name = f"{smooth.function}({smooth.column})"
         self.sd_names = [f"{self.name} ({by})" if by else self.name for by in self.levels]
         self.scales, self.range = np.ones(len(self.levels)), (values.min(), values.max())
+        self.apart_by = smooth.by if smooth.is_drift else None
         make_basis = random_walk if smooth.is_drift else bends
         self._basis = make_basis(*self.range, min(smooth.size, values.nunique()))
         self.width = self._basis(np.array(self.range)).shape[1]
@@ -124,8 +128,11 @@ class Predictor:
         ]
         return scipy.sparse.hstack(blocks, format="csr")
 
-    def variances(self, scale: float | None) -> list[Variance]:
-        """One for each SD. Without a `scale` for their priors, each gets one for its units."""
+    def variances(self, scale: float | None, pooled_by: Collection[str] = ()) -> list[Variance]:
+        """One for each SD. Without a `scale` for their priors, each gets one for its units.
+
+        A part's SDs form a pool if it has one for each level of a column that they are `pooled_by`.
+        """
         variances: list[Variance] = []
         for part in self.parts:
             first, span = len(variances), self.span(part)
@@ -137,6 +144,7 @@ class Predictor:
                         scale or part.scales[at],
                         first if part.correlated else first + at,
                         0 if isinstance(part, Curves) else span.stop - span.start,
+                        part.sd_names[0] if part.apart_by in pooled_by else "",
                     )
                 )
         return variances

@@ -1,5 +1,6 @@
 """What a model with random effects must say about itself to be fitted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -9,12 +10,15 @@ import scipy.sparse
 from analysis.arrays import Floats, LogDensity
 from analysis.design import Design
 
+HEAVY_DEGREES = 3
+
 
 class Variance(NamedTuple):
     """Normal effects with one SD, whose prior is half Student t with this `scale`.
 
     They are correlated, level by level, with those from number `first` up to these. `term_size`
-    counts the effects of their whole term in the formula.
+    counts the effects of their whole term in the formula. Variances with the same `pool`, such as
+    one grouping's for each transition, lean on each other.
     """
 
     name: str
@@ -22,14 +26,18 @@ class Variance(NamedTuple):
     scale: float
     first: int
     term_size: int
+    pool: str = ""
 
 
 @dataclass(frozen=True)
 class MixedPriors:
     """The *latent* vector runs: coefficients, each variance's effects, the shape's coefficients.
 
-    `root` times the distance of all coefficients from their `means` is standard normal. `crude`
-    is a place to start from, for those before the shape's.
+    `root` times the distance of all coefficients from their `means` is standard normal or, in its
+    `heavy_rows`, Student t. `crude` is a place to start from, for those before the shape's.
+
+    In a pool, the half Student t is on the SDs' geometric mean, and their logs are normal about
+    its log with an SD of `sd_spread`.
     """
 
     crude: Floats
@@ -38,6 +46,18 @@ class MixedPriors:
     variances: list[Variance]
     sd_degrees: float = 3
     correlation_eta: float = 2
+    sd_spread: float | None = None
+    heavy_rows: Sequence[int] = ()
+
+    @property
+    def pools(self) -> list[list[int]]:
+        """The numbers of the variances in each. One that leans on no other is a pool of its own."""
+        pools: dict[str | int, list[int]] = {}
+        for at, variance in enumerate(self.variances):
+            pools.setdefault(variance.pool if variance.pool and self.sd_spread else at, []).append(
+                at
+            )
+        return list(pools.values())
 
     @property
     def size(self) -> int:

@@ -12,7 +12,7 @@ left between intercepts and frailties. The map from z is one to one for any SDs 
 the approximations cost some speed but never accuracy.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse
@@ -22,18 +22,21 @@ from analysis.engine.kernels import kernel, vector_log
 from analysis.engine.sparse import Rows, add_transposed, multiply, to_rows
 from analysis.mixed.factorisation import Factorisation
 from analysis.mixed.problem import Variance
+from analysis.mixed.pruning import prune_couplings
+from analysis.mixed.sds import Sds
 
 _KNEE = 2.0
 
 
 class Whitening(NamedTuple):
-    """The blocks, stacked. Columns of `coupling` and `vectors` (transposed) are the model's.
+    """The blocks, stacked. `order` has their places in the model, as have `coupling`'s columns.
 
     The model's vector is x, the log SDs, and the logits of the partial correlations. A position is
     z, then the distance of the last two from `centre` in units of `scales`, near there. For each
     variance, `starts` says where its effects begin, and it is correlated with those from `firsts`
     up to `ends`. `narrowing` is the share of a logit's precision that grows with its variance.
-    A block that is not `rotated` has the identity as its vectors.
+    Each block's transposed `vectors` lie row after row from its `vector_bounds`; with none, they
+    are the identity. `mixing` and `straight` are as in `Sds`.
     """
 
     mode: Floats
@@ -45,44 +48,46 @@ class Whitening(NamedTuple):
     ends: Integers
     bounds: Integers
     groupings: Integers
-    rotated: Integers
+    order: Integers
     values: Floats
     rotated_mode: Floats
-    vectors: Rows
+    vectors: Floats
+    vector_bounds: Integers
     coupling: Rows
+    mixing: Rows
+    straight: Integers
 
 
 def whiten(
     factors: Factorisation,
     variances: list[Variance],
     mode: Floats,
-    centre: Floats,
-    scales: Floats,
+    sds: Sds,
+    logits: Floats,
+    logit_scales: Floats,
     narrowing: Floats,
 ) -> Whitening:
-    blocks, size = factors.blocks, len(mode)
-    couplings = [scipy.sparse.csr_array(block.coupling) for block in blocks]
-    for coupling in couplings:
-        coupling.resize((coupling.shape[0], size))
-    back = np.argsort(factors.order)
-    rotations = [scipy.sparse.csr_array(block.vectors.T) for block in blocks]
-    vectors = scipy.sparse.block_diag(rotations, format="csr")[:, back]
+    blocks, back = factors.blocks, np.argsort(factors.order)
+    vectors = [np.empty(0) if it.vectors is None else it.vectors.T.ravel() for it in blocks]
     firsts = np.array([each.first for each in variances], dtype=int)
     return Whitening(
         mode,
-        centre,
-        scales,
+        np.r_[sds.logs, logits],
+        np.r_[sds.scales, logit_scales],
         narrowing,
         np.array([each.span.start for each in variances], dtype=int),
         firsts,
         firsts + np.bincount(firsts)[firsts],
-        np.array([block.span.start for block in blocks] + [size]),
+        np.array([block.span.start for block in blocks] + [len(mode)]),
         np.array([-1 if block.grouping is None else block.grouping for block in blocks]),
-        np.array([isinstance(block.vectors, np.ndarray) for block in blocks]),
+        factors.order.astype(np.uint32),
         np.concatenate([block.values for block in blocks]),
-        vectors @ mode,
-        to_rows(vectors),
-        to_rows(scipy.sparse.vstack(couplings, format="csr")[:, back]),
+        np.concatenate([block.rotate(mode[factors.order[block.span]]) for block in blocks]),
+        np.concatenate(vectors),
+        np.cumsum([0, *map(len, vectors)]),
+        to_rows(prune_couplings(factors)[:, back]),
+        to_rows(scipy.sparse.block_diag([sds.mixing, scipy.sparse.eye_array(len(logits))])),
+        sds.straight,
     )
 
 
@@ -113,6 +118,8 @@ def _stretch(whitening: Whitening, z: Floats) -> tuple[Floats, Floats, Floats]:
     shifts, slopes, bends = whitening.scales * z, whitening.scales.copy(), np.zeros(len(z))
     usual, pair = np.logaddexp(0, _KNEE), len(whitening.firsts)
     for at in range(len(whitening.firsts)):
+        if whitening.straight[at]:
+            continue
         rate = whitening.scales[at] * usual * (1 + np.exp(-_KNEE))
         x = _KNEE + rate * z[at]
         size, rising = np.logaddexp(0, x), 1 / (1 + np.exp(-x))
@@ -141,19 +148,22 @@ def _pull_back_stretch(whitening: Whitening, z: Floats, by_spreads: Floats) -> F
 
 @kernel
 def _rotate(whitening: Whitening, block: int, x: Floats) -> Floats:
-    first, end = whitening.bounds[block], whitening.bounds[block + 1]
-    if whitening.rotated[block]:
-        return multiply(whitening.vectors, x, first, end)
-    start = whitening.starts[whitening.groupings[block]]
-    return x[start : start + end - first].copy()
+    """From the model's vector, the block's values along its vectors."""
+    places = whitening.order[whitening.bounds[block] : whitening.bounds[block + 1]]
+    vectors = whitening.vectors[whitening.vector_bounds[block] : whitening.vector_bounds[block + 1]]
+    own = np.empty(len(places))
+    for at in range(len(own)):
+        own[at] = x[places[at]]
+    return np.dot(vectors.reshape(len(own), len(own)), own) if len(vectors) else own
 
 
 @kernel
 def _add_unrotated(total: Floats, whitening: Whitening, block: int, y: Floats) -> None:
-    if whitening.rotated[block]:
-        add_transposed(total, whitening.vectors, y, whitening.bounds[block])
-    else:
-        _add_multiple(total[whitening.starts[whitening.groupings[block]] :], 1.0, y)
+    places = whitening.order[whitening.bounds[block] : whitening.bounds[block + 1]]
+    vectors = whitening.vectors[whitening.vector_bounds[block] : whitening.vector_bounds[block + 1]]
+    own = np.dot(y, vectors.reshape(len(y), len(y))) if len(vectors) else y
+    for at in range(len(own)):
+        total[places[at]] += own[at]
 
 
 @kernel
@@ -193,12 +203,16 @@ def _links(
 
 
 @kernel
-def to_model(whitening: Whitening, position: Floats) -> tuple[Floats, float, Floats, Floats]:
-    """The model's vector, the effects' log prior plus the log Jacobian, and two tapes."""
+def to_model(fields: Any, position: Floats) -> tuple[Floats, float, Floats, Floats]:
+    """The model's vector, the effects' log prior plus the log Jacobian, and two tapes.
+
+    `fields` are a whitening's: Numba tells the type of a plain tuple much faster.
+    """
+    whitening = Whitening(*fields)
     size = len(whitening.mode)
     point, tape = np.zeros(len(position)), np.empty((4, size))
     shifts, slopes, _ = _stretch(whitening, position[size:])
-    point[size:] = whitening.centre + shifts
+    point[size:] = whitening.centre + multiply(whitening.mixing, shifts, 0, len(shifts))
     factor = covariance_factor(point[size:], whitening.firsts)
     standard, log_density = tape[3], np.log(slopes).sum()
     standard.fill(0.0)
@@ -234,9 +248,10 @@ def to_model(whitening: Whitening, position: Floats) -> tuple[Floats, float, Flo
 
 @kernel
 def pull_back(
-    whitening: Whitening, position: Floats, gradient: Floats, tape: Floats, factor: Floats
+    fields: Any, position: Floats, gradient: Floats, tape: Floats, factor: Floats
 ) -> Floats:
     """From a gradient by the model's vector, that by the position, with `to_model`'s term added."""
+    whitening = Whitening(*fields)
     size, standard, starts = len(whitening.mode), tape[3], whitening.starts
     by_point, by_position, by_factor = gradient.copy(), np.empty(len(gradient)), 0 * factor
     by_standard, by_means, by_pulls = np.zeros((3, size * (len(gradient) > size + len(factor))))
@@ -275,7 +290,9 @@ def pull_back(
                         by_pulls[own], whitening.mode[starts[other] :]
                     )
     by_spreads = gradient[size:] + _pull_back_factor(factor, by_factor, whitening.firsts)
-    by_position[size:] = _pull_back_stretch(whitening, position[size:], by_spreads)
+    by_shifts = np.zeros(len(by_spreads))
+    add_transposed(by_shifts, whitening.mixing, by_spreads, 0)
+    by_position[size:] = _pull_back_stretch(whitening, position[size:], by_shifts)
     return by_position
 
 

@@ -38,7 +38,7 @@ def test_the_density_is_the_models_times_the_jacobian(monkeypatch, dense_levels)
 
     def natural(position):
         """The latent vector, the SDs and the correlations."""
-        latent = to_model(whitening, position)[0][: priors.size]
+        latent = to_model(tuple(whitening), position)[0][: priors.size]
         return np.r_[latent, target.settle(position, rng, keep=False)]
 
     def plain_density(position):
@@ -60,6 +60,37 @@ def test_the_density_is_the_models_times_the_jacobian(monkeypatch, dense_levels)
             natural(position + it) - natural(position - it) for it in np.eye(target.size) * 1e-5
         ]
         return value + (1.5 - 1) * np.log(np.linalg.det(matrix)) + np.linalg.slogdet(slopes)[1]
+
+    positions = rng.normal(size=(3, target.size))
+    assert np.ptp([target.log_density(it)[0] - plain_density(it) for it in positions]) < 1e-4
+    assert_gradient(target.log_density, positions[0])
+
+
+def test_pooled_sds_and_heavy_tails_have_the_stated_density():
+    rng = np.random.default_rng(0)
+    units = pd.DataFrame({"a": rng.choice(list("pqr"), 90), "g": rng.choice(list("stuvwx"), 90)})
+    design = design_for(parse_formula("0 + a + (0 + a||g)"), units, residual=False)
+    variances, root = (
+        design.predictor.variances(None, ["a"]),
+        prior_root(design.predictor.fixed, np.ones(3)),
+    )
+    priors = MixedPriors(np.zeros(3), np.zeros(3), root, variances, sd_spread=0.4, heavy_rows=[1])
+    problem = ShareProblem(design.matrix, rng.uniform(size=90), np.full(90, 20.0))
+    whitening = Laplace(problem, priors).fit()[0]
+    target = MixedTarget(priors, whitening, problem, Reporting([], lambda latent: latent[:0], 1))
+    whitening = tuple(whitening)
+
+    def plain_density(position):
+        latent, logs = np.split(to_model(whitening, position)[0], [priors.size])
+        value = problem(latent)[0] + scipy.stats.norm.logpdf(latent[[0, 2]]).sum()
+        value += scipy.stats.t(3).logpdf([latent[1], np.exp(logs.mean())]).sum() + logs.mean()
+        value += scipy.stats.norm(logs.mean(), 0.4).logpdf(logs).sum()
+        value += scipy.stats.norm(0, np.exp(logs)).logpdf(latent[3:].reshape(3, 6).T).sum()
+        slopes = [
+            to_model(whitening, position + it)[0] - to_model(whitening, position - it)[0]
+            for it in np.eye(target.size) * 1e-5
+        ]
+        return value + np.linalg.slogdet(slopes)[1]
 
     positions = rng.normal(size=(3, target.size))
     assert np.ptp([target.log_density(it)[0] - plain_density(it) for it in positions]) < 1e-4
