@@ -4,7 +4,8 @@ A table has a column of evaluated values for each variable, named as in the form
 """
 
 import itertools
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -78,14 +79,27 @@ class Design:
                 blocks[-1] = scipy.sparse.kron(blocks[-1], coding.contrasts)
         return scipy.sparse.block_diag(blocks, format="csr")[:, self._kept]
 
+    def interactions_with(self, factor: str) -> Iterator[tuple[pd.Index, Integers]]:
+        """For each term that adjusts simpler ones for a factor: that one's levels, and the term's
+        rows of `effects_of_levels`, with shape (levels, combinations of the other variables).
+        """
+        first = 0
+        for codings in self._codings:
+            sizes = [each.contrasts.shape[0] for each in codings]
+            rows = np.arange(first, first := first + math.prod(sizes)).reshape(sizes)
+            for axis, coding in enumerate(codings):
+                if coding.name == factor and _adjusts(codings):
+                    yield coding.levels, np.moveaxis(rows, axis, 0).reshape(sizes[axis], -1)
+
     def interactions(self) -> np.typing.NDArray[np.bool_]:
         """Which columns only adjust the effects of simpler terms."""
-        flags = [
-            len(codings) > 1 and any(np.ptp(each.contrasts.shape) for each in codings)
-            for codings in self._codings
-        ]
+        flags = [_adjusts(codings) for codings in self._codings]
         sizes = [np.prod([len(each.labels) for each in own], dtype=int) for own in self._codings]
         return np.asarray(np.repeat(flags, sizes)[self._kept])
+
+
+def _adjusts(codings: list[_Coding]) -> bool:
+    return len(codings) > 1 and any(np.ptp(each.contrasts.shape) for each in codings)
 
 
 def indicators(index: Integers, levels: int) -> Matrix:

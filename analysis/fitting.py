@@ -26,7 +26,7 @@ SPECS: dict[str, type[Spec]] = {
     "budget": BudgetSpec,
     "apply": ApplySpec,
 }
-_RECORDED_LIBRARIES = {"ethostate", "pymc", "pytensor", "numba", "numpy", "scipy", "pandas"}
+_RECORDED_LIBRARIES = ("ethostate", "pymc", "pytensor", "numba", "numpy", "scipy", "pandas")
 
 
 def models_for(summary: Mapping[str, Any]) -> list[str]:
@@ -99,11 +99,13 @@ def fit(
         account=account(dataset),
         on_clock=dataset.on_clock,
         palette=behaviours(dataset) if dataset.kind == "ethogram" else result.summary["states"],
-        versions={
-            library.name: library.version
-            for library in distributions()
-            if library.name in _RECORDED_LIBRARIES
-        },
+        versions=_versions(),
     )
     result.summary.update(write_findings(Contents.of(result)))
     return result
+
+
+def _versions() -> dict[str, str]:
+    """Ethostate has none where it runs from a folder, without being installed."""
+    found = {name: next(iter(distributions(name=name)), None) for name in _RECORDED_LIBRARIES}
+    return {name: library.version for name, library in found.items() if library}

@@ -35,7 +35,9 @@ def run_ours(seed):
     dataset, began = tracks.read(STAYS), time.perf_counter()
     with threadpool_limits(1):
         [model] = make_plan(dataset, spec).models
-        posterior = infer(model.stays, model.cells, model.priors, spec, ignore).mixed.posterior
+        posterior = infer(
+            model.stays, model.cells, model.shape, model.priors, spec, ignore
+        ).mixed.posterior
     return least_bulk_ess(posterior.draws), time.perf_counter() - began
 
 

@@ -39,7 +39,9 @@ def run_study(seed):
         dataset = tracks.read(path)
     spec = SurvivalSpec(formula=FORMULA, shape_formula="1", family=family, seed=seed)
     [model] = make_plan(dataset, spec).models
-    posterior = infer(model.stays, model.cells, model.priors, spec, ignore).mixed.posterior
+    posterior = infer(
+        model.stays, model.cells, model.shape, model.priors, spec, ignore
+    ).mixed.posterior
     values = {f"transition[{name}]": value for name, value in truth.coefficient.items()}
     values |= truth.sd | {"breed[brown]": breed, "all": shape}
     table = posterior.table()

@@ -29,8 +29,10 @@ from analysis.findings.suitability import summarise_checks
 from analysis.formulas import Formula, Grouping, Variable, columns_of
 from analysis.mixed.effects import random_effects
 from analysis.movement.bridge import DECODING_SHARE, find_states
+from analysis.movement.planning import plain_design
 from analysis.movement.reporting import overview
 from analysis.movement.reuse import Saved
+from analysis.movement.transitions import transition_tables
 from analysis.posterior import combine
 from analysis.progress import SUMMARISING, Progress, Report, ignore
 from analysis.ranking import leave_one_out, rank
@@ -48,10 +50,9 @@ def fit_budget(dataset: Dataset, spec: BudgetSpec, saved: Saved | None, report: 
     if dataset.kind == "gps":
         states = find_states(dataset, spec, saved, report)
         result = compare(decoded_timeline(dataset, states.decoded), spec, report, DECODING_SHARE)
-        transitions = pd.DataFrame(states.model["tables"]["transitions"])
-        return states.beneath(
-            result, overview(dataset, states.decoded, **design) | {"transitions": transitions}
-        )
+        by_step = plain_design(dataset, states.decoded.setup.steps["fix"])
+        switches = transition_tables(states.decoded, by_step, spec.seed)
+        return states.beneath(result, overview(dataset, states.decoded, **design) | switches)
     dataset = in_channel(dataset, spec.channel)
     result = compare(timeline := observed_timeline(dataset), spec, report, 0.05)
     tables = {

@@ -78,7 +78,9 @@ class Replicates:
         given_to = [each.unit for each in design.treatments.values() if each.unit]
         pens = [key for key in design.enclosures + given_to if parts.fixes(ANIMAL, key)]
         self._nested = sorted(parts.distinct([ANIMAL, *pens]), key=parts.count)
-        others = [key for key in design.groupings if len(key) == 1 and key != _DATE]
+        others = [key for key in design.groupings if len(key) == 1]
+        # The dates have a part of their own, whatever their column is called.
+        others = [key for key in others if key != _DATE and not parts.same(key, (DATE,))]
         self._others = [key for key in others if key not in (*self._nested, self._watch)]
         self._classes = tuple(name for name, it in design.treatments.items() if not it.is_number)
         self._dates = parts.columns[DATE].to_numpy()

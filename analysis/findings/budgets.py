@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from analysis.findings.wording import estimate, listed, percent
+from analysis.findings.wording import AS_OBSERVED, estimate, listed, percent
 from analysis.results import Contents
 from tracks.ethograms.budgets import DENOMINATORS
 
@@ -40,9 +40,7 @@ def effects(clear: pd.DataFrame) -> Iterator[str]:
         where = "" if row["within"] == "all" else f", where {row['within']}"
         size = f"{estimate(row, 'difference', factor=100)} percentage points"
         if row["misfit"] and pd.notna(row["observed"]):
-            size = (
-                f"{100 * row['observed']:.2g} percentage points (as observed; the model misses it)"
-            )
+            size = f"{100 * row['observed']:.2g} percentage points {AS_OBSERVED}"
         yield (
             f"The share of {row['state']} is {'higher' if row['difference'] > 0 else 'lower'} at "
             f"{sides[0]} than at {sides[1]}{where}: it differs by {size}, on {row['replicates']}."

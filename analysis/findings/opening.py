@@ -31,16 +31,22 @@ def describe_result(contents: Contents) -> list[str]:
     return list(_WRITERS[contents.summary["model"]].describe(contents))
 
 
+def count_searched(contents: Contents) -> int:
+    """How many contrasts the findings consider."""
+    if contents.has("contrasts") and "searched" in contents.table("contrasts"):
+        return int(contents.table("contrasts")["searched"].sum())
+    return 0
+
+
 def write_findings(contents: Contents) -> dict[str, Any]:
     """The summary's `findings` and `effects_named`."""
     writer, sentences, effects = _WRITERS[contents.summary["model"]], describe_result(contents), []
-    if (
-        contents.has("contrasts")
-        and (contrasts := contents.table("contrasts")).get("searched", pd.Series()).any()
-    ):
+    if count := count_searched(contents):
+        contrasts = contents.table("contrasts")
         effects = list(writer.effects(contrasts[contrasts["clear"]]))
-        searched = f"the {contrasts['searched'].sum():,} comparisons of {writer.compared}"
-        sentences.append(_outcome_of_search(searched, len(effects)))
+        sentences.append(
+            _outcome_of_search(f"{count:,} comparisons of {writer.compared}", len(effects))
+        )
     sentences += effects + contents.summary.get("unjudged", [])
     return {"findings": sentences, "effects_named": len(effects)}
 

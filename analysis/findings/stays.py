@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analysis.findings import budgets
-from analysis.findings.wording import Row, estimate, length_of_time, percent
+from analysis.findings.wording import AS_OBSERVED, Row, estimate, length_of_time, listed, percent
 from analysis.results import Contents
 
 _PAIR = ["setting", "versus", "from"]
+_MOST_STATES_LISTED = 6
 
 
 def describe(contents: Contents) -> Iterator[str]:
@@ -16,18 +17,18 @@ def describe(contents: Contents) -> Iterator[str]:
     answers = contents.table("answers").query("animals == 'population' and setting == 'all'")
     stays = answers.query("to == 'any' and quantity == 'median_s'").dropna(subset="median")
     if len(stays):
-        shortest, *others = sorted(stays.to_dict("records"), key=_headline)
-        if others:
-            yield f"The median stay lasts from {_stay(shortest)} to {_stay(others[-1])}."
+        rows = sorted(stays.to_dict("records"), key=_headline)
+        if len(rows) > _MOST_STATES_LISTED:
+            yield f"The median stay lasts from {_stay(rows[0])} to {_stay(rows[-1])}."
         else:
-            yield f"The median stay lasts {_stay(shortest)}."
+            yield f"The median stay lasts {listed([_stay(row) for row in rows])}."
     if len(exits := contents.table("transitions").query("probability < 0.9999 and `from` != to")):
         row = exits.loc[exits["count"].idxmax()]
         own = answers[(answers["from"] == row["from"]) & (answers["to"] == row["to"])]
         [answer] = own[own["quantity"] == "probability"].to_dict("records")
         share, remark = percent(row, "probability"), ""
         if answer.get("misfit"):
-            share, remark = f"{answer['observed']:.0%}", " (as observed; the model misses it)"
+            share, remark = f"{answer['observed']:.0%}", f" {AS_OBSERVED}"
         yield f"Of the stays in {row['from']}, {share} lead to {row['to']}{remark}."
 
 
@@ -37,22 +38,30 @@ def _headline(answer: Row) -> float:
 
 def _stay(answer: Row) -> str:
     text = f"{length_of_time(_headline(answer))} in {answer['from']}"
-    return f"{text} (as observed; the model misses it)" if answer.get("misfit") else text
+    return f"{text} {AS_OBSERVED}" if answer.get("misfit") else text
 
 
 def effects(clear: pd.DataFrame) -> Iterator[str]:
     """A mean is named only where its median is not: the two are one effect."""
-    times = clear[clear["measure"] == "ratio"].sort_values("quantity", ascending=False, stable=True)
+    times = clear[clear["measure"] == "ratio"].sort_values(
+        "quantity", ascending=False, kind="stable"
+    )
     for row in times.drop_duplicates([*_PAIR, "to"]).sort_index().to_dict("records"):
         where = row["from"] if row["to"] == "any" else f"{row['from']} before {row['to']}"
         yield (
             f"Stays in {where} are {'longer' if row['median'] > 1 else 'shorter'} at "
             f"{row['setting']} than at {row['versus']}: their {row['quantity'].removesuffix('_s')} "
-            f"is {estimate(row)} times as long, on {row['replicates']}."
+            f"is {_size(row, 1, 'times as long')}, on {row['replicates']}."
         )
     for row in clear[clear["quantity"] == "probability"].to_dict("records"):
         yield (
             f"Stays in {row['from']} lead to {row['to']} {'more' if row['median'] > 0 else 'less'} "
             f"often at {row['setting']} than at {row['versus']}: the chance changes by "
-            f"{estimate(row, factor=100)} percentage points, on {row['replicates']}."
+            f"{_size(row, 100, 'percentage points')}, on {row['replicates']}."
         )
+
+
+def _size(contrast: Row, factor: float, unit: str) -> str:
+    if contrast["misfit"] and pd.notna(contrast["observed"]):
+        return f"{factor * contrast['observed']:.3g} {unit} {AS_OBSERVED}"
+    return f"{estimate(contrast, factor=factor)} {unit}"

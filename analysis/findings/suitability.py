@@ -5,6 +5,11 @@ from typing import Any, Literal, NamedTuple
 
 Suits = Literal["yes", "partly", "no"]
 _WORST_LAST: tuple[Suits, ...] = ("yes", "partly", "no")
+MEANINGS = {
+    "yes": "It passes each check against the data.",
+    "partly": "It misses the data in ways that leave the findings untouched.",
+    "no": "It misses the data in ways that touch the findings.",
+}
 
 
 class Check(NamedTuple):
@@ -35,4 +40,15 @@ def checks_in(summary: Mapping[str, Any]) -> list[Check]:
     return [
         Check(it["check"], it.get("suits", "no" if it["misfit"] else "yes"), it["sentence"])
         for it in summary.get("checks", [])
+    ]
+
+
+def verdicts(summary: Mapping[str, Any]) -> list[str]:
+    """Both, each with its reasons, as lines of text."""
+    suits = summary["suits_data"]
+    return [
+        f"Verdict: {summary['verdict']}.",
+        *summary["reasons"],
+        f"Suits the data: {suits}. {MEANINGS[suits]}",
+        *(check.sentence for check in checks_in(summary) if check.suits != "yes"),
     ]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.findings import budgets
-from analysis.findings.wording import estimate, length_of_time, listed
+from analysis.findings.wording import AS_OBSERVED, estimate, length_of_time, listed
 from analysis.results import Contents
 from analysis.study.design import FEWEST_LEVELS
 
@@ -51,8 +51,7 @@ def _stays(contents: Contents) -> Iterator[str]:
     )
     missed = _missed(contents, "mean_s")
     stays = [
-        f"{length_of_time(seconds)} in {state}"
-        + (" (as observed; the model misses it)" if state in missed else "")
+        f"{length_of_time(seconds)} in {state}" + (f" {AS_OBSERVED}" if state in missed else "")
         for state, seconds in sorted((dict(means) | missed).items(), key=lambda pair: pair[1])
     ]
     if len(stays) > 2 and missed:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 Row = Mapping[str, Any]
+AS_OBSERVED = "(as observed; the model misses it)"
 
 
 def estimate(row: Row, centre: str = "median", gap: str = " ", factor: float = 1) -> str:

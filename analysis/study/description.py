@@ -1,6 +1,6 @@
 """A study's design in plain words."""
 
-from analysis.study.design import ANIMAL, StudyDesign, Treatment
+from analysis.study.design import ANIMAL, FEWEST_LEVELS, StudyDesign, Treatment
 from analysis.study.partitions import Key
 from analysis.variables import in_natural_order
 from tracks.errors import quoted
@@ -32,7 +32,11 @@ def describe(design: StudyDesign) -> list[str]:
     """Such as: 48 animals in 6 pens; diet varies between pens, so there are 3 replicates."""
     parts, watch = design.partitions, (design.observation,)
     opening = counted(ANIMAL, parts.count(ANIMAL))
-    units = [each.unit for each in design.treatments.values() if each.unit not in ((), ANIMAL)]
+    units = [
+        each.unit
+        for each in design.treatments.values()
+        if each.unit not in ((), ANIMAL) and parts.count((each.name,)) > 1
+    ]
     pens = parts.distinct([key for key in design.enclosures + units if parts.fixes(ANIMAL, key)])
     if pens:
         opening += " in " + " and ".join(counted(key, parts.count(key)) for key in pens)
@@ -43,7 +47,7 @@ def describe(design: StudyDesign) -> list[str]:
     sentences = [f"{opening}; {first}." if first else f"{opening}.", *(f"And {it}." for it in rest)]
     if ANIMAL[0] in design.treatments:
         sentences.append("The comparisons are of these very animals, and of no others.")
-    elif not design.groupings or design.replicate not in (*design.enclosures, ANIMAL):
+    elif parts.count(ANIMAL) < FEWEST_LEVELS:
         sentences.append(
             "That is too few to learn how animals differ, so the answers are about "
             f"{'this animal' if parts.count(ANIMAL) == 1 else 'these animals'} alone."
@@ -64,6 +68,8 @@ def describe(design: StudyDesign) -> list[str]:
 
 def _replication(design: StudyDesign, treatment: Treatment) -> str:
     name, unit = treatment.name, treatment.unit
+    if design.partitions.count((name,)) == 1:
+        return f"{name} does not vary"
     if unit and design.partitions.same(unit, (name,)) and unit[0] == name:
         return f"each {noun(unit, 1)} is its own only replicate"
     is_fixed = bool(unit) and design.partitions.fixes(unit, (name,))

@@ -88,6 +88,16 @@ class StudyDesign:
         nested = [*self.enclosures, ANIMAL, (self.observation,)]
         return next((key for key in nested if key in self.groupings), ())
 
+    @property
+    def principal(self) -> list[Key]:
+        """The groupings on whose variation the answers and the contrasts mostly rest."""
+        levels = [key for each in self.treatments.values() for key in each.levels]
+        return [
+            key
+            for key in self.groupings
+            if any(self.partitions.same(key, it) for it in (self.replicate, *levels))
+        ]
+
 
 def find_design(
     columns: pd.DataFrame,

@@ -1,7 +1,6 @@
-"""Answers in seconds and probabilities, and their contrasts between settings."""
+"""Answers in seconds and probabilities."""
 
-import itertools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -10,36 +9,39 @@ import scipy.sparse.csgraph
 from analysis.arrays import Floats
 from analysis.intervals import median_and_interval
 from analysis.survival.curves import ANY_EXIT, Outcomes
-from analysis.survival.observed import observed_answers
-from analysis.survival.settings import Setting
+from analysis.survival.mixtures import Outcome
+from analysis.survival.observed import Key, observe
+from analysis.survival.prediction import Risk, Values
 
 KEYS = ["from", "to", "quantity"]
-_ALL_PAIRS_UP_TO = 5
+
+
+def answers_of(risk: Risk, outcome: Outcome, competing: bool) -> dict[Key, Floats]:
+    draws, exits = {}, list(enumerate(risk.exits["to"]))
+    for quantity, (overall, by_exit) in {
+        "mean_s": outcome.mean_s(),
+        "median_s": outcome.median_s(),
+    }.items():
+        if competing:
+            draws[risk.state, ANY_EXIT, quantity] = overall
+        draws |= {(risk.state, to, quantity): by_exit[:, at] for at, to in exits}
+    if competing:
+        draws |= {(risk.state, to, "probability"): outcome.incidence[:, at, -1] for at, to in exits}
+    return draws
 
 
 def answer_draws(outcomes: Outcomes, competing: bool) -> pd.DataFrame:
     """A row for each draw, and a column for each of the `KEYS`."""
-    draws: dict[tuple[str, str, str], Floats] = {}
+    draws: dict[Key, Floats] = {}
     for risk, outcome in outcomes.items():
-        for quantity, (overall, by_exit) in {
-            "mean_s": outcome.mean_s(),
-            "median_s": outcome.median_s(),
-        }.items():
-            if competing:
-                draws[risk.state, ANY_EXIT, quantity] = overall
-            draws |= {
-                (risk.state, to, quantity): by_exit[:, at] for at, to in enumerate(risk.exits["to"])
-            }
-        for at, to in enumerate(risk.exits["to"] if competing else []):
-            draws[risk.state, to, "probability"] = outcome.incidence[:, at, -1]
+        draws |= answers_of(risk, outcome, competing)
     if competing:
         draws |= _implied_budget(draws)
-    return pd.DataFrame(draws).rename_axis(columns=KEYS)
+    keys = pd.MultiIndex.from_tuples(draws, names=KEYS)
+    return pd.DataFrame(np.transpose(list(draws.values())), columns=keys)
 
 
-def _implied_budget(
-    draws: Mapping[tuple[str, str, str], Floats],
-) -> dict[tuple[str, str, str], Floats]:
+def _implied_budget(draws: Mapping[Key, Floats]) -> dict[Key, Floats]:
     """In the long run, a state's share is as its share of the stays times their mean.
 
     There is no long run if some state is never returned to.
@@ -55,43 +57,11 @@ def _implied_budget(
     return {(state, ANY_EXIT, "share"): shares[:, at] for at, state in enumerate(states)}
 
 
-def answer_table(draws: pd.DataFrame, outcomes: Outcomes, setting: Setting) -> pd.DataFrame:
-    """`observed` is from the stays that really had this setting."""
-    seen: dict[tuple[str, str, str], float] = {}
-    for risk in outcomes:
-        seen |= observed_answers(risk.state, risk.stays[risk.having(setting.values)])
+def answer_table(draws: pd.DataFrame, risks: Iterable[Risk], values: Values) -> pd.DataFrame:
+    """`observed` is from the stays that really had these values."""
+    seen: dict[Key, float] = {}
+    for risk in risks:
+        if len(places := risk.having(values)):
+            seen |= observe(risk, places).answers(risk.state, risk.exits["to"])
     table = draws.columns.to_frame(index=False).assign(**median_and_interval(draws.to_numpy()))
     return table.assign(observed=[seen.get(key, np.nan) for key in draws.columns])
-
-
-def contrast_table(
-    draws: Mapping[tuple[str, str], pd.DataFrame], settings: list[Setting]
-) -> pd.DataFrame:
-    """Ratios of times, and differences of the rest. `draws` is by setting and animals."""
-    parts = []
-    for _, own in itertools.groupby(settings, key=lambda setting: setting.variable):
-        names = [setting.name for setting in own]
-        pairs = list(itertools.combinations(names, 2))
-        for (base, other), animals in itertools.product(
-            pairs if len(names) <= _ALL_PAIRS_UP_TO else pairs[: len(names) - 1],
-            dict.fromkeys(key[1] for key in draws),
-        ):
-            if (base, animals) not in draws or (other, animals) not in draws:
-                continue
-            new, old = draws[other, animals].align(draws[base, animals], "inner", axis=1)
-            if new.empty:
-                continue
-            table = new.columns.to_frame(index=False)
-            ratio = table["quantity"].str.endswith("_s").to_numpy()
-            changes = np.where(ratio, new / old, new - old)
-            keys = {"setting": other, "versus": base, "animals": animals}
-            parts.append(
-                pd.DataFrame(keys, table.index)
-                .join(table)
-                .assign(
-                    measure=np.where(ratio, "ratio", "difference"),
-                    **median_and_interval(changes),
-                    p_greater=(new > old).mean().to_numpy(),
-                )
-            )
-    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()

@@ -16,7 +16,7 @@ from analysis.survival.stays import Stays, with_exits
 from analysis.variables import distinct_rows
 from tracks import InputError
 
-MAX_CELLS = 5_000_000
+MAX_CELLS, MAX_FREE_CELLS = 5_000_000, 1_500_000
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class Cells:
     ----------
     profile, transition
         Each cell's profile, and its row in the table of transitions.
-    stay_profile
-        Each stay's profile, in the stays' own order.
+    profiles, stay_profile
+        Each profile's variables and `|risk`, and each stay's profile, in the stays' own order.
     events, timed_events, event_log_times
         For each cell: the stays that took its exit, those of them longer than zero, and the sum
         of their log durations.
@@ -52,6 +52,7 @@ class Cells:
 
     profile: Integers
     transition: Integers
+    profiles: pd.DataFrame
     stay_profile: Integers
     events: Floats
     timed_events: Floats
@@ -75,9 +76,10 @@ def collapse(stays: Stays, like: Cells | None = None) -> Cells:
     """With the very effects of the cells it is to be `like`, so that fits can be pooled."""
     exits, variables = stays.transitions, stays.variables(stays.columns)
     stay_profile, profiles = distinct_rows(variables.assign(**{"|risk": stays.table["risk"]}))
-    if profiles["|risk"].map(exits["risk"].value_counts()).sum() > MAX_CELLS:
+    most = MAX_FREE_CELLS if stays.family == "free" else MAX_CELLS
+    if profiles["|risk"].map(exits["risk"].value_counts()).sum() > most:
         raise InputError(
-            f"The formula needs over {MAX_CELLS:,} combinations of covariates and exits, too many "
+            f"The formula needs over {most:,} combinations of covariates and exits, too many "
             "for memory. Round its continuous covariates, or merge rare behaviours."
         )
     table = with_exits(profiles, exits)
@@ -109,6 +111,7 @@ def collapse(stays: Stays, like: Cells | None = None) -> Cells:
     return Cells(
         profile,
         transition,
+        profiles,
         stay_profile,
         events,
         sum_over_events((durations > 0).astype(float)),

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from analysis.study.drift import STUDY_DAY, study_days
 from analysis.variables import nameable_columns, time_of_day
 from tracks import Dataset
 from tracks.reading.times import to_instants
@@ -21,6 +22,7 @@ def bout_columns(dataset: Dataset) -> pd.DataFrame:
     )
     times = {"time_of_day": clock, "elapsed": (elapsed_s / 3600).round(2)}
     columns = nameable_columns(dataset)
+    times[STUDY_DAY] = study_days(columns, bouts["start_s"] if dataset.on_clock else None)
     return columns.assign(
         **{name: hours for name, hours in times.items() if name not in columns},
         state=bouts["behaviour"],

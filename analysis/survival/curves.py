@@ -9,7 +9,7 @@ import scipy.interpolate
 
 from analysis.intervals import median_and_interval
 from analysis.survival.mixtures import Outcome
-from analysis.survival.prediction import SHOWN, Risk
+from analysis.survival.prediction import Risk
 
 ANY_EXIT = "any"
 Outcomes = Mapping[Risk, Outcome]
@@ -20,20 +20,16 @@ _RATIO_COLUMNS = ["transition", "versus", "time_s", "median", "lower", "upper"]
 def curve_table(outcomes: Outcomes, competing: bool) -> pd.DataFrame:
     parts = []
     for risk, outcome in outcomes.items():
-        shown = np.arange(len(risk.times_s))[SHOWN][risk.times_s[SHOWN] >= risk.floor_s]
+        shown = np.arange(len(risk.times_s))[risk.shown][risk.times_s[risk.shown] >= risk.floor_s]
         curves = [
             ("survival", [ANY_EXIT] if competing else risk.exits["to"], outcome.survival[:, None]),
             ("hazard", risk.exits["to"], outcome.hazard),
             ("cumulative_incidence", risk.exits["to"], outcome.incidence),
         ]
         for curve, targets, values in curves if competing else curves[:2]:
-            keys = pd.MultiIndex.from_product(
-                [[curve], [risk.state], targets, risk.times_s[shown]],
-                names=["curve", "from", "to", "time_s"],
-            )
-            parts.append(
-                keys.to_frame(index=False).assign(**median_and_interval(values[..., shown]))
-            )
+            keys = {"curve": curve, "from": risk.state, "to": np.repeat(targets, len(shown))}
+            times = {"time_s": np.tile(risk.times_s[shown], len(targets))}
+            parts.append(pd.DataFrame(keys | times | median_and_interval(values[..., shown])))
     return pd.concat(parts, ignore_index=True)
 
 
@@ -47,7 +43,7 @@ def hazard_ratios(outcomes: Outcomes, asked: Sequence[tuple[str, str]]) -> pd.Da
             splines[name] = scipy.interpolate.make_interp_spline(
                 outcome.log_times[usable], logs, 1, axis=1
             )
-            spans[name], states[name] = outcome.log_times[SHOWN][[0, -1]], risk.state
+            spans[name], states[name] = outcome.log_times[risk.shown][[0, -1]], risk.state
 
     def pairs() -> Iterator[tuple[str, str]]:
         yield from asked

@@ -29,8 +29,10 @@ def as_in_the_paper(
         duration_s=("duration_s", "sum"), animal=("animal", "first"), row=("row", "first")
     )
     exits = pd.DataFrame({"state": transitions["from"], "risk": transitions["name"]})
-    imputed = days.merge(exits, "cross").merge(
-        ended[["observation", "risk"]].drop_duplicates(), "left_anti"
+    imputed = (
+        days.assign(sequence=0)
+        .merge(exits, "cross")
+        .merge(ended[["observation", "risk"]].drop_duplicates(), "left_anti")
     )
     table = pd.concat([ended, imputed], ignore_index=True)
     columns = columns.iloc[table.pop("row")].reset_index(drop=True)

@@ -1,6 +1,7 @@
 """From cells and priors to the survival model's posterior."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -8,50 +9,81 @@ import pandas as pd
 from analysis.arrays import Floats, Integers
 from analysis.design import Matrix
 from analysis.mixed.inference import MixedFit, Reporting, sample_mixed
-from analysis.mixed.problem import MixedPriors, Problem
+from analysis.mixed.problem import MixedPriors
 from analysis.posterior import pool_posteriors
 from analysis.progress import Report
 from analysis.spec import BaseSpec
 from analysis.survival.cells import Cells
-from analysis.survival.problem import WeibullProblem
-from analysis.survival.row_likelihood import RowLikelihood
-from analysis.survival.stays import Stays
+from analysis.survival.shapes import Drawing, Hazards, Shape
+from analysis.survival.stays import Stays, with_exits
 
 _KEPT_DRAWS = 100
-_MOST_SHAPES_LISTED = 500
+# The latent vector, with a column for each draw.
+Draws = np.typing.NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """Some profiles, whose cells are the rows of `design` from each of the `bounds`."""
+
+    design: Matrix
+    bounds: Integers
+    drawing: Drawing
+
+    def hazards(self, profiles: slice, draws: Draws) -> Hazards:
+        """Of some consecutive profiles, all of one state."""
+        effects, terms = np.split(draws, [self.design.shape[1]])
+        cells = self.design[self.bounds[profiles.start] : self.bounds[profiles.stop]]
+        predictor = np.ascontiguousarray((cells @ effects).T, float)
+        shape = (draws.shape[1], profiles.stop - profiles.start, -1)
+        return self.drawing(profiles, predictor.reshape(shape), terms)
 
 
 @dataclass(frozen=True)
 class Fitted:
-    """`effects` and `shape_terms` have a column for each of some evenly chosen draws."""
+    """`draws` are some evenly chosen ones, and `spreads` has a row of the same for each."""
 
     stays: Stays
     cells: Cells
+    shape: Shape
     mixed: MixedFit
-    effects: np.typing.NDArray[np.float32]
-    shape_terms: Floats
+    draws: Draws
+    spreads: Floats
 
-    def at_cells(self, cells: Integers) -> tuple[Floats, Floats]:
-        """Draws of the predictor and of the log shape, each with shape (cells, draws)."""
-        shapes = self.cells.shape_design.matrix[self.cells.shape_class[cells]]
-        return self._times_draws(self.cells.design(cells), shapes)
+    @cached_property
+    def _cell_bounds(self) -> Integers:
+        return np.searchsorted(self.cells.profile, np.arange(len(self.cells.profiles) + 1))
 
-    def at_rows(self, table: pd.DataFrame, *, typical: bool) -> tuple[Floats, Floats]:
-        """The same for any values of the variables. A `typical` animal has no frailties."""
-        design = self.cells.predictor.encode(table, [] if typical else None)
-        return self._times_draws(design, self.cells.shape_design.encode(table))
+    def encode_stays(self, stays: Integers) -> Encoded:
+        """Just as they were."""
+        profiles = self.cells.stay_profile[stays]
+        firsts, counts = self._cell_bounds[profiles], np.diff(self._cell_bounds)[profiles]
+        bounds = np.r_[0, counts.cumsum()]
+        design = self.cells.design(np.repeat(firsts - bounds[:-1], counts) + np.arange(bounds[-1]))
+        table = self.cells.profiles.iloc[profiles].reset_index(drop=True)
+        return Encoded(design.astype(np.float32), bounds, self.shape.encode(table))
 
-    def _times_draws(self, design: Matrix, shapes: Matrix) -> tuple[Floats, Floats]:
-        return (design.astype(np.float32) @ self.effects).astype(float), shapes @ self.shape_terms
+    def encode(self, columns: pd.DataFrame, risks: pd.Series) -> Encoded:
+        """Stays with any values of the columns."""
+        profiles = self.stays.variables(columns.reset_index(drop=True))
+        profiles = profiles.assign(**{"|risk": risks.array})
+        table = with_exits(profiles, self.stays.transitions)
+        bounds = np.searchsorted(table["|profile"], np.arange(len(profiles) + 1))
+        design = self.cells.predictor.encode(table).astype(np.float32)
+        return Encoded(design, bounds, self.shape.encode(profiles))
 
 
 def infer(
-    stays: Stays, cells: Cells, priors: MixedPriors, spec: BaseSpec, report: Report
+    stays: Stays, cells: Cells, shape: Shape, priors: MixedPriors, spec: BaseSpec, report: Report
 ) -> Fitted:
-    collapses = stays.family in ("weibull", "exponential")
-    problem: Problem = WeibullProblem(cells) if collapses else RowLikelihood(cells, stays.family)
-    mixed = sample_mixed(problem, priors, _reporting(cells), spec, report)
-    return _with_draws(stays, cells, mixed)
+    names, listing, effects = cells.predictor.fixed.names, shape.listing(), cells.predictor.size
+    reporting = Reporting(
+        [("coefficient", name) for name in names] + listing.labels,
+        lambda latent: np.concatenate([latent[: len(names)], listing.pick(latent[effects:])]),
+        _KEPT_DRAWS,
+    )
+    mixed = sample_mixed(shape.problem(cells), priors, reporting, spec, report)
+    return _with_draws(stays, cells, shape, mixed)
 
 
 def pool(fits: list[Fitted]) -> Fitted:
@@ -61,36 +93,10 @@ def pool(fits: list[Fitted]) -> Fitted:
     mixed = MixedFit(
         each[0].priors, pool_posteriors([it.posterior for it in each]), latent, spreads
     )
-    return _with_draws(fits[0].stays, fits[0].cells, mixed)
+    return _with_draws(fits[0].stays, fits[0].cells, fits[0].shape, mixed)
 
 
-def _with_draws(stays: Stays, cells: Cells, mixed: MixedFit) -> Fitted:
-    count = min(400 if len(cells.events) < 3000 else 200, len(mixed.latent))
-    chosen = mixed.latent[np.linspace(0, len(mixed.latent) - 1, count).astype(int)].T
-    effects, shape_terms = map(np.ascontiguousarray, np.split(chosen, [cells.predictor.size]))
-    return Fitted(stays, cells, mixed, effects, shape_terms.astype(float))
-
-
-def _reporting(cells: Cells) -> Reporting:
-    names = cells.predictor.fixed.names
-    matrix = cells.shape_design.matrix
-    classes = cells.shape_classes
-    listed = len(classes) <= _MOST_SHAPES_LISTED and classes.select_dtypes(float).columns.empty
-    listed &= matrix.shape[1] > 0
-    shapes = matrix[: len(classes) * listed].toarray()
-    # With a coefficient for each class, the shapes say it all.
-    with_terms = not (listed and (shapes.sum(axis=1) == 1).all() and matrix.nnz == len(shapes.T))
-    levels = {
-        "coefficient": names,
-        "shape": [":".join(row) or "all" for row in classes.to_numpy()] if listed else [],
-        "shape_coefficient": cells.shape_design.names if with_terms else [],
-    }
-    effects = cells.predictor.size
-
-    def pick(latent: Floats) -> Floats:
-        terms = latent[effects:]
-        return np.concatenate(
-            [latent[: len(names)], np.exp(shapes @ terms), terms if with_terms else []]
-        )
-
-    return Reporting([(name, it) for name in levels for it in levels[name]], pick, _KEPT_DRAWS)
+def _with_draws(stays: Stays, cells: Cells, shape: Shape, mixed: MixedFit) -> Fitted:
+    chosen = np.linspace(0, len(mixed.latent) - 1, min(4 * _KEPT_DRAWS, len(mixed.latent)))
+    draws = np.ascontiguousarray(mixed.latent[chosen.astype(int)].T)
+    return Fitted(stays, cells, shape, mixed, draws, mixed.spreads[chosen.astype(int)])

@@ -8,29 +8,26 @@ import pandas as pd
 from analysis.budgets.groups import budget_groups
 from analysis.budgets.observed import observed_budget
 from analysis.exploring.timeline import bout_timeline
-from analysis.intervals import mean_and_interval
+from analysis.findings.suitability import summarise_checks
 from analysis.mixed.effects import random_effects
 from analysis.progress import SUMMARISING, Progress, Report
 from analysis.ranking import rank
 from analysis.results import Result
-from analysis.survival import answers, curves
-from analysis.survival.checks import predictive_checks
+from analysis.survival.checks import judge_checks, missed_answers, predictive_checks
 from analysis.survival.days import simulated_days
+from analysis.survival.individuals import animal_table, subsets_of
 from analysis.survival.inference import Fitted, infer, pool
-from analysis.survival.observed import observed_curves
+from analysis.survival.observed import Key, observed_curves
 from analysis.survival.planning import Plan, make_plan
 from analysis.survival.pointwise import score_stays
-from analysis.survival.prediction import POPULATION, TYPICAL, Risk, risks_of
-from analysis.survival.sequences import likeliest_sequences
-from analysis.survival.settings import AS_OBSERVED
+from analysis.survival.prediction import risks_of
+from analysis.survival.reporting import answer_tables
 from analysis.survival.smooths import smooth_table
 from analysis.survival.spec import SurvivalSpec
 from analysis.survival.variances import variance_table
 from tracks import Dataset
 from tracks.errors import quoted
 from tracks.ethograms.budgets import channels, denominator, in_channel
-
-Tables = dict[str, pd.DataFrame]
 
 
 def fit_survival(
@@ -48,7 +45,8 @@ def fit_survival(
     result = _fit_ethogram(
         bridge.as_ethogram(dataset, states.decoded, spec.sequences, spec.seed), spec, afterwards
     )
-    return states.beneath(result, reporting.overview(dataset, states.decoded))
+    tables = reporting.overview(dataset, states.decoded, (), spec.treatment, spec.grouped_by)
+    return states.beneath(result, tables)
 
 
 def _fit_ethogram(dataset: Dataset, spec: SurvivalSpec, report: Report) -> Result:
@@ -59,13 +57,19 @@ def _fit_ethogram(dataset: Dataset, spec: SurvivalSpec, report: Report) -> Resul
     report(SUMMARISING)
     stays, posterior, predictor = fitted.stays, fitted.mixed.posterior, fitted.cells.predictor
     risks, competing = list(risks_of(fitted)), spec.scheme == "competing"
-    checks, findings = predictive_checks(risks, competing, spec.seed)
+    subsets = list(subsets_of(fitted, risks, plan.settings))
+    checks = predictive_checks(subsets, competing, spec.seed)
+    missed: dict[tuple[str, str], list[Key]] = {}
+    for each in subsets:
+        if each.group != "animal":
+            missed.setdefault((each.group, each.level), []).extend(missed_answers(each, competing))
     tables = {
         "parameters": posterior.table(),
         "priors": plan.models[0].prior_table,
-        "budget": observed_budget(dataset),
+        "budget": observed_budget(dataset, (), list(stays.design.treatments), spec.grouped_by),
         "timeline": bout_timeline(dataset, budget_groups(dataset, "observation")),
-        **_predictions(plan, fitted, risks, competing),
+        **answer_tables(plan, fitted, risks, missed, spec),
+        "animal_answers": animal_table(subsets, competing),
         "observed_curves": observed_curves(risks, competing),
         "variances": variance_table(fitted),
         "frailties": random_effects(
@@ -81,7 +85,9 @@ def _fit_ethogram(dataset: Dataset, spec: SurvivalSpec, report: Report) -> Resul
     summary = posterior.diagnosis.summary() | {
         "model": spec.model,
         "notes": _data_notes(dataset, all_channels) + stays.notes + plan.warnings,
-        "checks": findings,
+        **plan.judging.summary(),
+        **summarise_checks(judge_checks(checks, missed, stays.family == "free")),
+        "family": stays.family,
         "denominator": denominator(dataset),
         "states": sorted(states),
         "formula": stays.formula.text,
@@ -114,7 +120,9 @@ def _infer(plan: Plan, at: int, spec: SurvivalSpec, report: Report) -> Fitted:
 
     for stays, cells in drawn:
         own = {"sampling_limit_s": spec.sampling_limit_s / count, "seed": spec.seed + len(fits)}
-        fits.append(infer(stays, cells, model.priors, spec.model_copy(update=own), within))
+        fits.append(
+            infer(stays, cells, model.shape, model.priors, spec.model_copy(update=own), within)
+        )
     return pool(fits) if model.others else fits[0]
 
 
@@ -128,41 +136,6 @@ def _rank(plan: Plan, main: Fitted, spec: SurvivalSpec, report: Report) -> pd.Da
     return rank(names, scores, verdicts)
 
 
-def _predictions(plan: Plan, fitted: Fitted, risks: list[Risk], competing: bool) -> Tables:
-    tables: Tables = {}
-    draws, curve_parts, answer_parts = {}, {}, {}
-    for setting in [AS_OBSERVED, *plan.settings]:
-        for animals in [POPULATION, TYPICAL][: 1 + bool(fitted.cells.predictor.groups)]:
-            key = (setting.name, animals)
-            outcomes = {risk: it for risk in risks if (it := risk.predict(setting, animals))}
-            if not outcomes:
-                continue
-            draws[key] = answers.answer_draws(outcomes, competing)
-            answer_parts[key] = answers.answer_table(draws[key], outcomes, setting)
-            curve_parts[key] = curves.curve_table(outcomes, competing)
-            if not tables:
-                tables["curves"] = curve_parts[key]
-                tables["transitions"] = _transitions(fitted, draws[key], competing)
-                tables["hazard_ratios"] = curves.hazard_ratios(outcomes, plan.hazard_pairs)
-                if competing:
-                    tables["sequences"] = likeliest_sequences(fitted, outcomes)
-    for name, parts in [("answers", answer_parts), ("curves_by_setting", curve_parts)]:
-        stacked = pd.concat(parts, names=["setting", "animals"])
-        tables[name] = stacked.reset_index(level=[0, 1]).reset_index(drop=True)
-    return tables | {"contrasts": answers.contrast_table(draws, plan.settings)}
-
-
-def _transitions(fitted: Fitted, draws: pd.DataFrame, competing: bool) -> pd.DataFrame:
-    exits = fitted.stays.transitions
-    columns = dict.fromkeys(["probability", "lower", "upper"], float("nan"))
-    if competing:
-        keys = [(*pair, "probability") for pair in zip(exits["from"], exits["to"], strict=True)]
-        return exits[["from", "to"]].assign(
-            **mean_and_interval(draws[keys].to_numpy(), "probability"), count=exits["count"]
-        )
-    return exits[["from", "to"]].assign(**columns, count=exits["count"])
-
-
 def _data_notes(dataset: Dataset, all_channels: dict[str, list[str]]) -> list[str]:
     bouts, notes = dataset.table, []
     if len(all_channels) > 1:
@@ -171,11 +144,11 @@ def _data_notes(dataset: Dataset, all_channels: dict[str, list[str]]) -> list[st
             f"This is channel '{channel}' of {len(all_channels)}: {quoted(all_channels[channel])}. "
             "The other behaviours go on beside these; choose their channel to model them."
         )
+    is_cut = (bouts["kind"] == "state") & bouts["next"].isna()
     gap_follows = bouts.groupby("observation")["kind"].shift(-1) == "uncoded"
-    if (share := gap_follows[bouts["kind"] == "state"].mean()) > 0.05:
+    if (share := (is_cut & gap_follows).sum() / (bouts["kind"] == "state").sum()) > 0.05:
         notes.append(
-            f"{share:.0%} of the stays end in uncoded time. They count as cut off, so the curves "
-            "show how long stays would last if only a coded behaviour could end them. To model "
-            "every end, give the uncoded time a name when reading the file (--uncoded-as)."
+            f"{share:.0%} of the stays are cut off by time that counts as not observed. The curves "
+            "show how long stays would last without that, which is longer than the bouts as coded."
         )
     return notes

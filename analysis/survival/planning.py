@@ -6,13 +6,18 @@ from typing import Any
 
 import pandas as pd
 
+from analysis.design import undetermined
 from analysis.mixed.problem import MixedPriors
 from analysis.results import to_records
+from analysis.study.description import describe
+from analysis.study.judging import Judging, judge
 from analysis.survival.cells import Cells, collapse
+from analysis.survival.free.shape import FreeShape
+from analysis.survival.parametric.shape import FamilyShape
 from analysis.survival.priors import scale_priors
-from analysis.survival.questions import FEWEST_LEVELS
 from analysis.survival.settings import Setting, settings_for
-from analysis.survival.spec import SurvivalSpec, split_transition
+from analysis.survival.shapes import Shape
+from analysis.survival.spec import OUTCOMES, SurvivalSpec, split_transition
 from analysis.survival.stays import Stays, select_stays
 from tracks import Dataset, InputError
 from tracks.errors import quoted
@@ -26,6 +31,7 @@ _RARE_BELOW, _FEW_LEVELS = 5, 5
 class Model:
     stays: Stays
     cells: Cells
+    shape: Shape
     priors: MixedPriors
     prior_table: pd.DataFrame
     # Of decoded tracks: the other drawn sequences, which are fitted in turn and pooled.
@@ -49,6 +55,7 @@ class Plan:
     """`models` has the spec's own, and then its candidates."""
 
     models: list[Model]
+    judging: Judging
     settings: list[Setting]
     hazard_pairs: list[tuple[str, str]]
     warnings: list[str]
@@ -58,7 +65,8 @@ class Plan:
         return {
             "formula": stays.formula.text,
             "stays": len(stays.table),
-            "warnings": stays.notes + self.warnings,
+            "design": describe(self.judging.design),
+            "warnings": [*self.judging.unjudged.values(), *stays.notes, *self.warnings],
             "seconds": round(sum(model.seconds() for model in self.models)),
             "transitions": to_records(stays.transitions[["from", "to", "count"]]),
             "priors": to_records(self.models[0].prior_table),
@@ -77,16 +85,27 @@ def make_plan(dataset: Dataset, spec: SurvivalSpec) -> Plan:
             or "," not in change
             or change.rpartition("=")[0].strip() in cells.predictor.fixed.names
         ]
-        priors, drawn = scale_priors(stays, cells, changes), [(stays, cells)]
+        shape = (FreeShape if stays.family == "free" else FamilyShape)(stays, cells)
+        priors, drawn = scale_priors(stays, cells, shape, changes), [(stays, cells)]
         if "sequence" in dataset.table:
             drawn = [
                 (own := stays.of_sequence(at), collapse(own, cells)) for at in range(spec.sequences)
             ]
-        models.append(Model(*drawn[0], *priors, drawn[1:]))
+        models.append(Model(*drawn[0], shape, *priors, drawn[1:]))
     stays, cells = models[0].stays, models[0].cells
     pairs = [_hazard_pair(text, stays) for text in spec.hazard_ratio]
-    warnings = _about_transitions(stays, cells) + _about_replicates(stays, cells)
-    return Plan(models, settings_for(stays, spec.at), pairs, warnings)
+    warnings = _about_transitions(stays, cells) + _about_groupings(cells, spec)
+    causes = [it for term in stays.formula.terms for it in term if it.column not in OUTCOMES]
+    mimicked = undetermined(list(dict.fromkeys(causes)), cells.profiles)
+    judging = judge(stays.design, stays.formula, mimicked, OUTCOMES)
+    settings = settings_for(stays, spec.at, mimicked)
+    for name in stays.design.treatments:
+        if name not in judging.unjudged and all(it.variable != name for it in settings):
+            judging.unjudged[name] = (
+                f"The levels of {name} are too many to compare, so no effect of it is sought. If "
+                "it is a measure, correct its kind to quantity."
+            )
+    return Plan(models, judging, settings, pairs, warnings)
 
 
 def _hazard_pair(text: str, stays: Stays) -> tuple[str, str]:
@@ -116,38 +135,10 @@ def _about_transitions(stays: Stays, cells: Cells) -> list[str]:
     return warnings
 
 
-def _about_replicates(stays: Stays, cells: Cells) -> list[str]:
-    warnings = [
+def _about_groupings(cells: Cells, spec: SurvivalSpec) -> list[str]:
+    """The design's own are described with it."""
+    return [
         f"'{groups.name}' has only {groups.width} levels, so its SD will rest mostly on its prior."
         for groups in cells.predictor.groups
-        if groups.width < _FEW_LEVELS
+        if spec.formula and groups.width < _FEW_LEVELS
     ]
-    units = {"animal": stays.table["animal"]}
-    units |= {
-        name: stays.columns[f"|{name}"]
-        for name in stays.formula.group_columns
-        if f"|{name}" in stays.columns
-    }
-    factors = [name for name, kind in stays.columns.dtypes.items() if kind.kind != "f"]
-    for name in dict.fromkeys(it.column for term in stays.formula.terms for it in term):
-        if name not in factors or name in ("state", "behaviour", "animal"):
-            continue
-        counts = {}
-        for unit, values in units.items():
-            pairs = pd.DataFrame({"unit": values, "level": stays.columns[name]}).drop_duplicates()
-            if pairs["unit"].is_unique and len(pairs) > 1:
-                counts[unit] = pairs["level"].value_counts()
-        if not counts:
-            continue
-        unit = min(counts, key=lambda it: counts[it].min())
-        if counts[unit].min() < FEWEST_LEVELS:
-            warnings.append(
-                f"{name} '{counts[unit].idxmin()}' has only {counts[unit].min()} of '{unit}', too "
-                "few replicates to tell its effect from their own differences."
-            )
-        elif list(counts) == ["animal"] and "animal" not in stays.formula.group_columns:
-            warnings.append(
-                f"Each animal has one {name}, but the formula has no (1|animal). Its effect may "
-                "then look surer than it is."
-            )
-    return warnings

@@ -11,13 +11,16 @@ from pydantic import Field, PositiveFloat, ValidationError
 from analysis.arrays import Floats
 from analysis.mixed.problem import MixedPriors, prior_root
 from analysis.survival.cells import Cells
+from analysis.survival.interactions import shrinking_root
+from analysis.survival.shapes import Shape
+from analysis.survival.spec import OUTCOMES
 from analysis.survival.stays import Stays
 from tracks import InputError
 from tracks.errors import describe_invalid, quoted
 from tracks.settings import Frozen
 
 _LEAST_SPREAD = 2.5
-_SCALED = "scaled"
+_SCALED, _NONE = "scaled", "none"
 
 
 class _Choices(Frozen):
@@ -31,16 +34,23 @@ class _Choices(Frozen):
     )
     frailty_degrees: PositiveFloat = Field(3, title="Its degrees of freedom")
     correlation_eta: PositiveFloat = Field(2, title="Shape of the LKJ prior on correlations")
+    sd_spread: PositiveFloat | None = Field(
+        0.5,
+        title="SD of the logs of one grouping's SDs for each transition; none leaves them apart",
+    )
+    interaction_scale: PositiveFloat | None = Field(
+        0.5, title="Scale of the Student t on interactions with the transition; none for a normal"
+    )
 
 
 def scale_priors(
-    stays: Stays, cells: Cells, changes: Sequence[str]
+    stays: Stays, cells: Cells, shape: Shape, changes: Sequence[str]
 ) -> tuple[MixedPriors, pd.DataFrame]:
     """Centre each transition on the others from its state, so that rare ones lean on them.
 
     The table's `value` is written as a change to it would be.
     """
-    exits, design, shape = stays.transitions, cells.predictor.fixed, cells.shape_design
+    exits, design = stays.transitions, cells.predictor.fixed
     chosen, own = _parse(changes, design.names)
     time_at_risk_s = exits["risk"].map(stays.table.groupby("risk")["duration_s"].sum())
     floor_s = stays.table["duration_s"].mean() * 1e-3
@@ -62,26 +72,35 @@ def scale_priors(
     sds[:] = chosen.coefficient_sd or sds
     for name, values in own.items():
         means[design.names.index(name)], sds[design.names.index(name)] = values
-    literal = own or chosen.coefficient_sd
-    roots = [
-        scipy.sparse.diags_array(1 / sds) if literal else prior_root(design, sds),
-        prior_root(shape, chosen.log_shape_sd * shape.leverage),
-    ]
+    root, heavy_rows = prior_root(design, sds), list[int]()
+    if own or chosen.coefficient_sd:
+        root = scipy.sparse.diags_array(1 / sds)
+    elif chosen.interaction_scale:
+        root, heavy_rows = shrinking_root(design, sds, exits, chosen.interaction_scale)
+    roots = [root, shape.prior_root(chosen.log_shape_sd)]
+    variances = cells.predictor.variances(chosen.frailty_scale, OUTCOMES)
     priors = MixedPriors(
         project(crude),
-        np.r_[means, np.zeros(len(shape.names))],
+        np.r_[means, np.zeros(roots[1].shape[1])],
         scipy.sparse.block_diag(roots, format="csr"),
-        cells.predictor.variances(chosen.frailty_scale),
+        variances + shape.variances(len(variances)),
         chosen.frailty_degrees,
         chosen.correlation_eta,
+        chosen.sd_spread,
+        heavy_rows,
     )
-    rows = [
-        (name, _SCALED if value is None else f"{value:g}", _Choices.model_fields[name].title)
-        for name, value in chosen
-    ]
+    shrunk, rows = (
+        {design.names[at] for at in root[heavy_rows].indices} if heavy_rows else set(),
+        [],
+    )
+    for name, value in chosen:
+        field = _Choices.model_fields[name]
+        unset = _SCALED if field.default is None else _NONE
+        rows.append((name, unset if value is None else f"{value:g}", field.title))
     rows += [
         (name, f"{mean:z.4g},{sd:.3g}", "Mean and SD of this coefficient")
         for name, mean, sd in zip(design.names, means.round(9), sds, strict=True)
+        if name not in shrunk
     ]
     return priors, pd.DataFrame(rows, columns=["prior", "value", "meaning"])
 
@@ -91,7 +110,7 @@ def _parse(changes: Sequence[str], names: list[str]) -> tuple[_Choices, dict[str
     for change in changes:
         name, _, text = (part.strip() for part in change.rpartition("="))
         if name in _Choices.model_fields:
-            general[name] = None if text == _SCALED else text
+            general[name] = None if text in (_SCALED, _NONE) else text
         elif name not in names:
             known = quoted([*_Choices.model_fields, *names], 20)
             raise InputError(f"There is no prior '{name}'. Use one of {known}.")

@@ -1,26 +1,47 @@
-"""The formula that follows from answers to plain questions."""
+"""The formula that follows from answers to plain questions, and from the study's design."""
 
 import pandas as pd
 
 from analysis.formulas import written
-from analysis.survival.spec import SurvivalSpec
+from analysis.study.design import ANIMAL, StudyDesign
+from analysis.study.drift import STUDY_DAY
+from analysis.study.formulas import written_key
+from analysis.study.partitions import Key
 
-FEWEST_LEVELS = 3
+# With more transitions than this, they share their SD.
+_MOST_OWN_SDS = 80
+# A grouping that no answer mostly rests on has effects for each transition up to this many.
+_MOST_MINOR_EFFECTS = 200_000
 
 
-def write_formula(spec: SurvivalSpec, columns: pd.DataFrame) -> str:
-    """Frailties for animals and observations are added where the stays can support them."""
-    animals, observations = columns["animal"].nunique(), columns["observation"].nunique()
-    factors = [*spec.treatment, *["previous"] * spec.memory]
-    terms = [f"transition * {written(name)}" for name in dict.fromkeys(factors)]
+def write_formula(design: StudyDesign, transitions: pd.DataFrame) -> str:
+    """Each grouping may differ in its tempo, in its stays in each state, and in each transition."""
+    several, states = len(transitions) > 1, transitions["from"].nunique()
+    terms = [f"transition * {written(name)}" for name in design.treatments]
     terms = terms or ["0 + transition"]
-    terms += [f"(1|{written(name)})" for name in spec.grouped_by if name != "animal"]
-    if FEWEST_LEVELS <= animals <= len(columns) / 2:
-        terms.append("(1|animal)")
-        # An animal's own choices would otherwise pass for an effect of her treatment.
-        between = [columns.groupby("animal")[name].nunique().max() == 1 for name in spec.treatment]
-        if spec.own_choices or any(between):
-            terms.append("(1|animal:transition)")
-    if FEWEST_LEVELS <= observations <= len(columns) / 2 and observations > animals + 1:
-        terms.append("(1|observation)")
-    return " + ".join(dict.fromkeys(terms))
+    # Otherwise the states are the transitions, or there is only one.
+    by_state = 1 < states < len(transitions)
+    # Repeatability needs each transition's own SDs between animals and between their observations.
+    repeated = [ANIMAL, (design.observation,)]
+    with_own_sds = design.principal + (repeated if {*repeated} <= {*design.groupings} else [])
+    for key in design.groupings:
+        name, is_minor = written_key(key), _is_minor(design, key)
+        terms.append(f"(1|{name})")
+        if by_state and not is_minor:
+            terms.append(f"(1|{name}:state)")
+        effects = design.partitions.count(key) * len(transitions)
+        if several and not (is_minor and effects > _MOST_MINOR_EFFECTS):
+            has_own_sds = key in with_own_sds and len(transitions) <= _MOST_OWN_SDS
+            terms.append(f"(0 + transition||{name})" if has_own_sds else f"(1|{name}:transition)")
+    outcomes = [name for name, wanted in [("state", by_state), ("transition", several)] if wanted]
+    for name, key in design.slopes:
+        keys = [key, *((*key, outcome) for outcome in outcomes)]
+        terms += [f"(0 + scale({written(name)})|{written_key(each)})" for each in keys]
+    if design.drifts:
+        terms += [f"drift({STUDY_DAY}, by={outcome})" for outcome in outcomes or ["transition"]]
+    return " + ".join(terms)
+
+
+def _is_minor(design: StudyDesign, key: Key) -> bool:
+    """Whether it lies within animals and within replicates, which take up what it lacks."""
+    return key not in design.principal and design.partitions.fixes(key, ANIMAL)

@@ -1,7 +1,7 @@
 """The values of covariates at which answers are given."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -13,31 +13,34 @@ from tracks import InputError
 from tracks.errors import quoted
 from tracks.settings import split_pair
 
-_MOST_LEVELS, _MOST_SETTINGS = 12, 30
-_NOT_SET = ("transition", "state", "behaviour", "animal", "observation")
+_MOST_LEVELS, _MOST_SETTINGS = 16, 40
 
 
 class Setting(NamedTuple):
-    """Those of one `variable` are contrasted with each other."""
+    """Those of one `variable` are contrasted with each other. Its effect may lie `on_a_line`."""
 
     name: str
     variable: str
     values: dict[str, str | float]
+    on_a_line: bool = False
 
 
 AS_OBSERVED = Setting("all", "", {})
 
 
-def settings_for(stays: Stays, asked: Sequence[str]) -> list[Setting]:
+def settings_for(stays: Stays, asked: Sequence[str], left_out: Collection[str]) -> list[Setting]:
     """Each level or quartile of each covariate by itself, and then what the user `asked` for."""
     variables = stays.formula.variables + stays.shape_formula.variables
-    names = [name for name in dict.fromkeys(it.column for it in variables) if name not in _NOT_SET]
+    names = [name for name in stays.design.treatments if name not in left_out]
     factors = {each.column for each in variables if each.function == "factor"}
+    bent = {each.column for each in variables if each.function in ("square", "cube", "sin")}
+    bent |= factors | {smooth.column for smooth in stays.formula.smooths}
     settings: list[Setting] = []
     for name in sorted(names, key=lambda name: name in MEMORY):
         levels = _levels(stays.columns[name], name in factors)
-        if len(levels) <= min(_MOST_LEVELS, _MOST_SETTINGS - len(settings)):
-            settings += [Setting(_name({name: level}), name, {name: level}) for level in levels]
+        on_a_line = stays.columns[name].dtype.kind == "f" and name not in bent
+        if 1 < len(levels) <= min(_MOST_LEVELS, _MOST_SETTINGS - len(settings)):
+            settings += [Setting(_name({name: it}), name, {name: it}, on_a_line) for it in levels]
     for text in asked:
         pairs = (split_pair(part, "NAME=VALUE") for part in re.split(r"[,;] *(?=[^,;=]+=)", text))
         values = {name: _value(stays, name, value, names, factors) for name, value in pairs}
@@ -57,7 +60,8 @@ def _levels(values: pd.Series, is_factor: bool) -> list[str | float]:
         return [*in_natural_order(values.unique())]
     if is_factor or values.nunique() <= 5:
         return sorted(values.unique())
-    return list(values.quantile([0.25, 0.5, 0.75], interpolation="nearest").unique())
+    quartiles = values.quantile([0.25, 0.5, 0.75], interpolation="nearest").unique()
+    return list(quartiles) if len(quartiles) > 1 else [values.min(), values.max()]
 
 
 def _value(stays: Stays, name: str, text: str, names: list[str], factors: set[str]) -> str | float:

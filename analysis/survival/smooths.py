@@ -12,9 +12,11 @@ _POINTS = 40
 
 def smooth_table(fitted: Fitted) -> pd.DataFrame:
     """By what factor the time to an exit differs from its average over the covariate's range."""
-    stays, parts = fitted.stays, []
+    stays, predictor, parts = fitted.stays, fitted.cells.predictor, []
     firsts = stays.table.drop_duplicates("risk")
-    for curves in fitted.cells.predictor.curves:
+    for curves in predictor.curves:
+        if curves.smooth.is_drift:
+            continue
         smooth, grid = curves.smooth, np.linspace(*curves.range, _POINTS)
         for level in curves.levels:
             columns = stays.columns.loc[firsts.index.repeat(_POINTS)]
@@ -25,7 +27,7 @@ def smooth_table(fitted: Fitted) -> pd.DataFrame:
             profiles = stays.variables(columns.assign(**changes).reset_index(drop=True))
             table = with_exits(profiles.assign(**{"|risk": risk.array}), stays.transitions)
             table = table[table[smooth.by] == level] if smooth.by else table
-            draws = pd.DataFrame(fitted.at_rows(table, typical=True)[0])
+            draws = pd.DataFrame(predictor.encode(table, []) @ fitted.draws[: predictor.size])
             draws = draws.groupby(table[smooth.column].to_numpy()).mean()
             keys = {"smooth": f"s({smooth.column})", "level": level or "all", "value": grid}
             factors = np.exp(draws - draws.mean()).to_numpy().T

@@ -4,17 +4,20 @@ import re
 from collections.abc import Mapping
 from typing import Any, Literal, Self, get_args
 
-from pydantic import field_validator
+from pydantic import field_validator, model_validator
 
 from analysis.formulas import check_against, parse_formula, written
 from analysis.movement.settings import Decoding
+from analysis.study.drift import STUDY_DAY
 from tracks import InputError
 from tracks.settings import Texts, setting, split_pair
 
-Family = Literal["weibull", "gamma", "lognormal", "exponential"]
+Family = Literal["free", "weibull", "gamma", "lognormal", "exponential"]
 MEMORY = ("previous", "before_previous", "previous_duration")
-FACTORS = ("transition", "state", "behaviour", *MEMORY[:2], "animal", "observation")
-VARIABLES = (*FACTORS, "previous_duration", "time_of_day", "elapsed")
+# These name what is modelled, and not a cause of it.
+OUTCOMES = ("transition", "state", "behaviour")
+FACTORS = (*OUTCOMES, *MEMORY[:2], "animal", "observation")
+VARIABLES = (*FACTORS, "previous_duration", "time_of_day", "elapsed", STUDY_DAY)
 _TRANSITION = r"([^>]+?) *-?> *([^>]+)"
 
 
@@ -31,23 +34,27 @@ class SurvivalSpec(Decoding):
         "What is the treatment?", "Columns whose effect on each transition you want.", ()
     )
     grouped_by: Texts = setting(
-        "How are animals grouped?", "Columns such as pen or date, that animals share.", ()
+        "How are animals grouped?",
+        "Columns that animals share. Pens, dates and the like are found without being named.",
+        (),
     )
     own_choices: bool = setting(
-        "May animals differ in their choices?", "If not, they differ only in their tempo.", False
+        "May animals differ in their choices?", "They always may, unless a formula says not.", False
     )
     memory: bool = setting(
         "Does the previous behaviour matter?", "For how long a stay lasts, and how it ends.", False
     )
     formula: str | None = setting(
         "Formula",
-        "For the log of the mean time to each exit, in lme4's syntax. It replaces the answers to "
-        "the questions.",
+        "For how late each exit comes, in lme4's syntax. It replaces the answers to the questions.",
     )
-    shape_formula: str = setting(
-        "Shape formula", "For the log of the shape, or of a lognormal's sigma.", "0 + state"
+    family: Family | None = setting(
+        "Family", "Of the time to each exit. By default, the hazard's shape is free."
     )
-    family: Family = setting("Family", "Of the time to each exit.", "weibull")
+    shape_formula: str | None = setting(
+        "Shape formula",
+        "For the log of a family's shape, by default 0 + state. Alone, it chooses the Weibull.",
+    )
     scheme: Literal["competing", "paper"] = setting(
         "Scheme",
         "Exits compete as risks. The paper's scheme is for replication only.",
@@ -88,7 +95,9 @@ class SurvivalSpec(Decoding):
 
     @field_validator("shape_formula")
     @classmethod
-    def _check_shape_formula(cls, text: str) -> str:
+    def _check_shape_formula(cls, text: str | None) -> str | None:
+        if text is None:
+            return None
         formula = parse_formula(text)
         if formula.groupings or formula.smooths:
             raise ValueError("The shape's formula cannot have smooths, or groups like (1|animal).")
@@ -106,13 +115,23 @@ class SurvivalSpec(Decoding):
             split_pair(text, "a name, =, and a value")
         return texts
 
+    @model_validator(mode="after")
+    def _check_shape(self) -> Self:
+        if self.family == "free" and self.shape_formula:
+            raise ValueError("A free shape has no formula. Leave it out, or name a family.")
+        return self
+
+    def chosen_family(self) -> Family:
+        is_papers = self.shape_formula or self.scheme == "paper"
+        return self.family or ("weibull" if is_papers else "free")
+
     def candidates(self) -> list[Self]:
         """This spec, changed as each candidate says."""
         specs = []
         for text in self.candidate:
             family, _, formula = (part.strip() for part in text.partition(":"))
             if family.lower() not in get_args(Family):
-                family, formula = self.family, text
+                family, formula = self.chosen_family(), text
             formula = parse_formula(formula).text if formula else ""
             changes = {"family": family.lower(), "formula": formula or self.formula}
             specs.append(self.model_copy(update=changes))

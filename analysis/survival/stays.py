@@ -7,17 +7,21 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from analysis.formulas import Formula, parse_formula, written
+from analysis.study.design import StudyDesign, find_design
+from analysis.study.formulas import fixed_columns
 from analysis.survival.columns import bout_columns, spells_out_the_exit
 from analysis.survival.imputation import as_in_the_paper
 from analysis.survival.questions import write_formula
-from analysis.survival.spec import FACTORS, Family, SurvivalSpec, split_transition
-from analysis.variables import evaluate, is_unknown, typed
+from analysis.survival.spec import FACTORS, OUTCOMES, Family, SurvivalSpec, split_transition
+from analysis.variables import evaluate, factors_of, is_unknown, kinds_of, typed
 from tracks import Dataset, InputError, ReadOptions
 from tracks.errors import quoted
 from tracks.ethograms.flicker import minimum_bout_s
 
 MAX_TRANSITIONS = 500
 _FEWEST_EVENTS = 10
+# As a multiple of the median animal's time.
+_MOST_WATCHED = 2
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,8 @@ class Stays:
     ----------
     table
         `state`, `next` (missing where censored), `duration_s`, `animal`, `observation`, `floor_s`
-        (a shorter stay would not have been recorded) and `risk`, which names its possible exits.
+        (a shorter stay would not have been recorded), `risk`, which names its possible exits,
+        and its `weight` in the population.
         Decoded tracks have the stays of several drawn sequences, told apart by `sequence`.
     columns
         For the same rows, `state` and the typed values of each column that the formulas name.
@@ -43,6 +48,7 @@ class Stays:
     formula: Formula
     shape_formula: Formula
     family: Family
+    design: StudyDesign
     notes: list[str]
     scaled_by: pd.DataFrame | None = None
 
@@ -88,14 +94,18 @@ def select_stays(dataset: Dataset, specs: Sequence[SurvivalSpec]) -> list[Stays]
             "count in "
             "the budget, but not in the durations."
         )
-    texts = [each.formula or write_formula(each, columns[usable]) for each in specs]
-    *formulas, shape_formula = (
-        _by_transition(text, columns, bouts, notes) for text in [*texts, spec.shape_formula]
-    )
-    named = [name for each in (*formulas, shape_formula) for name in each.columns]
-    named = [name for name in dict.fromkeys(named) if name != "transition"]
-    for name in named:
-        if (lacking := usable & is_unknown(columns[name], FACTORS)).any():
+    typed_formulas = [
+        each.formula and _by_transition(each.formula, columns, bouts, notes) for each in specs
+    ]
+    shape_formula = _by_transition(spec.shape_formula or "0 + state", columns, bouts, notes)
+    treatments = [*spec.treatment, "previous"] if spec.memory else [*spec.treatment]
+    if typed_formulas[0]:
+        treatments = fixed_columns(typed_formulas[0], OUTCOMES)
+    treatments = [name for name in treatments + shape_formula.columns if name not in OUTCOMES]
+    given = [each for each in (*typed_formulas, shape_formula) if each]
+    factors, asked = _factors(dataset, given), [name for each in given for name in each.columns]
+    for name in dict.fromkeys([*treatments, *spec.grouped_by, *asked]):
+        if name != "transition" and (lacking := usable & is_unknown(columns[name], factors)).any():
             usable &= ~lacking
             notes.append(
                 f"{-(-lacking.sum() // copies):,} stays have no value for '{name}', and are left "
@@ -107,34 +117,69 @@ def select_stays(dataset: Dataset, specs: Sequence[SurvivalSpec]) -> list[Stays]
     if never_left := sorted(bouts["behaviour"][usable & ~has_exit].unique()):
         notes.append(f"No exit from {quoted(never_left)} was seen, so its stays are not modelled.")
     bouts = bouts[usable & has_exit].reset_index(drop=True)
-    columns = columns.loc[usable & has_exit, list({"state", *named})].reset_index(drop=True)
-    groups = {
-        f"|{name}": columns[name].astype(str)
-        for it in formulas
-        for name in it.group_columns
-        if name in named
-    }
-    columns = pd.DataFrame(
-        {name: typed(columns[name], FACTORS) for name in sorted(columns)} | groups
-    )
+    columns = columns[usable & has_exit].reset_index(drop=True)
+    numbers = {name: typed(columns[name], factors) for name in treatments}
+    kinds = kinds_of(dataset)
+    kinds |= {name: "category" for name in factors if kinds.get(name) == "quantity"}
+    seen = columns.assign(**numbers)[bouts["sequence"] == 0]
+    design = find_design(seen, kinds, treatments, spec.grouped_by)
+    formulas = [it or parse_formula(write_formula(design, transitions)) for it in typed_formulas]
     table = bouts[["next", "duration_s", "animal", "observation", "sequence"]].assign(
         state=bouts["behaviour"],
         risk=bouts["behaviour"],
         floor_s=minimum_bout_s(bouts["behaviour"], ReadOptions(**dataset.options)),
     )
     table["duration_s"] = table["duration_s"].clip(lower=table["floor_s"])
+    columns = _named_columns(columns, [*formulas, shape_formula], factors)
     if spec.scheme == "paper":
         table, columns, transitions = as_in_the_paper(table, columns, transitions, notes)
-    stays = Stays(table, columns, transitions, formulas[0], shape_formula, spec.family, notes)
+    table["weight"] = _weights(table)
     return [
-        replace(
-            stays,
-            formula=formula,
-            family=each.family,
-            shape_formula=Formula("", ()) if each.family == "exponential" else shape_formula,
+        Stays(
+            table,
+            columns,
+            transitions,
+            formula,
+            Formula("", ()) if each.chosen_family() in ("free", "exponential") else shape_formula,
+            each.chosen_family(),
+            design,
+            notes,
         )
         for each, formula in zip(specs, formulas, strict=True)
     ]
+
+
+def _factors(dataset: Dataset, formulas: Sequence[Formula]) -> set[str]:
+    """The columns that are classes: by their kind, unless a formula says otherwise."""
+    functions = {
+        it.column: it.function for each in formulas for it in each.variables if it.function
+    }
+    numbers = {name for name, function in functions.items() if function != "factor"}
+    numbers |= {smooth.column for each in formulas for smooth in each.smooths}
+    return {*FACTORS, *({*factors_of(dataset), *functions} - numbers)}
+
+
+def _named_columns(
+    columns: pd.DataFrame, formulas: Sequence[Formula], factors: set[str]
+) -> pd.DataFrame:
+    values = {"state", *(it.column for each in formulas for it in each.variables)}
+    groups = {name for each in formulas for name in each.group_columns}
+    return pd.DataFrame(
+        {name: typed(columns[name], factors) for name in sorted(values - {"transition"})}
+        | {f"|{name}": columns[name].astype(str) for name in sorted(groups - {"transition"})}
+    )
+
+
+def _weights(table: pd.DataFrame) -> pd.Series:
+    """So that no animal counts for more because she was watched far longer than is usual.
+
+    Where animals have only a few stays each, those decided how long they were watched.
+    """
+    by_animal = table.groupby(["sequence", "animal"])["duration_s"]
+    if by_animal.size().median() < _FEWEST_EVENTS:
+        return pd.Series(1.0, table.index)
+    most_s = _MOST_WATCHED * by_animal.sum().median()
+    return (most_s / by_animal.transform("sum")).clip(upper=1)
 
 
 def _by_transition(
@@ -178,8 +223,7 @@ def _possible_transitions(
         raise InputError(
             f"Too few stays: {counts.sum()} are seen from their start to a change of behaviour, "
             f"and the model needs {_FEWEST_EVENTS} that last some time. Upload longer "
-            "observations or, if gaps follow the bouts, name the time in them (--uncoded-as). "
-            + " ".join(notes)
+            "observations. " + " ".join(notes)
         )
     added = [split_transition(text) for text in spec.add_transition]
     sources = set(bouts["behaviour"].unique())

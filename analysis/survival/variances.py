@@ -3,30 +3,40 @@
 import numpy as np
 import pandas as pd
 
+from analysis.formulas import columns_of
 from analysis.intervals import median_and_interval
 from analysis.mixed.predictor import Groups
-from analysis.survival.families import residual_variance
+from analysis.study.design import FEWEST_LEVELS
+from analysis.survival.curves import ANY_EXIT
 from analysis.survival.inference import Fitted
-from analysis.survival.stays import with_exits
+from analysis.survival.spec import OUTCOMES
+from analysis.survival.stays import Stays, with_exits
 
-_OF_THE_EXIT = ("|transition", "|state", "|behaviour")
 _SAMPLE = 200
 
 
 def variance_table(fitted: Fitted) -> pd.DataFrame:
-    """On the log of the time to each exit, averaged over its stays' covariates.
+    """On the scale of the predictor, averaged over the stays' covariates.
 
     `ratio` is between animals over within. The repeatabilities are the share that lies between
     animals, of all frailties' variance (`of_observations`) and with a single stay's own added.
+    They need replicates. Unless the model has each transition's own variances, at both levels,
+    there is one row for all.
     """
     stays, predictor = fitted.stays, fitted.cells.predictor
-    kinds = {groups: _kind(groups, fitted) for groups in predictor.groups}
+    kinds = {groups: _kind(groups, stays) for groups in predictor.groups}
     if "between" not in kinds.values():
         return pd.DataFrame()
     chosen = stays.table.groupby("risk").sample(_SAMPLE, replace=True, random_state=0)
     profiles = stays.variables(stays.columns.loc[chosen.index]).assign(**{"|risk": chosen["risk"]})
     table = with_exits(profiles, stays.transitions)
     averaging = pd.get_dummies(table["|exit"]).to_numpy(float).T / _SAMPLE
+    with_own = {kind for it, kind in kinds.items() if "transition" in columns_of(it.grouping.terms)}
+    keys, replicated = stays.transitions[["from", "to"]], _replicated(stays)
+    if len(keys) > 1 and not with_own.issuperset({*kinds.values()} - {"other"}):
+        averaging = np.average(averaging, 0, stays.transitions["count"], keepdims=True)
+        keys = pd.DataFrame({"from": [ANY_EXIT], "to": [ANY_EXIT]})
+        replicated = replicated.any(keepdims=True)
     mixed, names = fitted.mixed, [each.name for each in fitted.mixed.priors.variances]
     totals = {
         kind: np.zeros((len(mixed.spreads), len(averaging)))
@@ -35,35 +45,39 @@ def variance_table(fitted: Fitted) -> pd.DataFrame:
     for groups, kind in kinds.items():
         covariances = mixed.covariances(names.index(groups.sd_names[0]), len(groups.slopes))
         slopes = groups.slope_values(table)
-        for at, weights in enumerate(averaging):
-            own = slopes[np.flatnonzero(weights)]
-            totals[kind][:, at] += (covariances * (own.T @ own).toarray()).sum(
-                axis=(1, 2)
-            ) / _SAMPLE
-    shapes = (
-        averaging @ fitted.cells.shape_design.encode(table) @ mixed.latent[:, predictor.size :].T
-    )
-    frailties = sum(totals.values())
-    quantities = {"between_sd": np.sqrt(totals["between"])}
+        moments = [
+            (slopes.T @ (slopes * weights[:, None])).toarray().ravel() for weights in averaging
+        ]
+        totals[kind] += covariances.reshape(len(covariances), -1) @ np.transpose(moments)
+    between_sd = median_and_interval(np.sqrt(totals["between"]))
+    parts = [keys.assign(quantity="between_sd", **between_sd)]
     if "within" in kinds.values():
-        quantities["within_sd"] = np.sqrt(totals["within"])
-        quantities["ratio"] = totals["between"] / totals["within"]
-        quantities["repeatability_of_observations"] = totals["between"] / frailties
-    of_stays = frailties + residual_variance(stays.family, np.exp(shapes.T))
-    quantities["repeatability_of_stays"] = totals["between"] / of_stays
-    return pd.concat(
-        [
-            stays.transitions[["from", "to"]].assign(quantity=name, **median_and_interval(draws))
-            for name, draws in quantities.items()
-        ],
-        ignore_index=True,
-    )
+        frailties, terms = sum(totals.values()), mixed.latent[:, predictor.size :].T
+        of_stays = frailties + fitted.shape.residual_variance(table, averaging, terms)
+        quantities = {
+            "within_sd": np.sqrt(totals["within"]),
+            "ratio": totals["between"] / totals["within"],
+            "repeatability_of_observations": totals["between"] / frailties,
+            "repeatability_of_stays": totals["between"] / of_stays,
+        }
+        for name, draws in quantities.items():
+            parts.append(keys.assign(quantity=name, **median_and_interval(draws))[replicated])
+    return pd.concat(parts, ignore_index=True)
 
 
-def _kind(groups: Groups, fitted: Fitted) -> str:
+def _replicated(stays: Stays) -> np.typing.NDArray[np.bool_]:
+    """For each transition, whether enough animals made it in more than one observation."""
+    table, exits = stays.table, stays.transitions
+    repeated = table.groupby(["state", "next", "animal"])["observation"].nunique() > 1
+    animals = repeated.groupby(level=[0, 1]).sum()
+    keys = pd.MultiIndex.from_frame(exits[["from", "to"]])
+    return np.asarray(animals.reindex(keys, fill_value=0) >= FEWEST_LEVELS)
+
+
+def _kind(groups: Groups, stays: Stays) -> str:
     """Whether its levels are the animals, lie within them, or neither."""
-    keys = [name for name in groups.levels.names if name not in _OF_THE_EXIT]
-    pairs = fitted.stays.columns[keys].assign(animal=fitted.stays.table["animal"]).drop_duplicates()
+    keys = [name for name in groups.levels.names if name[1:] not in OUTCOMES]
+    pairs = stays.columns[keys].assign(animal=stays.table["animal"]).drop_duplicates()
     if not keys or pairs.duplicated(keys).any():
         return "other"
     return "between" if pairs["animal"].is_unique else "within"

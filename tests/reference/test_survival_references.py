@@ -8,6 +8,10 @@ import tracks
 from tests.product import ethostate
 
 pytestmark = pytest.mark.reference
+HENS_OPTIONS = {
+    "rename": [f"Tier {tier}*=tier {tier}" for tier in range(1, 5)],
+    "leave_out": "VideoAnalyse=0",
+}
 
 
 def fit(path, folder, table, *arguments):
@@ -131,3 +135,31 @@ def test_mice_are_compared_between_dark_and_light(shared):
     longest = (seen["window=light"] / seen["window=dark"]).idxmax()
     assert ratios["median"].idxmax() == longest
     assert ratios["lower"][longest] > 1
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("mice_cages", {}),
+        pytest.param("flies", {"time_unit": "ms"}, marks=pytest.mark.thorough),
+        pytest.param("hens_zones", HENS_OPTIONS, marks=pytest.mark.thorough),
+    ],
+)
+def test_default_median_stays_lie_near_the_observed(shared, name, options):
+    dataset = tracks.read(shared / f"ethograms/{name}.csv", options=tracks.ReadOptions(**options))
+    result = converged(dataset)
+    counts = result.tables["transitions"].set_index(["from", "to"])["count"]
+    medians = result.tables["answers"].query("animals == 'population' and quantity == 'median_s'")
+    for row in medians.to_dict("records"):
+        own = counts[row["from"]]
+        if (own.sum() if row["to"] == "any" else own[row["to"]]) >= 100:
+            assert row["median"] == pytest.approx(row["observed"], rel=0.1), row
+
+
+def test_the_rated_mice_rear_as_long_and_as_much_as_was_scored(shared):
+    result = converged(tracks.read(shared / "ethograms/mice_three_raters.csv"))
+    answers = result.tables["answers"].query("animals == 'population' and to == 'any'")
+    supported = answers[answers["from"] == "Supported"].set_index("quantity")["median"]
+    budget = result.tables["budget"].query("group == 'all' and state == 'Supported'")
+    assert supported["median_s"] == pytest.approx(1.7, rel=0.1)
+    assert [supported["share"], *budget["share"]] == pytest.approx([0.15, 0.15], abs=0.015)

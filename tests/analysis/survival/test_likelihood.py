@@ -10,15 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analysis import SurvivalSpec
-from analysis.survival.exposures import find_exposures
-from analysis.survival.families import curve_of, log_cumulative
 from analysis.survival.inference import Fitted
-from analysis.survival.likelihood import WeibullLikelihood
+from analysis.survival.parametric.exposures import find_exposures
+from analysis.survival.parametric.families import curve_of, log_cumulative
+from analysis.survival.parametric.likelihood import WeibullLikelihood
 from analysis.survival.planning import make_plan
 from analysis.survival.pointwise import log_likelihoods
 from analysis.survival.prediction import risks_of
-from analysis.survival.problem import WeibullProblem
-from analysis.survival.row_likelihood import RowLikelihood
 from tests.analysis.survival.plain import FAMILIES, FORMULA, distribution, expanded_rows
 from tests.gradients import assert_gradient
 
@@ -28,11 +26,8 @@ def build(dataset, family="weibull", seed=0):
     cells, names = model.cells, model.cells.predictor.fixed.names
     point = np.random.default_rng(seed).normal(0, 0.2, model.priors.size)
     point[: len(names)] += [8 * ("transition" in name) for name in names]
-    rows = family in ("gamma", "lognormal")
-    problem = RowLikelihood(cells, family) if rows else WeibullProblem(cells)
-    return SimpleNamespace(
-        stays=model.stays, cells=cells, point=point, likelihood=problem.likelihood_near(point)
-    )
+    likelihood = model.shape.problem(cells).likelihood_near(point)
+    return SimpleNamespace(model=model, cells=cells, point=point, likelihood=likelihood)
 
 
 def plain_terms(dataset, built, family="weibull"):
@@ -81,8 +76,9 @@ def test_stays_are_conditional_on_lasting_their_minimum(few_hens, family):
     assert built.likelihood(built.point)[0] == pytest.approx(terms.sum(), rel=1e-8)
     assert_gradient(built.likelihood, built.point)
 
-    draws = np.split(built.point[:, None], [built.cells.predictor.size])
-    fitted = Fitted(built.stays, built.cells, None, *draws)
+    fitted = Fitted(
+        built.model.stays, built.cells, built.model.shape, None, built.point[:, None], None
+    )
     expected = (
         pd.Series(terms - rows["taken"] * np.log(rows["duration_s"])).groupby(rows["stay"]).sum()
     )

@@ -69,7 +69,9 @@ def test_a_typical_hens_answers_follow_from_the_parameters(result):
     gap = medians["transition[lower_tier>nest]"] - medians["transition[lower_tier>litter]"]
     found = ratios.loc[("lower_tier>litter", "lower_tier>nest"), "median"]
     np.testing.assert_allclose(found, np.exp(medians["all"] * gap), rtol=0.02)
-    variances = result.tables["variances"].groupby("quantity")["median"].first()
+    # This model has no variances of each transition's own, so there is one row for all.
+    variances = result.tables["variances"].set_index("quantity")["median"]
+    assert variances.index.is_unique
     assert variances["ratio"] == pytest.approx((medians["hen"] / medians["hen:date"]) ** 2, rel=0.1)
     total = (medians[["pen", "hen", "hen:date", "date"]] ** 2).sum() + np.pi**2 / 6 / medians[
         "all"

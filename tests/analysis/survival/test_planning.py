@@ -17,26 +17,36 @@ def plan(dataset, **settings):
 
 def test_the_default_formula_has_only_groupings_that_the_data_support(few_hens):
     def default(**columns):
-        return plan(replace(few_hens, table=few_hens.table.assign(**columns))).describe()["formula"]
+        table, none = few_hens.table.assign(**columns), few_hens.covariates[[]]
+        return plan(replace(few_hens, table=table, covariates=none)).describe()["formula"]
 
-    assert default() == "0 + transition + (1|animal) + (1|observation)"
-    assert default(observation=few_hens.table["animal"]) == "0 + transition + (1|animal)"
+    of_animals = "0 + transition + (1|animal) + (1|animal:state) + (0 + transition||animal)"
+    assert default() == of_animals + " + (1|observation) + (0 + transition||observation)"
+    assert default(observation=few_hens.table["animal"]) == of_animals
     assert default(animal="one", observation="one") == "0 + transition"
 
 
 def test_answers_to_the_questions_make_the_formula(few_hens):
-    answers = {"treatment": ["wind"], "grouped_by": ["date"], "own_choices": True, "memory": True}
-    assert plan(few_hens, **answers).describe()["formula"] == (
-        "transition * wind + transition * previous + (1|date) + (1|animal) + "
-        "(1|animal:transition) + (1|observation)"
-    )
+    formula = plan(few_hens, treatment=["wind"], grouped_by=["date"], memory=True).describe()[
+        "formula"
+    ]
+    assert formula.startswith("transition * wind + transition * previous + ")
+    for term in ("(1|date)", "(0 + scale(wind)|animal)", "(0 + transition||animal:previous)"):
+        assert term in formula
 
 
 def test_too_few_levels_and_replicates_are_warned_of(few_hens):
-    warnings = " ".join(plan(few_hens, formula="transition + pen + (1|pen)").warnings)
-    assert "'pen' has only 2 levels" in warnings
-    assert "too few replicates" in warnings
-    assert "no (1|animal)" in " ".join(plan(few_hens, formula="transition + pen").warnings)
+    warnings = plan(few_hens, formula="transition + pen + (1|pen)").describe()["warnings"]
+    assert "'pen' has only 2 levels" in " ".join(warnings)
+    assert "No difference between pens is named" in " ".join(warnings)
+
+
+@pytest.mark.parametrize(
+    ("settings", "family"),
+    [({}, "free"), ({"shape_formula": "1"}, "weibull"), ({"scheme": "paper"}, "weibull")],
+)
+def test_the_shape_is_free_unless_something_names_a_family(settings, family):
+    assert SurvivalSpec(**settings).chosen_family() == family
 
 
 def test_memory_stops_at_the_start_of_an_observation(few_hens):
@@ -87,7 +97,7 @@ def test_a_column_that_spells_out_the_exit_is_the_transition(few_hens):
         ({"formula": "transition * factor(previous_duration)"}, "too many for memory"),
         ({"formula": "transition + (0 + factor(previous_duration)|hen)"}, "too many to correlate"),
         ({"formula": "transition + s(pen)"}, "four different numbers"),
-        ({"formula": "transition + wind", "at": ["wind=9"]}, "within the data"),
+        ({"formula": "transition + scale(wind)", "at": ["wind=9"]}, "within the data"),
         ({"formula": "transition + wind", "scheme": "paper"}, "'wind' changes"),
         ({"prior": ["slope=1"]}, "no prior 'slope'"),
         ({"hazard_ratio": ["a>b=nest>litter"]}, "no transition 'a>b'"),

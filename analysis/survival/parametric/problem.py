@@ -5,8 +5,8 @@ import scipy.sparse
 
 from analysis.arrays import Floats
 from analysis.survival.cells import Cells
-from analysis.survival.exposures import expand_series, find_exposures
-from analysis.survival.likelihood import WeibullLikelihood, log_mean_over_scale
+from analysis.survival.parametric.exposures import expand_series, find_exposures
+from analysis.survival.parametric.likelihood import WeibullLikelihood, log_mean_over_scale
 
 
 class WeibullProblem:

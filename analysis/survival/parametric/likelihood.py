@@ -19,7 +19,12 @@ from analysis.arrays import Floats, Integers
 from analysis.engine.kernels import kernel, vector_exp
 from analysis.engine.sparse import Rows, add_transposed, multiply, to_rows
 from analysis.survival.cells import Cells
-from analysis.survival.exposures import SERIES_TERMS, Exposures, expand_series, power_sums
+from analysis.survival.parametric.exposures import (
+    SERIES_TERMS,
+    Exposures,
+    expand_series,
+    power_sums,
+)
 
 
 def log_mean_over_scale(shape: Floats) -> tuple[Floats, Floats]:

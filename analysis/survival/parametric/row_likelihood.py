@@ -12,7 +12,7 @@ from analysis.arrays import Floats, Integers
 from analysis.engine.kernels import kernel, vector_exp
 from analysis.engine.sparse import add_transposed, multiply, to_rows
 from analysis.survival.cells import Cells
-from analysis.survival.families import Curve, curve_of, log_cumulative
+from analysis.survival.parametric.families import Curve, curve_of, log_cumulative
 from analysis.survival.spec import Family
 
 _NUDGE = 1e-4

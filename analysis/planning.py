@@ -1,0 +1,30 @@
+"""What a fit would be, and the study's design in plain words, before anything is fitted."""
+
+from typing import Any
+
+from analysis.budgets import planning as budgets
+from analysis.budgets.spec import BudgetSpec
+from analysis.fitting import Spec
+from analysis.movement import planning as switching
+from analysis.movement.spec import ApplySpec
+from analysis.survival.planning import make_plan
+from analysis.survival.spec import SurvivalSpec
+from tracks import Dataset, InputError
+
+_QUESTIONS = ("treatment", "grouped_by")
+
+
+def plan(dataset: Dataset, spec: Spec) -> dict[str, Any]:
+    """The `design`, the `formula` and any `warnings`; for an ethogram's stays, more besides."""
+    if isinstance(spec, ApplySpec):
+        raise InputError("Applying a fit changes nothing in it, so there is nothing to plan.")
+    if isinstance(spec, BudgetSpec):
+        return budgets.plan_design(dataset, spec)
+    if not isinstance(spec, SurvivalSpec):
+        return switching.plan_design(dataset, spec)
+    if dataset.kind == "ethogram":
+        return make_plan(dataset, spec).describe()
+    # Tracks have no stays until they are decoded, but their design is that of their budgets.
+    known = {*dataset.covariates, "animal"}
+    columns = {name: [it for it in getattr(spec, name) if it in known] for name in _QUESTIONS}
+    return budgets.plan_design(dataset, BudgetSpec(**columns)) | {"formula": spec.formula}

@@ -1,0 +1,1 @@
+"""Proportional hazards whose shape over a stay is left to the data."""

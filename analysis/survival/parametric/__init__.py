@@ -1,0 +1,1 @@
+"""Times to each exit that follow a family: Weibull, gamma, lognormal or exponential."""
