@@ -57,6 +57,8 @@ def _numbers_in_formulas(dataset: Dataset, summary: Summary) -> Iterator[str]:
 def recorded_spec(summary: Summary) -> dict[str, Any]:
     """Whatever a default or a comparison decided is spelled out."""
     spec = dict(summary["spec"])
+    if spec["model"] == "survival":
+        spec["prior"] = [*spec["prior"], "interaction_scale=none", "sd_spread=none"]
     if spec["model"] in _OF_STATES:
         return spec | dict.fromkeys(_DECODING) | {"formula": summary["formula"]}
     if spec["model"] == "apply":

@@ -33,6 +33,7 @@ class FitSerializer(serializers.ModelSerializer[Fit]):
     dataset = serializers.UUIDField(source="reading.dataset_id")
     tables = serializers.SerializerMethodField()
     verdict = serializers.SerializerMethodField()
+    suits_data = serializers.SerializerMethodField()
     outdated = serializers.BooleanField(
         read_only=True,
         help_text="Its intervals and findings do not allow for the study's design. Fit it again.",
@@ -49,6 +50,7 @@ class FitSerializer(serializers.ModelSerializer[Fit]):
             "earlier",
             "status",
             "verdict",
+            "suits_data",
             "outdated",
             "message",
             "stage",
@@ -57,6 +59,9 @@ class FitSerializer(serializers.ModelSerializer[Fit]):
 
     def get_verdict(self, fit: Fit) -> str | None:
         return fit.verdict or None
+
+    def get_suits_data(self, fit: Fit) -> str | None:
+        return fit.suits_data or None
 
     def get_tables(self, fit: Fit) -> dict[str, str]:
         url = reverse("api:fit-detail", [fit.pk], request=self.context["request"])
@@ -109,7 +114,7 @@ class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):
     @extend_schema(request=SubmissionSerializer, responses=OpenApiTypes.OBJECT)
     @action(detail=False, methods=["post"])
     def plan(self, request: Request) -> Response:
-        """The formula, warnings, priors and time of a survival fit, without starting it."""
+        """The study's design, and a fit's formula and warnings, without starting it."""
         return Response(plan_fit(*self._submission()[:2]))
 
     def _submission(self) -> tuple[Reading, dict[str, Any], Fit | None]:

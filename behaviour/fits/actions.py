@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from typing import Any
 
-from analysis import SurvivalSpec, parse_spec
+from analysis import parse_spec
 from analysis.fitting import check, models_for
 from behaviour.datasets.actions import require_read, save_reading
 from behaviour.datasets.models import Reading
@@ -60,22 +60,15 @@ def fit_again(user: User, fit: Fit) -> tuple[Fit, bool]:
 
 
 def plan_fit(reading: Reading, settings: Mapping[str, Any]) -> dict[str, Any]:
-    """A survival fit's formula, warnings, priors and time, worked out within the request."""
-    from analysis.survival.planning import make_plan  # It imports SciPy, which few requests need.
+    """A fit's design, formula and warnings, worked out within the request."""
+    from analysis.planning import plan  # It imports SciPy, which few requests need.
 
-    spec = parse_spec({"model": "survival", **settings})
-    if not isinstance(spec, SurvivalSpec):
-        raise InputError("Only survival fits can be planned.")
-    if require_read(reading)["rows"] > _MOST_ROWS_TO_PLAN:
-        raise InputError(
-            "These data are too large for a preview. The fit itself gives its warnings."
-        )
-    if reading.summary and reading.summary["kind"] == "gps":
-        raise InputError(
-            "Tracks have no stays until they are decoded, so their fit cannot be planned."
-        )
-    spec.check(require_read(reading))
-    return make_plan(Dataset.load(reading.open), spec).describe()
+    summary = require_read(reading)
+    spec = parse_spec({"model": models_for(summary)[0], **settings})
+    if summary["rows"] > _MOST_ROWS_TO_PLAN:
+        raise InputError("These data are too large for a preview. The fit itself gives its design.")
+    spec.check(summary)
+    return plan(Dataset.load(reading.open), spec)
 
 
 def cancel_fit(user: User, fit: Fit) -> None:

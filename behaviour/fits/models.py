@@ -38,6 +38,8 @@ class Fit(Job):
     summary = models.JSONField(null=True)
     # `converged` or `doubtful`, once there are results.
     verdict = models.CharField(max_length=10, blank=True)
+    # `yes`, `partly` or `no`, likewise. An outdated fit was never judged so.
+    suits_data = models.CharField(max_length=10, blank=True)
     tables = models.JSONField(default=dict)
 
     objects: ClassVar[FitManager] = FitManager()

@@ -51,6 +51,5 @@ def _collect(fit: Fit, folder: Path) -> Outcome:
                 for position, values in enumerate(to_records(table))
             ]
     summary = json.loads((folder / "summary.json").read_text())
-    return Outcome(
-        {"summary": summary, "verdict": summary["verdict"], "tables": tables}, files, rows
-    )
+    verdicts = {name: summary[name] for name in ("verdict", "suits_data")}
+    return Outcome({"summary": summary, **verdicts, "tables": tables}, files, rows)

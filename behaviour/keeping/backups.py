@@ -81,7 +81,9 @@ def back_up(target: Path) -> int:
 
 def _write(path: Path) -> int:
     checksums = {}
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(
+        path, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+    ) as archive:
         with _snapshot():
             files, migrations = stored_files(), sorted(schema.applied())
             for model in _tables(apps):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import plotly.graph_objects as go
 
 from analysis.budgets.groups import BY
-from analysis.findings.opening import describe_result
+from analysis.findings.opening import count_searched, describe_result
 from frontend.dashboards import (
     budget,
     observed,
@@ -68,6 +68,7 @@ def describe(findings: Findings) -> dict[str, Any]:
     return {
         "summary": findings.summary,
         "sentences": sentences_of(findings),
+        "searched": count_searched(findings),
         "misfits": [it["check"] for it in findings.summary.get("checks", []) if it["misfit"]],
         "description": f"frontend/models/{kind}.html",
         "charts": [(chart, chart.choices(findings)) for chart in charts_of(findings)],

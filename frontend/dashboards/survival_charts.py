@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from frontend.dashboards.common_charts import CHAINS, TIMELINE, TRANSITIONS, budget_charts
 from frontend.dashboards.parts import Chart, Findings, chosen, distinct
+from frontend.dashboards.survival_tables import transition_names
 from frontend.figures.agreement import draw_agreement
 from frontend.figures.bands import draw_hazard_ratios, draw_smooths
 from frontend.figures.curves import LOG_AXIS, draw_curves
@@ -15,6 +16,7 @@ from frontend.figures.style import INK
 from frontend.figures.timeline import draw_timeline
 
 _SECONDS = {"title": "Median stay (s)", "type": "log", "exponentformat": "none"}
+_PROBABILITY = {"title": "Probability", "rangemode": "tozero"}
 _MOST_LEVELS_DRAWN = 60
 
 
@@ -53,15 +55,24 @@ def _curves(kind: str) -> Callable[[Findings, int], go.Figure]:
     return draw
 
 
-def _stays(findings: Findings, choice: int) -> go.Figure:
-    rows = _in_view(findings, "answers", choice).query("quantity == 'median_s'")
-    by_exit = rows["to"].isin(list(findings.colours))
-    rows = rows.assign(
-        panel="from " + rows["from"],
-        name=("to " + rows["to"]).where(by_exit, "all stays"),
-        colour=rows["to"].map(findings.colours).fillna(INK),
-    )
-    return draw_intervals(rows, _SECONDS)
+def _by_exit(quantity: str, axis: dict[str, str]) -> Callable[[Findings, int], go.Figure]:
+    def draw(findings: Findings, choice: int) -> go.Figure:
+        def named(table: pd.DataFrame) -> pd.DataFrame:
+            rows = table[table["quantity"] == quantity]
+            return rows.assign(
+                panel="from " + rows["from"],
+                name=("to " + rows["to"]).where(
+                    rows["to"].isin(list(findings.colours)), "all stays"
+                ),
+                colour=rows["to"].map(findings.colours).fillna(INK),
+            )
+
+        animals = None
+        if findings.has("animal_answers") and _views(findings)["setting"].iloc[choice] == "all":
+            animals = named(findings.table("animal_answers"))
+        return draw_intervals(named(_in_view(findings, "answers", choice)), axis, animals=animals)
+
+    return draw
 
 
 def _by_treatment(quantity: str, axis: dict[str, str]) -> Callable[[Findings, int], go.Figure]:
@@ -91,8 +102,8 @@ def _variances(findings: Findings, _: int) -> go.Figure:
     rows = findings.table("variances").query("quantity == 'ratio'")
     rows = rows.assign(
         panel="Between animals over within",
-        name=rows["from"] + ">" + rows["to"],
-        colour=rows["from"].map(findings.colours),
+        name=transition_names(rows),
+        colour=rows["from"].map(findings.colours).fillna(INK),
     )
     return draw_intervals(rows, LOG_AXIS | {"title": "Ratio of variances", "dtick": "D2"}, 1)
 
@@ -107,13 +118,18 @@ def _frailties(findings: Findings, choice: int) -> go.Figure:
     rows = findings.table("frailties")[sets == sets.unique()[choice]].sort_values("median")
     rows = rows.iloc[:: -(-len(rows) // _MOST_LEVELS_DRAWN)]
     rows = rows.assign(panel=sets.unique()[choice], name=rows["level"], colour=INK)
-    return draw_intervals(rows, {"title": "Effect on the log of the time"}, 0)
+    return draw_intervals(rows, {"title": "Effect, on the scale of the coefficients"}, 0)
 
 
 def _days(findings: Findings, _: int) -> go.Figure:
     days = findings.table("days").sort_values(["observation", "source"], kind="stable")
     lines = days["observation"] + ", " + days["source"]
     return draw_timeline(days.assign(line=lines), findings.colours)
+
+
+def _checked_groups(findings: Findings) -> list[str]:
+    groups = findings.table("checks")["group"].unique()
+    return ["all animals together" if group == "all" else f"each {group}" for group in groups]
 
 
 CHARTS = [
@@ -123,12 +139,24 @@ CHARTS = [
         "stays",
         "answers",
         "How long stays last, by where they lead",
-        "Dots are the model's medians, with 95% intervals. Crosses are those of the stays that "
-        "were seen to end, which are shorter where many were cut off.",
-        _stays,
+        "Large dots are the model's medians, with 95% intervals. Small ones are each animal's own, "
+        "and crosses are the observed medians.",
+        _by_exit("median_s", _SECONDS),
         _view_names,
         "For",
         in_report=2,
+    ),
+    Chart(
+        "exits",
+        "answers",
+        "Where stays lead",
+        "Large dots are the probabilities of each exit, with 95% intervals. Small ones are each "
+        "animal's own, and crosses are the observed shares.",
+        _by_exit("probability", _PROBABILITY),
+        _view_names,
+        "For",
+        _competing,
+        in_report=1,
     ),
     Chart(
         "stays_by",
@@ -147,7 +175,7 @@ CHARTS = [
         "Where next, by treatment",
         "The probability of each exit if every animal had each value, with its 95% interval. "
         "Crosses are from the stays that really had it.",
-        _by_treatment("probability", {"title": "Probability", "rangemode": "tozero"}),
+        _by_treatment("probability", _PROBABILITY),
         distinct("answers", "from"),
         "From",
         lambda findings: _treated(findings) and _competing(findings),
@@ -246,7 +274,7 @@ CHARTS = [
         lambda findings, choice: draw_agreement(
             chosen(findings, "checks", "group", choice), findings.colours
         ),
-        lambda it: ["all animals together", "each animal"][: it.table("checks")["group"].nunique()],
+        _checked_groups,
         "For",
         check=True,
     ),

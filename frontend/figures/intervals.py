@@ -9,9 +9,15 @@ from frontend.figures.style import FAINT, INK, label, new_panels
 
 
 def draw_intervals(
-    rows: pd.DataFrame, axis: dict[str, Any], reference: float | None = None
+    rows: pd.DataFrame,
+    axis: dict[str, Any],
+    reference: float | None = None,
+    animals: pd.DataFrame | None = None,
 ) -> go.Figure:
-    """`rows` has `panel`, `name`, `colour`, `median`, `lower`, `upper`, and perhaps `observed`."""
+    """`rows` has `panel`, `name`, `colour`, `median`, `lower`, `upper`, and perhaps `observed`.
+
+    `animals` has each `animal`'s own `median` for some of them.
+    """
     by_panel = dict(list(rows.groupby("panel", sort=False)))
     longest = max(map(len, by_panel.values()))
     shared_names = all(
@@ -20,6 +26,19 @@ def draw_intervals(
     figure, panels = new_panels(list(by_panel), 120 + 22 * longest, 3 if shared_names else 2)
     for panel, own in zip(panels, by_panel.values(), strict=True):
         names = own["name"].map(label)
+        if animals is not None:
+            theirs = animals[animals["panel"] == own["panel"].iloc[0]]
+            figure.add_scatter(
+                x=theirs["median"],
+                y=theirs["name"].map(label),
+                mode="markers",
+                name="",
+                marker={"color": theirs["colour"], "size": 5, "opacity": 0.35},
+                text=theirs["animal"].map(label),
+                hovertemplate="%{text}: %{x:.3~r}",
+                **panel,
+            )
+            figure.update_yaxes(categoryorder="array", categoryarray=names, **panel)
         whiskers = {
             "array": own["upper"] - own["median"],
             "arrayminus": own["median"] - own["lower"],

@@ -36,7 +36,7 @@ _SWITCHING = ("switching_by", "daily_cycle", "own_switching", "dwell")
 _QUESTIONS = {
     "flight": _SWITCHING,
     "movement": ("states", *_SWITCHING),
-    "survival": ("treatment", "grouped_by", "own_choices", "memory", "formula"),
+    "survival": ("treatment", "grouped_by", "memory", "formula"),
     "budget": ("treatment", "grouped_by", "formula", "without"),
 }
 

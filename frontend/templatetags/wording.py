@@ -5,6 +5,7 @@ import re
 
 from django import template
 
+from analysis.findings.suitability import MEANINGS
 from tracks.ethograms.budgets import DENOMINATORS
 
 register = template.Library()
@@ -13,6 +14,11 @@ register = template.Library()
 @register.filter
 def denominator(choice: str) -> str:
     return DENOMINATORS[choice]
+
+
+@register.filter
+def suitability(suits: str) -> str:
+    return MEANINGS.get(suits, "The version that made this fit gave no such verdict.")
 
 
 @register.filter

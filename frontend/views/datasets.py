@@ -48,7 +48,7 @@ def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     columns = ReadingForm(sent, preview, reading.options, kinds)
     outline = reading.summary or {"kind": preview["kind"], "layout": ""}
     models = models_for(outline)
-    model = request.GET["model"] if request.GET.get("model") in models else models[0]
+    model = _chosen_model(request, outline)
     initial = {name: "\n".join(values) for name, values in request.GET.lists()}
     settings = ModelSettingsForm(sent, model, outline, initial)
     if columns.is_valid() and settings.is_valid():
@@ -67,6 +67,11 @@ def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     }
     status = 400 if columns.errors or settings.errors else 200
     return render(request, "frontend/dataset.html", context, status=status)
+
+
+def _chosen_model(request: HttpRequest, outline: dict[str, Any]) -> str:
+    models = models_for(outline)
+    return request.GET["model"] if request.GET.get("model") in models else models[0]
 
 
 def _act(
@@ -95,12 +100,14 @@ def _act(
 
 @require_POST
 def show_plan(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
-    """The part of the page that follows the survival model's settings as they are changed."""
+    """The part of the page that follows a model's settings as they are changed."""
     reading = _dataset(request, dataset_id).reading
     try:
-        settings = ModelSettingsForm(request.POST, "survival", actions.require_read(reading), {})
+        summary = actions.require_read(reading)
+        settings = ModelSettingsForm(request.POST, _chosen_model(request, summary), summary, {})
         settings.is_valid()
-        return render(request, "frontend/plan.html", {"plan": plan_fit(reading, settings.given())})
+        plan = plan_fit(reading, {"model": settings.model, **settings.given()})
+        return render(request, "frontend/plan.html", {"plan": plan})
     except InputError as error:
         return render(request, "frontend/plan.html", {"refusal": str(error)})
 

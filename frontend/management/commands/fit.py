@@ -8,6 +8,7 @@ from django.core.management.base import CommandError, CommandParser
 from pydantic.fields import FieldInfo
 
 import analysis
+from analysis.findings.suitability import verdicts
 from analysis.fitting import SPECS, check
 from analysis.progress import Progress
 from analysis.results import MODEL_FILE
@@ -104,8 +105,7 @@ class Command(FileCommand):
             self.stdout.write(sentence)
         for reason, count in dataset.dropped.items():
             self.stdout.write(f"Dropped {count:,} of {dataset.rows:,} rows: {reason}.")
-        plannable = isinstance(spec, analysis.SurvivalSpec) and dataset.kind == "ethogram"
-        said = self._say_plan(dataset, spec) if plannable else []
+        said = [] if isinstance(spec, analysis.ApplySpec) else self._say_plan(dataset, spec)
         refuse_to_overwrite(options, filter(None, [options["zip"]]))
         if options["no_coordinates"] and any(out.glob("*")):
             raise CommandError(f"{out} may hold coordinates from before. Choose an empty folder.")
@@ -132,22 +132,21 @@ class Command(FileCommand):
                 coordinates=not options["no_coordinates"],
             )
         summary = result.summary
+        design = [] if set(summary.get("design", [])) <= set(said) else summary["design"]
         notes = [note for note in summary["notes"] if note not in said]
-        for line in [
-            *findings(result),
-            *notes,
-            f"Verdict: {summary['verdict']}.",
-            *summary["reasons"],
-        ]:
-            self.stdout.write(line)
+        self.stdout.write("\n".join([*design, *findings(result), *notes, *verdicts(summary)]))
         self.stdout.write(f"The results are in {out}; start with report.html.")
 
-    def _say_plan(self, dataset: Dataset, spec: Any) -> list[str]:
-        from analysis.survival.planning import make_plan
+    def _say_plan(self, dataset: Dataset, spec: analysis.Spec) -> list[str]:
+        from analysis.planning import plan  # It imports SciPy, which --help does without.
 
-        plan = make_plan(dataset, spec).describe()
-        lines = [f"The formula is {plan['formula']}", *plan["warnings"]]
-        self.stdout.write("\n".join([*lines, f"It should take {duration(plan['seconds'])}."]))
+        planned = plan(dataset, spec)
+        lines = [*planned["design"], *planned["warnings"]]
+        if planned["formula"] not in (None, "1"):
+            lines.append(f"The formula is {planned['formula']}")
+        if "seconds" in planned:
+            lines.append(f"It should take {duration(planned['seconds'])}.")
+        self.stdout.write("\n".join(lines))
         return lines
 
     def _show(self, progress: Progress) -> None:
