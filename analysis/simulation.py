@@ -9,6 +9,7 @@ import pandas as pd
 from analysis.movement.flight.simulation import EAGLES, simulate_tracks
 from analysis.survival.simulation import (
     AGEING_HENS,
+    FED_HENS,
     FERRETS,
     HENS,
     VARIED_HENS,
@@ -49,5 +50,5 @@ STUDIES: dict[str, Callable[[int], Study]] = {
 }
 EXAMPLES: dict[str, Callable[..., Study]] = {
     "eagles": lambda seed=1: eagles(seed, birds=6, segments=30, steps=3600),
-    "hens": lambda seed=1: hens(seed, pens=2, hens_in_a_pen=6, days=6),
+    "hens": lambda seed=1: hens(seed, pens=6, hens_in_a_pen=4, days=3, truth=FED_HENS),
 }

@@ -59,6 +59,8 @@ def recorded_spec(summary: Summary) -> dict[str, Any]:
     spec = dict(summary["spec"])
     if spec["model"] == "survival":
         spec["prior"] = [*spec["prior"], "interaction_scale=none", "sd_spread=none"]
+    if spec["model"] == "budget":
+        spec["sd_scale"] = 1
     if spec["model"] in _OF_STATES:
         return spec | dict.fromkeys(_DECODING) | {"formula": summary["formula"]}
     if spec["model"] == "apply":

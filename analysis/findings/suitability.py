@@ -6,9 +6,9 @@ from typing import Any, Literal, NamedTuple
 Suits = Literal["yes", "partly", "no"]
 _WORST_LAST: tuple[Suits, ...] = ("yes", "partly", "no")
 MEANINGS = {
-    "yes": "It passes each check against the data.",
-    "partly": "It misses the data in ways that leave the findings untouched.",
-    "no": "It misses the data in ways that touch the findings.",
+    "yes": "The model passes each check against the data.",
+    "partly": "The model misses the data in ways that leave the findings untouched.",
+    "no": "The model misses the data in ways that touch the findings.",
 }
 
 

@@ -42,7 +42,8 @@ class Model:
         cells, rows = len(self.cells.events), 0
         if self.stays.family in ("gamma", "lognormal"):
             rows = self.stays.table["risk"].map(self.stays.transitions["risk"].value_counts()).sum()
-        gradient_s = 130e-6 + 8e-9 * cells + 20e-9 * self.priors.size + 8e-9 * rows
+        cell_s = 30e-9 if self.stays.family == "free" else 8e-9
+        gradient_s = 130e-6 + cell_s * cells + 20e-9 * self.priors.size + 8e-9 * rows
         gradient_s += 2e-9 * len(self.priors.means) ** 2
         reported = len(self.priors.means) + len(self.priors.variances) + len(self.priors.pairs)
         steps = min(max(2 * self.priors.size**0.3, 7), 45)

@@ -16,7 +16,7 @@ class SurvivalTruth(Frozen):
 
     `shapes` and `sd_by_transition` have values for each transition. `effects` are those of a
     treatment's levels on the log times, and `ageing` is the depth of each transition's bend with
-    age.
+    age. Pens take turns at the `diets`, which have effects on some transitions' log times.
     """
 
     coefficient: dict[str, float]
@@ -28,6 +28,7 @@ class SurvivalTruth(Frozen):
     shapes: dict[str, float] = {}
     sd_by_transition: dict[str, dict[str, float]] = {}
     ageing: dict[str, float] = {}
+    diets: dict[str, dict[str, float]] = {}
 
 
 HENS = SurvivalTruth(
@@ -49,6 +50,11 @@ HENS = SurvivalTruth(
     day_s=15 * 3600,
 )
 _TRANSITIONS = list(HENS.coefficient)
+FED_HENS = HENS.model_copy(
+    update={
+        "diets": {"mash": {}, "scatter": {"litter>lower_tier": 1.3, "litter>wintergarden": 1.3}}
+    }
+)
 AGEING_HENS = HENS.model_copy(
     update={
         "effects": {"brown": -0.15, "white": 0.15},
@@ -105,6 +111,11 @@ def simulate_hens(
         breeds = np.array(list(truth.effects))
         observations["breed"] = breeds[pd.factorize(observations["hen"])[0] % len(breeds)]
         offsets += observations["breed"].map(truth.effects).to_numpy()[:, None]
+    if truth.diets:
+        diets = np.array(list(truth.diets))
+        observations["diet"] = diets[pd.factorize(observations["pen"])[0] % len(diets)]
+        effects = pd.DataFrame(truth.diets, list(truth.coefficient), dtype=float).fillna(0)
+        offsets += effects[observations["diet"]].to_numpy().T
     if truth.ageing:
         ages = np.linspace(*AGES_D, len(dates)).round()[dates.get_indexer(observations["date"])]
         observations["age"] = ages.astype(int)

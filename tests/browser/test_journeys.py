@@ -25,13 +25,13 @@ def test_from_an_ethogram_with_an_unknown_column_to_a_dashboard(
     expect(page.get_by_role("alert")).to_contain_text("the behaviour", timeout=60_000)
     page.get_by_label("Behaviour", exact=True).select_option("Ort")
     page.get_by_role("button", name="Read again").click()
-    page.get_by_role("group", name="What is the treatment?").get_by_label("pen").check()
-    expect(page.locator("#plan")).to_contain_text("transition * pen + (1|animal)", timeout=30_000)
+    page.get_by_role("group", name="What is the treatment?").get_by_label("diet").check()
+    expect(page.locator("#plan")).to_contain_text("transition * diet + (1|pen)", timeout=30_000)
     page.get_by_role("button", name="Edit it").click()
     expect(page.get_by_label("Formula", exact=True)).to_have_value(
-        re.compile(r"^transition \* pen")
+        re.compile(r"^transition \* diet")
     )
-    page.get_by_label("Formula", exact=True).fill("transition + pen + (1|hen)")
+    page.get_by_label("Formula", exact=True).fill("transition + diet + (1|pen)")
     assert set(fit(page)) > SURVIVAL_CHARTS | {"stays_by", "frailties"}
 
 
@@ -86,10 +86,10 @@ def test_groups_are_compared_from_the_form(server, page):
     page.goto(server.link)
     page.get_by_role("button", name="Example ethogram").click()
     page.get_by_role("link", name="Compare groups").click()
-    page.get_by_label("Formula", exact=True).fill("pen + (1|hen)")
+    page.get_by_label("Formula", exact=True).fill("diet + (1|pen) + (1|hen)")
     page.get_by_label("Leave out states").fill("nest\nwintergarden")
     assert fit(page) == ["estimates", "random_effects", "budget", "budget_by", "timeline", "chains"]
-    expect(page.get_by_role("cell", name="pen: pen-2 less pen-1")).to_have_count(3)
+    expect(page.get_by_role("cell", name="diet: scatter less mash")).to_have_count(3)
 
 
 @pytest.mark.thorough
