@@ -138,7 +138,7 @@ def sample(
     with ThreadPoolExecutor(_count_threads(chains[0])) as pool:
         run = _Run(chains, pool, limit_s, report)
         first = _FIRST_ACCEPT_IN_MANY if targets[0].size > _MANY_DIMENSIONS else TARGET_ACCEPTS[0]
-        tries = [(first, False)] if near_normal else []
+        tries = [(TARGET_ACCEPTS[0], False)] if near_normal else []
         for target_accept, no_u_turn in tries + [(it, True) for it in (first, *TARGET_ACCEPTS[1:])]:
             run.warm_up(target_accept, no_u_turn)
             posterior, may_restart = _draw_until_converged(run, labels, no_u_turn)

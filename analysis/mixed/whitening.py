@@ -55,7 +55,7 @@ class Whitening(NamedTuple):
     vector_bounds: Integers
     coupling: Rows
     mixing: Rows
-    straight: Integers
+    straight: np.typing.NDArray[np.bool_]
 
 
 def whiten(

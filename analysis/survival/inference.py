@@ -36,7 +36,7 @@ class Encoded:
         cells = self.design[self.bounds[profiles.start] : self.bounds[profiles.stop]]
         predictor = np.ascontiguousarray((cells @ effects).T, float)
         shape = (draws.shape[1], profiles.stop - profiles.start, -1)
-        return self.drawing(profiles, predictor.reshape(shape), terms)
+        return self.drawing(profiles, predictor.reshape(shape), np.asarray(terms, float))
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,8 @@ def answer_tables(
     )
     if fitted.cells.predictor.groups:
         latents[TYPICAL] = typical_draws(fitted)
-    tables, draws, curve_parts, answer_parts = {}, {}, {}, {}
+    tables: dict[str, pd.DataFrame] = {}
+    draws, curve_parts, answer_parts = {}, {}, {}
     for setting in [AS_OBSERVED, *plan.settings]:
         if not (known := [risk for risk in risks if _speaks_of(risk, setting)]):
             continue

@@ -36,7 +36,7 @@ def variance_table(fitted: Fitted) -> pd.DataFrame:
     if len(keys) > 1 and not with_own.issuperset({*kinds.values()} - {"other"}):
         averaging = np.average(averaging, 0, stays.transitions["count"], keepdims=True)
         keys = pd.DataFrame({"from": [ANY_EXIT], "to": [ANY_EXIT]})
-        replicated = replicated.any(keepdims=True)
+        replicated = np.array([replicated.any()])
     mixed, names = fitted.mixed, [each.name for each in fitted.mixed.priors.variances]
     totals = {
         kind: np.zeros((len(mixed.spreads), len(averaging)))
@@ -52,7 +52,7 @@ def variance_table(fitted: Fitted) -> pd.DataFrame:
     between_sd = median_and_interval(np.sqrt(totals["between"]))
     parts = [keys.assign(quantity="between_sd", **between_sd)]
     if "within" in kinds.values():
-        frailties, terms = sum(totals.values()), mixed.latent[:, predictor.size :].T
+        frailties, terms = sum(totals.values()), mixed.latent[:, predictor.size :].T.astype(float)
         of_stays = frailties + fitted.shape.residual_variance(table, averaging, terms)
         quantities = {
             "within_sd": np.sqrt(totals["within"]),

@@ -38,7 +38,7 @@ class Baseline(NamedTuple):
 
     @property
     def starts_s(self) -> Floats:
-        return np.r_[0, self.edges_s[1:-1]]
+        return np.concatenate([[0], self.edges_s[1:-1]])
 
     def time_in_bins_s(self, times_s: Floats) -> Floats:
         """With shape (times, BINS)."""

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import scipy.linalg
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, Integers
 from analysis.design import Matrix, indicators
 from analysis.formulas import columns_of
 from analysis.mixed.problem import Variance
@@ -76,7 +76,8 @@ class FreeShape:
         edges = np.log(self._baselines[risk].edges_s)
         pieces = np.ceil(np.diff(edges) / _WIDEST_LOG_STEP).astype(int)
         places = np.r_[0, np.repeat(1 / pieces, pieces).cumsum()]
-        return padded_grid(np.interp(places, np.arange(len(edges)), edges), _WIDEST_LOG_STEP / 1.5)
+        logs = np.asarray(np.interp(places, np.arange(len(edges)), edges))
+        return padded_grid(logs, _WIDEST_LOG_STEP / 1.5)
 
     def encode(self, profiles: pd.DataFrame) -> Drawing:
         own_class, _, of_classes = self._terms.encode_profiles(profiles)
@@ -86,11 +87,11 @@ class FreeShape:
             risk = risks[chosen.start]
             baseline = self._baselines[risk]
 
-            def factors(matrix: Matrix, curves: Floats) -> Floats:
+            def factors(matrix: Matrix, curves: Integers) -> Floats:
                 rows = (curves[:, None] * CURVES + np.arange(CURVES)).ravel()
                 coefficients = (matrix[rows] @ terms).T.reshape(-1, CURVES)
                 logs = (coefficients @ baseline.curves).reshape(terms.shape[1], len(curves), -1)
-                return np.exp(logs)
+                return np.asarray(np.exp(logs))
 
             classes, index = np.unique(own_class[chosen], return_inverse=True)
             exits = np.flatnonzero(self._terms.exits["|risk"].to_numpy() == risk)

@@ -28,8 +28,9 @@ class FamilyHazards:
         return Outcome(log_times, *parts)
 
     def log_likelihoods(self, durations_s: Floats, taken: Integers, resolution_s: float) -> Floats:
-        linear, times = (self.predictor, self.log_shape), (durations_s, self.floor_s, resolution_s)
-        return _log_likelihoods(curve_of(self.family), *linear, taken, *times)
+        linear, floor_s = (self.predictor, self.log_shape), self.floor_s
+        curve = curve_of(self.family)
+        return _log_likelihoods(curve, *linear, taken, durations_s, floor_s, resolution_s)
 
     def draw_waits_s(self, count: int, rng: np.random.Generator) -> Floats:
         predictor = np.repeat(self.predictor[None], count, axis=0)
