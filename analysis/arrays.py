@@ -8,5 +8,6 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
 # From a vector to a log density and its gradient.
 LogDensity = Callable[[Floats], tuple[float, Floats]]

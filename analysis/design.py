@@ -109,8 +109,12 @@ def indicators(index: Integers, levels: int) -> Matrix:
     return Matrix((np.ones(bounds[-1]), index[known], bounds), (len(index), levels))
 
 
-def build_design(terms: Sequence[Term], table: pd.DataFrame) -> Design:
-    """A factor gets sum contrasts where the rest of its term is in the model already, as in R."""
+def build_design(terms: Sequence[Term], table: pd.DataFrame, shrunk: str | None = None) -> Design:
+    """A factor gets sum contrasts where the rest of its term is in the model already, as in R.
+
+    The interactions of a factor that is `shrunk` keep all their columns. Where some combinations
+    are never seen, leaving columns out would force other levels' effects to zero.
+    """
     codings, spreads = [], []
     names: list[str] = []
     distance = 1.0
@@ -135,6 +139,10 @@ def build_design(terms: Sequence[Term], table: pd.DataFrame) -> Design:
     kept = _independent_columns(matrix)
     if terms and not kept.any():
         raise InputError("No term of the formula varies in these data. Add one that does.")
+    held = [_adjusts(own) and shrunk in [it.name for it in own] for own in codings]
+    kept |= np.repeat(held, [math.prod(len(it.labels) for it in own) for own in codings]).astype(
+        bool
+    )
     leverage = np.where(np.isnan(spreads), np.sqrt(distance), 1 / np.array(spreads))
     return Design(
         matrix[:, kept],

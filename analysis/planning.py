@@ -18,6 +18,7 @@ def plan(dataset: Dataset, spec: Spec) -> dict[str, Any]:
     """The `design`, the `formula` and any `warnings`; for an ethogram's stays, more besides."""
     if isinstance(spec, ApplySpec):
         raise InputError("Applying a fit changes nothing in it, so there is nothing to plan.")
+    spec.check(dataset.outline())
     if isinstance(spec, BudgetSpec):
         return budgets.plan_design(dataset, spec)
     if not isinstance(spec, SurvivalSpec):

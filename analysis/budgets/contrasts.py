@@ -47,8 +47,11 @@ def contrast_table(estimates: Estimates, formula: Formula, judging: Judging) -> 
         return np.moveaxis(np.array(means), 0, -1)
 
     names = pd.DataFrame([pair[:4] for pair in pairs], columns=_NAMES).assign(
-        searched=[judging.may_name(*pair[:3]) and not pair.repeats_another for pair in pairs],
-        replicates=[judging.replicates(*pair[:3]) for pair in pairs],
+        searched=[
+            judging.may_name(*pair[:3], _classes(pair[3], judging)) and not pair.repeats_another
+            for pair in pairs
+        ],
+        replicates=[judging.replicates(*pair[:3], _classes(pair[3], judging)) for pair in pairs],
     )
     table = pd.DataFrame({"state": estimates.states}).merge(names, how="cross")
     shares, others = sides(estimates.draws).reshape(2, len(estimates.draws), -1)
@@ -96,3 +99,10 @@ def _pairs(formula: Formula, cells: Grid) -> Iterator[_Pair]:
                 repeats = is_slope and (versus, level) != (levels[0], levels[-1])
                 sides = these.index.to_numpy(), those.index.to_numpy()
                 yield _Pair(variable, level, versus, within, *sides, repeats)
+
+
+def _classes(within: str, judging: Judging) -> dict[str, str]:
+    """From such as sex=f."""
+    treatments = judging.design.treatments.items()
+    names = [name for name, it in treatments if within.startswith(f"{name}=") and not it.is_number]
+    return {name: within.removeprefix(f"{name}=") for name in names}

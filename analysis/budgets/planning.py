@@ -134,7 +134,7 @@ def _formula_for(design: StudyDesign, unit: Key) -> str:
     }
     classes = [name for name, it in design.treatments.items() if not it.is_number]
     fixed = list(terms.values())
-    if len(classes) > 1 and _are_crossed(design, classes):
+    if len(classes) > 1 and design.are_crossed(classes):
         others = [term for name, term in terms.items() if name not in classes]
         fixed = [" * ".join(terms[name] for name in classes), *others]
     groupings = [key for key in design.groupings if not parts.fixes(key, unit)]
@@ -142,15 +142,6 @@ def _formula_for(design: StudyDesign, unit: Key) -> str:
     for name in _CYCLIC:
         text = text.replace(f"scale({name})|", f"cyclic({name})||")
     return text.replace(written(TRACK), written_key((*ANIMAL, "track")))
-
-
-def _are_crossed(design: StudyDesign, classes: list[str]) -> bool:
-    """Whether each combination of the classes has replicates, so that it can have its own mean."""
-    parts = design.partitions
-    units = [design.treatments[name].unit or (_SPELL,) for name in classes]
-    replicates = pd.Series(parts.codes(max(units, key=parts.count)))
-    counts = replicates.groupby(parts.codes(tuple(classes))).nunique()
-    return bool(len(counts) == np.prod([parts.count((it,)) for it in classes]) and counts.min() > 1)
 
 
 def _undetermined(formula: Formula, circumstances: Circumstances) -> list[str]:

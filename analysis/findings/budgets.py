@@ -11,7 +11,7 @@ from tracks.ethograms.budgets import DENOMINATORS
 
 
 def describe(contents: Contents) -> Iterator[str]:
-    if contents.has("budget"):
+    if contents.has("budget") and contents.table("budget")["state"].nunique() > 1:
         first, *others = (
             contents.table("budget").query("group == 'all'").nlargest(3, "share").to_dict("records")
         )

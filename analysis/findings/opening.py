@@ -47,7 +47,9 @@ def write_findings(contents: Contents) -> dict[str, Any]:
         sentences.append(
             _outcome_of_search(f"{count:,} comparisons of {writer.compared}", len(effects))
         )
-    sentences += effects + contents.summary.get("unjudged", [])
+    if effects:
+        sentences += effects + contents.summary.get("confounded", [])
+    sentences += contents.summary.get("unjudged", [])
     return {"findings": sentences, "effects_named": len(effects)}
 
 

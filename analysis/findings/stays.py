@@ -9,14 +9,15 @@ from analysis.findings.wording import AS_OBSERVED, Row, estimate, length_of_time
 from analysis.results import Contents
 
 _PAIR = ["setting", "versus", "from"]
-_MOST_STATES_LISTED = 6
+_MOST_STATES_LISTED, _FEWEST_STAYS = 6, 10
 
 
 def describe(contents: Contents) -> Iterator[str]:
     yield from budgets.describe(contents)
     answers = contents.table("answers").query("animals == 'population' and setting == 'all'")
     stays = answers.query("to == 'any' and quantity == 'median_s'").dropna(subset="median")
-    if len(stays):
+    ended = contents.table("transitions").groupby("from")["count"].sum()
+    if len(stays := stays[stays["from"].map(ended) >= min(_FEWEST_STAYS, ended.max())]):
         rows = sorted(stays.to_dict("records"), key=_headline)
         if len(rows) > _MOST_STATES_LISTED:
             yield f"The median stay lasts from {_stay(rows[0])} to {_stay(rows[-1])}."

@@ -150,11 +150,13 @@ class Predictor:
         return variances
 
 
-def build_predictor(formula: Formula, table: pd.DataFrame, weights: Floats) -> Predictor:
-    """`weights` says how much each row tells."""
+def build_predictor(
+    formula: Formula, table: pd.DataFrame, weights: Floats, shrunk: str | None = None
+) -> Predictor:
+    """`weights` says how much each row tells. `shrunk` is as in `build_design`."""
     predictor = Predictor(
         formula,
-        build_design(formula.terms, distinct_rows(table[names_in(formula.terms)])[1]),
+        build_design(formula.terms, distinct_rows(table[names_in(formula.terms)])[1], shrunk),
         [Curves(smooth, table) for smooth in formula.smooths],
         [Groups(grouping, table, weights) for grouping in formula.groupings],
     )

@@ -18,7 +18,7 @@ class Variance(NamedTuple):
 
     They are correlated, level by level, with those from number `first` up to these. `term_size`
     counts the effects of their whole term in the formula. Variances with the same `pool`, such as
-    one grouping's for each transition, lean on each other.
+    one grouping's for each transition, lean on each other. `degrees` replace the usual ones.
     """
 
     name: str
@@ -27,6 +27,7 @@ class Variance(NamedTuple):
     first: int
     term_size: int
     pool: str = ""
+    degrees: float | None = None
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,9 @@ class MixedPriors:
                 at
             )
         return list(pools.values())
+
+    def degrees_of(self, pool: list[int]) -> float:
+        return self.variances[pool[0]].degrees or self.sd_degrees
 
     @property
     def size(self) -> int:

@@ -47,7 +47,7 @@ def guess_sds(evidence: Mapping[int, Evidence], priors: MixedPriors) -> Sds:
     count = len(priors.variances)
     sds = Sds(np.zeros(count), np.ones(count), np.eye(count), np.ones(count), np.zeros(count, bool))
     for pool in priors.pools:
-        prior = _HalfStudent(priors.variances[pool[0]].scale, priors.sd_degrees)
+        prior = _HalfStudent(priors.variances[pool[0]].scale, priors.degrees_of(pool))
         if len(pool) == 1 or not priors.sd_spread:
             sds.logs[pool], sds.errors[pool] = _moments(evidence[pool[0]], prior)
             sds.scales[pool] = sds.errors[pool]

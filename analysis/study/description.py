@@ -1,5 +1,7 @@
 """A study's design in plain words."""
 
+import numpy as np
+
 from analysis.study.design import ANIMAL, FEWEST_LEVELS, StudyDesign, Treatment
 from analysis.study.partitions import Key
 from analysis.variables import in_natural_order
@@ -12,11 +14,11 @@ _MOST_LEVELS_LISTED = 6
 
 def noun(key: Key, count: int = 2) -> str:
     """What a grouping's levels are called: pens for `PenID`, and days for a track's dates."""
-    name = "_".join(part for part in words(key[-1]) if part not in _NUMBERING) if key else "spell"
-    if len(key) > 1:
+    name = "_".join(part for part in words(key[0]) if part not in _NUMBERING) if key else "spell"
+    if key[1:] == ("date",):
         name = "day"
     if not (name.isascii() and name.isalpha()):
-        return f"{'level' if count == 1 else 'levels'} of '{key[-1]}'"
+        return f"{'level' if count == 1 else 'levels'} of '{key[0]}'"
     if count == 1:
         return name
     if name.endswith("y") and name[-2:-1] not in "aeiou":
@@ -38,9 +40,11 @@ def describe(design: StudyDesign) -> list[str]:
         if each.unit not in ((), ANIMAL) and parts.count((each.name,)) > 1
     ]
     pens = parts.distinct([key for key in design.enclosures + units if parts.fixes(ANIMAL, key)])
+    # Pens that are numbered afresh are counted once, as combinations.
+    pens = [key for key in pens if not any(len(it) > len(key) and it[0] == key[0] for it in pens)]
     if pens:
-        opening += " in " + " and ".join(counted(key, parts.count(key)) for key in pens)
-    others = [key for key in design.groupings if len(key) == 1 and key not in (*pens, ANIMAL)]
+        opening += " in " + " and ".join(counted(key, _count_known(design, key)) for key in pens)
+    others = [key for key in design.groupings if len(key) == 1 and not parts.fixes(ANIMAL, key)]
     if others := sorted(others, key=lambda key: key != watch):
         opening += ", with " + " and ".join(counted(key, parts.count(key)) for key in others)
     first, *rest = [_replication(design, each) for each in design.treatments.values()] or [""]
@@ -58,12 +62,35 @@ def describe(design: StudyDesign) -> list[str]:
                 f"As {each.name} changes slowly over the study, it is judged against slow changes "
                 "of behaviour that have other causes."
             )
-        if each.twins and each.replicated():
-            sentences.append(
-                f"{quoted(each.twins)} changes exactly with {each.name}, so an effect of one is "
-                "equally an effect of the other."
-            )
+        sentences += _about_the_unit(design, each)
+    return sentences + confounded(design)
+
+
+def _count_known(design: StudyDesign, key: Key) -> int:
+    return len(np.unique(design.partitions.codes(key)[design.partitions.known(key)]))
+
+
+def _about_the_unit(design: StudyDesign, treatment: Treatment) -> list[str]:
+    parts, unit, sentences = design.partitions, treatment.unit, []
+    if len(unit) > 1 and parts.fixes(ANIMAL, unit):
+        sentences.append(
+            f"The same {unit[0]} appears with several values of {unit[1]}. Whether {noun(unit)} "
+            f"are numbered afresh or hold them all, each combination counts as one {noun(unit, 1)}."
+        )
+    if lacking := len(np.unique(parts.codes(ANIMAL)[~parts.known(unit)])):
+        sentences.append(
+            f"The {unit[0]} is blank for {counted(ANIMAL, lacking)}, and is not counted."
+        )
     return sentences
+
+
+def confounded(design: StudyDesign) -> list[str]:
+    return [
+        f"{quoted(each.twins)} changes exactly with {each.name}, so an effect of one is equally "
+        "an effect of the other."
+        for each in design.treatments.values()
+        if each.twins and each.replicated()
+    ]
 
 
 def _replication(design: StudyDesign, treatment: Treatment) -> str:
@@ -89,11 +116,14 @@ def _replication(design: StudyDesign, treatment: Treatment) -> str:
     return f"{name} varies {where}, so its replicates are {listed}"
 
 
-def replicates_of(treatment: Treatment, level: str, versus: str) -> str:
+def replicates_of(design: StudyDesign, treatment: Treatment, level: str, versus: str) -> str:
     """What a contrast rests on, such as: 3 pens against 3."""
     if treatment.is_number:
         return counted(treatment.unit, treatment.replicates[""])
     own, other = (treatment.replicates.get(each, 0) for each in (level, versus))
+    is_paired = treatment.unit and not design.partitions.fixes(treatment.unit, (treatment.name,))
+    if is_paired and own == other:
+        return f"{counted(treatment.unit, own)} with both"
     return f"{counted(treatment.unit, own)} against {other:,}"
 
 

@@ -1,20 +1,20 @@
 """Which groupings a study has, and against which of them each treatment must be judged."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+import numpy as np
 import pandas as pd
 
+from analysis.arrays import Integers
 from analysis.study.drift import STUDY_DAY, drifts
 from analysis.study.partitions import Key, Partitions
-from analysis.variables import is_unknown, typed
+from analysis.study.units import ANIMAL, FEWEST_LEVELS, Units
+from analysis.variables import typed
 
-ANIMAL: Key = ("animal",)
-# With fewer levels than this, nothing can be learnt of how a grouping's levels vary.
-FEWEST_LEVELS = 3
+__all__ = ["ANIMAL", "FEWEST_LEVELS", "StudyDesign", "Treatment", "find_design"]
+
 _FEWEST_REPLICATES = 2
-# A grouping is found unasked only if its levels hold more than this many observations on average.
-_SHARED_BY = 4 / 3
 _MOST_FOUND = 3
 # These measure time themselves, so a drift is their effect.
 _CLOCKS = (STUDY_DAY, "time_of_day", "elapsed", "window")
@@ -98,6 +98,25 @@ class StudyDesign:
             if any(self.partitions.same(key, it) for it in (self.replicate, *levels))
         ]
 
+    def within(self, name: str, classes: Mapping[str, str]) -> Treatment:
+        """A treatment, with the replicates that it has at these levels of other classes."""
+        treatment, parts = self.treatments[name], self.partitions
+        if treatment.is_number or not classes:
+            return treatment
+        rows = parts.known(treatment.unit)
+        for other, level in classes.items():
+            rows &= (parts.columns[other].astype(str) == level).to_numpy()
+        codes = _replicate_codes(parts, treatment.unit, (self.observation,), name)
+        return replace(treatment, replicates=parts.count_by(codes, name, rows))
+
+    def are_crossed(self, names: Sequence[str]) -> bool:
+        """Whether each combination of these classes has replicates, and can have its own mean."""
+        parts, watch = self.partitions, (self.observation,)
+        each = [_replicate_codes(parts, self.treatments[it].unit, watch, it) for it in names]
+        counts = pd.Series(max(each, key=np.max)).groupby(parts.codes(tuple(names))).nunique()
+        is_whole = len(counts) == np.prod([parts.count((name,)) for name in names])
+        return bool(is_whole and counts.min() >= _FEWEST_REPLICATES)
+
 
 def find_design(
     columns: pd.DataFrame,
@@ -111,14 +130,14 @@ def find_design(
     It has `animal`, the `observation` (a name that is unique across animals), any `study_day`,
     and the columns whose `kinds` are known. Others are numbers if they are floats.
     """
-    search = _Search(Partitions(columns), kinds, grouped_by, observation)
-    found = {name: search.treatment(name) for name in dict.fromkeys(treatments)}
-    parts = search.parts
+    parts = Partitions(columns)
+    units = Units(parts, kinds, grouped_by, observation)
+    found = {name: _treatment(name, parts, units, kinds) for name in dict.fromkeys(treatments)}
     needed = [each.unit for each in found.values() if each.unit and each.replicated()]
-    groupings = [ANIMAL, search.watch, *search.named, *needed, *search.shared[:_MOST_FOUND]]
+    groupings = [ANIMAL, units.watch, *units.named, *needed, *units.shared[:_MOST_FOUND]]
     slopes = []
     for each in found.values():
-        responding = search.responding(each.name) if each.replicated() else []
+        responding = units.responding(each.name) if each.replicated() else []
         if each.is_number:
             slopes += [(each.name, key) for key in responding]
         else:
@@ -135,101 +154,35 @@ def find_design(
     return StudyDesign(parts, found, groupings, slopes, enclosures, observation)
 
 
-class _Search:
-    def __init__(
-        self, parts: Partitions, kinds: Mapping[str, str], named: Sequence[str], observation: str
-    ) -> None:
-        self.parts, self._kinds, self.watch = parts, kinds, (observation,)
-        self.named = [(name,) for name in named]
-        self._identifiers, self._times, self._categories = (
-            self._holding_animals(kind) for kind in ("identifier", "time", "category")
-        )
-        shared = parts.distinct([*self.named, *self._identifiers, *self._times])
-        most = parts.count(self.watch) / _SHARED_BY
-        self.shared = sorted(
-            (key for key in shared if FEWEST_LEVELS <= parts.count(key) <= most),
-            key=lambda key: (not parts.fixes(ANIMAL, key), parts.count(key)),
-        )
+def _replicate_codes(parts: Partitions, unit: Key, watch: Key, name: str) -> Integers:
+    return parts.codes(unit) if unit else parts.spells(watch, name)
 
-    def _holding_animals(self, kind: str) -> list[Key]:
-        """Columns of a kind that are steady in each observation, with levels that animals share."""
-        parts = self.parts
-        keys = [(name,) for name in parts.columns if self._kinds.get(name) == kind]
-        return [
-            key
-            for key in keys
-            if key != ("hour",)
-            and parts.count(key) > 1
-            and parts.fixes(self.watch, key)
-            and not parts.fixes(key, ANIMAL)
-            and is_unknown(parts.columns[key[0]]).mean() < 0.5
-        ]
 
-    def _is_number(self, name: str) -> bool:
-        is_float = self.parts.columns[name].dtype.kind == "f"
-        return is_float or self._kinds.get(name) == "quantity" or name == "hour"
-
-    def treatment(self, name: str) -> Treatment:
-        parts, own, is_number = self.parts, (name,), self._is_number(name)
-        fixing = [key for key in self._units(name, is_number) if parts.fixes(key, own)]
-        unit = min(fixing, key=parts.count, default=())
+def _treatment(name: str, parts: Partitions, units: Units, kinds: Mapping[str, str]) -> Treatment:
+    own, kind, is_float = (name,), kinds.get(name), parts.columns[name].dtype.kind == "f"
+    is_number = is_float or kind == "quantity" or name == "hour"
+    unit = units.largest_fixing(name, is_number)
+    levels = [unit] if unit else []
+    if unit in ((), units.watch) and (responding := units.responding(name)):
+        levels += [key if is_number else (*key, name) for key in responding[:1]]
+        unit = responding[0]
+    if parts.same(own, ANIMAL) and (own == ANIMAL or kind == "identifier"):
+        unit = next((key for key in units.occasions() if not parts.same(key, own)), ())
         levels = [unit] if unit else []
-        if unit in ((), self.watch) and (responding := self.responding(name)):
-            levels += [key if is_number else (*key, name) for key in responding[:1]]
-            unit = responding[0]
-        if not is_number and parts.same(own, ANIMAL):
-            unit = next((key for key in self._occasions() if not parts.same(key, own)), ())
-            levels = [unit] if unit else []
-        codes = parts.codes(unit) if unit else parts.spells(self.watch, name)
-        values = typed(parts.columns[name], () if is_number else own)
-        days = parts.columns.get(STUDY_DAY)
-        is_time = self._kinds.get(name) == "time" or name in _CLOCKS
-        twins = [key for key in self._categories + self._times if parts.same(key, own)]
-        return Treatment(
-            name,
-            is_number,
-            unit,
-            {"": int(codes.max()) + 1} if is_number else parts.count_by(codes, name),
-            levels,
-            days is not None and not is_time and drifts(values, days),
-            [key[0] for key in twins if not is_number and key != own and not is_time],
-        )
-
-    def _units(self, name: str, is_number: bool) -> list[Key]:
-        """What a treatment may have been given to, whether or not anyone said so."""
-        parts, own = self.parts, (name,)
-        units = [ANIMAL, self.watch, *self.named, *self._identifiers]
-        if is_number:
-            return units + self._times
-        # A time or a class with as many levels is another name for it, unless it is a batch.
-        units += [
-            key for key in self._times if parts.fixes(ANIMAL, key) or not parts.same(key, own)
-        ]
-        classes = [key for key in self._categories if not parts.same(key, own)]
-        for key in classes:
-            crosses = ((name, *other) for other in classes if not parts.same(key, other))
-            if not any(parts.same(key, cross) for cross in crosses):
-                units.append(key)
-        return units
-
-    def _occasions(self) -> list[Key]:
-        """An observation and, if it runs over several dates, each of them."""
-        if "date" in self.parts.columns:
-            return self.parts.distinct([self.watch, (*self.watch, "date")])
-        return [self.watch]
-
-    def responding(self, name: str) -> list[Key]:
-        """The groupings within which a treatment varies, from the largest down.
-
-        Their levels may differ in their response to it.
-        """
-        parts = self.parts
-        if parts.fixes(ANIMAL, (name,)):
-            return []
-        pens = [key for key in self.shared if parts.fixes(ANIMAL, key)]
-        keys = parts.distinct([*pens[:1], ANIMAL, *self._occasions()])
-        return [
-            key
-            for key in keys
-            if parts.count(key) >= FEWEST_LEVELS and not parts.fixes(key, (name,))
-        ][:2]
+    # An animal with no pen is in none that could count.
+    codes, known = _replicate_codes(parts, unit, units.watch, name), parts.known(unit)
+    values, days = (
+        typed(parts.columns[name], () if is_number else own),
+        parts.columns.get(STUDY_DAY),
+    )
+    is_time = kind == "time" or name in _CLOCKS
+    twins = [key for key in units.categories + units.times if parts.same(key, own)]
+    return Treatment(
+        name,
+        is_number,
+        unit,
+        {"": len(np.unique(codes[known]))} if is_number else parts.count_by(codes, name, known),
+        levels,
+        days is not None and not is_time and drifts(values, days),
+        [key[0] for key in twins if not is_number and key != own and not is_time],
+    )

@@ -1,6 +1,6 @@
 """Which of a fit's treatments may have an effect named, and why the others may not."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,9 @@ from analysis.formulas import Formula
 from analysis.study import description
 from analysis.study.design import StudyDesign
 from analysis.study.formulas import allows_for
+
+# Levels of other treatments, by name.
+Classes = Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -17,19 +20,24 @@ class Judging:
     design: StudyDesign
     unjudged: dict[str, str]
 
-    def may_name(self, name: str, level: str, versus: str) -> bool:
+    def may_name(self, name: str, level: str, versus: str, within: Classes | None = None) -> bool:
         """Whether this contrast is part of the search. A number's levels do not matter."""
-        treatment = self.design.treatments.get(name)
-        if treatment is None or name in self.unjudged:
+        if name not in self.design.treatments or name in self.unjudged:
             return False
-        return treatment.replicated(level, versus)
+        return self.design.within(name, within or {}).replicated(level, versus)
 
-    def replicates(self, name: str, level: str, versus: str) -> str:
-        treatment = self.design.treatments.get(name)
-        return description.replicates_of(treatment, level, versus) if treatment else ""
+    def replicates(self, name: str, level: str, versus: str, within: Classes | None = None) -> str:
+        if name not in self.design.treatments:
+            return ""
+        treatment = self.design.within(name, within or {})
+        return description.replicates_of(self.design, treatment, level, versus)
 
     def summary(self) -> dict[str, Any]:
-        return {"design": description.describe(self.design), "unjudged": [*self.unjudged.values()]}
+        return {
+            "design": description.describe(self.design),
+            "unjudged": [*self.unjudged.values()],
+            "confounded": description.confounded(self.design),
+        }
 
 
 def judge(

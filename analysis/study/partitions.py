@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Integers
+from analysis.arrays import Flags, Integers
+from analysis.variables import is_unknown
 
 # The columns whose combinations are the levels of a grouping, such as ("animal", "diet").
 Key = tuple[str, ...]
@@ -44,9 +45,19 @@ class Partitions:
                 kept.append(key)
         return kept
 
-    def count_by(self, codes: Integers, column: str) -> dict[str, int]:
-        """For each value of a column, how many different codes its rows have."""
-        counts = pd.Series(codes).groupby(self.columns[column].to_numpy()).nunique()
+    def known(self, key: Key) -> Flags:
+        """The rows in which none of the key's columns is blank."""
+        known = np.ones(len(self.columns), dtype=bool)
+        for name in key:
+            codes = self.codes((name,))
+            levels = self.columns[name].iloc[np.unique(codes, return_index=True)[1]]
+            known &= ~is_unknown(levels, ("animal", "observation", "track")).to_numpy()[codes]
+        return known
+
+    def count_by(self, codes: Integers, column: str, rows: Flags | bool = True) -> dict[str, int]:
+        """For each value of a column, how many different codes it has, in some of the `rows`."""
+        counted = pd.Series(np.where(rows, codes, np.nan))
+        counts = counted.groupby(self.columns[column].to_numpy()).nunique()
         return {str(level): int(count) for level, count in counts.items()}
 
     def spells(self, within: Key, column: str) -> Integers:

@@ -98,7 +98,8 @@ def collapse(stays: Stays, like: Cells | None = None) -> Cells:
     owners = np.r_[stay_profile, floors.index]
     order = np.argsort(owners, kind="stable")
     events = sum_over_events(np.ones(len(taken)))
-    predictor = like.predictor if like else build_predictor(stays.formula, table, events)
+    shrunk = "transition" if stays.shrinks else None
+    predictor = like.predictor if like else build_predictor(stays.formula, table, events, shrunk)
     if like:
         shape_design, shape_classes = like.shape_design, like.shape_classes
         keys = table[list(shape_classes)].assign(**{"|": 0})

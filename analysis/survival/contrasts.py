@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import scipy.special
 
-from analysis.arrays import Floats
+from analysis.arrays import Flags, Floats
 from analysis.intervals import median_and_interval
 from analysis.study.judging import Judging
 from analysis.study.search import survive_search
@@ -17,7 +17,6 @@ from analysis.survival.settings import Setting
 
 _ALL_PAIRS_UP_TO = 8
 _CERTAIN = 1e-9
-Flags = np.typing.NDArray[np.bool_]
 
 
 def contrast_table(
@@ -48,7 +47,9 @@ def contrast_table(
             for name in base.values | other.values
             if other.values.get(name) != base.values.get(name)
         ]
-        may_name = is_telling and all(judging.may_name(*each) for each in changed)
+        alike = base.values.items() & other.values.items()
+        within = {name: value for name, value in alike if isinstance(value, str)}
+        may_name = is_telling and all(judging.may_name(*each, within) for each in changed)
         columns = {
             "setting": other.name,
             "versus": base.name,
@@ -59,7 +60,7 @@ def contrast_table(
             "p_greater": (after > before).mean(axis=0),
             "searched": _considered(table, before) & may_name & (animals == POPULATION),
             "clear": False,
-            "replicates": judging.replicates(*changed[0]) if changed else "",
+            "replicates": judging.replicates(*changed[0], within) if changed else "",
             "observed": _change(
                 seen["observed"].to_numpy(), seen_before["observed"].to_numpy(), ratio
             ),
@@ -77,7 +78,11 @@ def _pairs(settings: list[Setting]) -> Iterator[tuple[Setting, Setting, bool]]:
     for _, group in itertools.groupby(settings, key=lambda setting: setting.variable):
         own = list(group)
         pairs = list(itertools.combinations(own, 2))
-        for base, other in pairs if len(own) <= _ALL_PAIRS_UP_TO else pairs[: len(own) - 1]:
+        if own[0].is_combination:
+            pairs = [(a, b) for a, b in pairs if a.values.items() & b.values.items()]
+        elif len(own) > _ALL_PAIRS_UP_TO:
+            pairs = pairs[: len(own) - 1]
+        for base, other in pairs:
             yield base, other, not base.on_a_line or (base is own[0] and other is own[-1])
 
 

@@ -38,9 +38,8 @@ def subsets_of(
     for risk in risks:
         places: dict[tuple[str, str], Integers] = {("all", "all"): np.arange(len(risk.stays))}
         for setting in settings:
-            level = setting.values.get(setting.variable)
-            if isinstance(level, str) and setting.variable not in ("all", "animal"):
-                places[setting.variable, level] = risk.having(setting.values)
+            if setting.is_class and setting.variable not in ("all", "animal"):
+                places[setting.variable, setting.level] = risk.having(setting.values)
         if fitted.stays.table["animal"].nunique() > 1:
             animals = list(risk.stays.groupby("animal").indices.items())[:_MOST_ANIMALS]
             places |= {("animal", animal): own for animal, own in animals}

@@ -9,7 +9,8 @@ import scipy.sparse
 from pydantic import Field, PositiveFloat, ValidationError
 
 from analysis.arrays import Floats
-from analysis.mixed.problem import MixedPriors, prior_root
+from analysis.mixed.predictor import Predictor
+from analysis.mixed.problem import MixedPriors, Variance, prior_root
 from analysis.survival.cells import Cells
 from analysis.survival.interactions import shrinking_root
 from analysis.survival.shapes import Shape
@@ -20,6 +21,7 @@ from tracks.errors import describe_invalid, quoted
 from tracks.settings import Frozen
 
 _LEAST_SPREAD = 2.5
+_GUARD_SCALE, _GUARD_DEGREES = 0.05, 0.5
 _SCALED, _NONE = "scaled", "none"
 
 
@@ -60,6 +62,8 @@ def scale_priors(
     spread = max(_LEAST_SPREAD, 2 * float(np.sqrt(((crude - centres) ** 2).mean())))
     matrix = cells.by_exit.rows[:, : len(design.names)][cells.by_exit.index]
     gram = (matrix.T @ matrix).toarray()
+    # Interactions start from zero, also where the data leave some of them undetermined.
+    gram += np.diag(1e-6 * gram.diagonal().mean() * design.interactions())
 
     def project(by_transition: pd.Series) -> Floats:
         target = matrix.T @ by_transition.to_numpy()[cells.transition]
@@ -79,6 +83,8 @@ def scale_priors(
         root, heavy_rows = shrinking_root(design, sds, exits, chosen.interaction_scale)
     roots = [root, shape.prior_root(chosen.log_shape_sd)]
     variances = cells.predictor.variances(chosen.frailty_scale, OUTCOMES)
+    if not chosen.frailty_scale:
+        variances = _with_guards_flat(variances, cells.predictor)
     priors = MixedPriors(
         project(crude),
         np.r_[means, np.zeros(roots[1].shape[1])],
@@ -103,6 +109,22 @@ def scale_priors(
         if name not in shrunk
     ]
     return priors, pd.DataFrame(rows, columns=["prior", "value", "meaning"])
+
+
+def _with_guards_flat(variances: list[Variance], predictor: Predictor) -> list[Variance]:
+    """Drifts and responses to a number guard a contrast, and are often absent.
+
+    A prior that is nearly flat on the SD itself would widen every interval for each of them.
+    """
+    guards = [it for it in predictor.curves if it.smooth.is_drift]
+    names = {name for part in guards for name in part.sd_names}
+    for groups in predictor.groups:
+        if [[it.function for it in term] for term in groups.grouping.terms] == [["scale"]]:
+            names.update(groups.sd_names)
+    return [
+        it._replace(scale=_GUARD_SCALE, degrees=_GUARD_DEGREES) if it.name in names else it
+        for it in variances
+    ]
 
 
 def _parse(changes: Sequence[str], names: list[str]) -> tuple[_Choices, dict[str, list[float]]]:

@@ -5,8 +5,9 @@ import pandas as pd
 from analysis.formulas import written
 from analysis.study.design import ANIMAL, StudyDesign
 from analysis.study.drift import STUDY_DAY
-from analysis.study.formulas import written_key
+from analysis.study.formulas import random_terms, written_key
 from analysis.study.partitions import Key
+from analysis.survival.spec import MEMORY, MOST_COMBINATIONS
 
 # With more transitions than this, they share their SD.
 _MOST_OWN_SDS = 80
@@ -14,11 +15,15 @@ _MOST_OWN_SDS = 80
 _MOST_MINOR_EFFECTS = 200_000
 
 
-def write_formula(design: StudyDesign, transitions: pd.DataFrame) -> str:
-    """Each grouping may differ in its tempo, in its stays in each state, and in each transition."""
+def write_formula(design: StudyDesign, transitions: pd.DataFrame, is_papers: bool) -> str:
+    """Each grouping may differ in its tempo, in its stays in each state, and in each transition.
+
+    In the paper's scheme, only in its tempo.
+    """
     several, states = len(transitions) > 1, transitions["from"].nunique()
-    terms = [f"transition * {written(name)}" for name in design.treatments]
-    terms = terms or ["0 + transition"]
+    terms = [f"transition * {cause}" for cause in _causes(design)] or ["0 + transition"]
+    if is_papers:
+        return " + ".join([*terms, *random_terms(design)])
     # Otherwise the states are the transitions, or there is only one.
     by_state = 1 < states < len(transitions)
     # Repeatability needs each transition's own SDs between animals and between their observations.
@@ -40,6 +45,17 @@ def write_formula(design: StudyDesign, transitions: pd.DataFrame) -> str:
     if design.drifts:
         terms += [f"drift({STUDY_DAY}, by={outcome})" for outcome in outcomes or ["transition"]]
     return " + ".join(terms)
+
+
+def _causes(design: StudyDesign) -> list[str]:
+    """Two classes that are fully crossed may interact."""
+    names = list(design.treatments)
+    classes = [it for it in names if not design.treatments[it].is_number and it not in MEMORY]
+    is_small = design.partitions.count(tuple(classes)) <= MOST_COMBINATIONS
+    if len(classes) == 2 and is_small and design.are_crossed(classes):
+        others = [written(name) for name in names if name not in classes]
+        return [" * ".join(map(written, classes)), *others]
+    return [written(name) for name in names]
 
 
 def _is_minor(design: StudyDesign, key: Key) -> bool:

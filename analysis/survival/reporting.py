@@ -40,8 +40,7 @@ def answer_tables(
             continue
         most = _MOST_CELLS_IN_A_SETTING if setting.values else _MOST_CELLS
         prediction = Prediction(fitted, [risk.sample(most) for risk in known], setting.values)
-        level = str(setting.values.get(setting.variable, "all"))
-        own_missed = missed.get((setting.variable or "all", level), [])
+        own_missed = missed.get((setting.variable or "all", setting.level), [])
         for animals, latent in latents.items():
             key, outcomes = (
                 (setting.name, animals),
@@ -66,7 +65,7 @@ def answer_tables(
 def _speaks_of(risk: Risk, setting: Setting) -> bool:
     """The data say nothing of a state's stays in a class that never had any."""
     classes = {name: value for name, value in setting.values.items() if isinstance(value, str)}
-    return all(len(risk.having({name: value})) for name, value in classes.items())
+    return len(risk.having(classes)) > 0
 
 
 def _transitions(fitted: Fitted, draws: pd.DataFrame, competing: bool) -> pd.DataFrame:

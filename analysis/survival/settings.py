@@ -1,12 +1,13 @@
 """The values of covariates at which answers are given."""
 
+import itertools
 import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
-from analysis.survival.spec import MEMORY
+from analysis.survival.spec import MEMORY, MOST_COMBINATIONS
 from analysis.survival.stays import Stays
 from analysis.variables import in_natural_order
 from tracks import InputError
@@ -17,12 +18,24 @@ _MOST_LEVELS, _MOST_SETTINGS = 16, 40
 
 
 class Setting(NamedTuple):
-    """Those of one `variable` are contrasted with each other. Its effect may lie `on_a_line`."""
+    """Those of one `variable` are contrasted with each other. Its effect may lie `on_a_line`.
+
+    Of two classes that interact, only settings that differ in one of them are.
+    """
 
     name: str
     variable: str
     values: dict[str, str | float]
     on_a_line: bool = False
+    is_combination: bool = False
+
+    @property
+    def is_class(self) -> bool:
+        return self.is_combination or isinstance(self.values.get(self.variable), str)
+
+    @property
+    def level(self) -> str:
+        return ":".join(map(str, self.values.values())) or "all"
 
 
 AS_OBSERVED = Setting("all", "", {})
@@ -41,11 +54,27 @@ def settings_for(stays: Stays, asked: Sequence[str], left_out: Collection[str]) 
         on_a_line = stays.columns[name].dtype.kind == "f" and name not in bent
         if 1 < len(levels) <= min(_MOST_LEVELS, _MOST_SETTINGS - len(settings)):
             settings += [Setting(_name({name: it}), name, {name: it}, on_a_line) for it in levels]
+    settings += _combinations(stays, settings)
     for text in asked:
         pairs = (split_pair(part, "NAME=VALUE") for part in re.split(r"[,;] *(?=[^,;=]+=)", text))
         values = {name: _value(stays, name, value, names, factors) for name, value in pairs}
         settings.append(Setting(_name(values), "your settings", values))
     return list({each.name: each for each in reversed(settings)}.values())[::-1]
+
+
+def _combinations(stays: Stays, settings: list[Setting]) -> list[Setting]:
+    """Of the levels of two classes that interact, as far as they were seen together."""
+    classes = {it.variable for it in settings if isinstance(it.values[it.variable], str)}
+    pairs = ([it.column for it in term if it.column in classes] for term in stays.formula.terms)
+    combinations = []
+    for pair in dict.fromkeys(tuple(sorted(it)) for it in pairs if len(it) == 2):
+        seen = set(stays.columns[list(pair)].drop_duplicates().itertuples(index=False, name=None))
+        levels = [in_natural_order(stays.columns[name].unique()) for name in pair]
+        for both in itertools.product(*levels) if len(seen) <= MOST_COMBINATIONS else ():
+            if both in seen:
+                values: dict[str, str | float] = dict(zip(pair, both, strict=True))
+                combinations.append(Setting(_name(values), ":".join(pair), values, False, True))
+    return combinations
 
 
 def _name(values: dict[str, str | float]) -> str:

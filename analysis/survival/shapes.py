@@ -1,7 +1,7 @@
 """What the survival model needs of the hazards' shape over a stay, be it free or a family's."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,9 @@ from analysis.arrays import Floats, Integers
 from analysis.design import Matrix
 from analysis.mixed.problem import Problem, Variance
 from analysis.survival.cells import Cells
-from analysis.survival.mixtures import Outcome
+
+if TYPE_CHECKING:
+    from analysis.survival.mixtures import Outcome
 
 _BEFORE, _AFTER = 8, 14
 
@@ -18,7 +20,7 @@ _BEFORE, _AFTER = 8, 14
 class Hazards(Protocol):
     """Draws of the hazards of some profiles of one state. Stays outlast any minimum bout."""
 
-    def outcome(self, weights: Floats, times_s: Floats) -> Outcome:
+    def outcome(self, weights: Floats, times_s: Floats) -> "Outcome":
         """Of a mixture of the profiles, on the state's grid."""
 
     def log_likelihoods(self, durations_s: Floats, taken: Integers, resolution_s: float) -> Floats:

@@ -18,6 +18,8 @@ MEMORY = ("previous", "before_previous", "previous_duration")
 OUTCOMES = ("transition", "state", "behaviour")
 FACTORS = (*OUTCOMES, *MEMORY[:2], "animal", "observation")
 VARIABLES = (*FACTORS, "previous_duration", "time_of_day", "elapsed", STUDY_DAY)
+# Of two classes, for which answers are given.
+MOST_COMBINATIONS = 12
 _TRANSITION = r"([^>]+?) *-?> *([^>]+)"
 
 

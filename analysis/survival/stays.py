@@ -40,6 +40,8 @@ class Stays:
         `from`, `to`, `name`, `risk` and `count` for each possible transition, in order.
     scaled_by
         The columns whose means and SDs `center` and `scale` use, if these are not its own.
+    shrinks
+        Whether a prior holds the interactions with the transition, so that none need be left out.
     """
 
     table: pd.DataFrame
@@ -51,6 +53,7 @@ class Stays:
     design: StudyDesign
     notes: list[str]
     scaled_by: pd.DataFrame | None = None
+    shrinks: bool = True
 
     def variables(self, columns: pd.DataFrame) -> pd.DataFrame:
         """As a predictor wants them, but for `transition`. The rows may be other than our own."""
@@ -123,7 +126,10 @@ def select_stays(dataset: Dataset, specs: Sequence[SurvivalSpec]) -> list[Stays]
     kinds |= {name: "category" for name in factors if kinds.get(name) == "quantity"}
     seen = columns.assign(**numbers)[bouts["sequence"] == 0]
     design = find_design(seen, kinds, treatments, spec.grouped_by)
-    formulas = [it or parse_formula(write_formula(design, transitions)) for it in typed_formulas]
+    formulas = [
+        it or parse_formula(write_formula(design, transitions, spec.scheme == "paper"))
+        for it in typed_formulas
+    ]
     table = bouts[["next", "duration_s", "animal", "observation", "sequence"]].assign(
         state=bouts["behaviour"],
         risk=bouts["behaviour"],
@@ -133,6 +139,7 @@ def select_stays(dataset: Dataset, specs: Sequence[SurvivalSpec]) -> list[Stays]
     columns = _named_columns(columns, [*formulas, shape_formula], factors)
     if spec.scheme == "paper":
         table, columns, transitions = as_in_the_paper(table, columns, transitions, notes)
+    is_unshrunk = "interaction_scale=none" in [it.replace(" ", "") for it in spec.prior]
     table["weight"] = _weights(table)
     return [
         Stays(
@@ -144,6 +151,7 @@ def select_stays(dataset: Dataset, specs: Sequence[SurvivalSpec]) -> list[Stays]
             each.chosen_family(),
             design,
             notes,
+            shrinks=not is_unshrunk,
         )
         for each, formula in zip(specs, formulas, strict=True)
     ]

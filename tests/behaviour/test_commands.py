@@ -69,7 +69,9 @@ def test_fit_writes_the_promised_files(example_files, tmp_path):
         "curves": "curve from to time_s median lower upper",
     }.items():
         assert set(columns.split()) <= set(pd.read_csv(tmp_path / f"{name}.csv"))
-    assert arviz.from_netcdf(tmp_path / "posterior.nc").posterior["sd"].shape[::2] == (4, 2)
+    sds = pd.read_csv(tmp_path / "parameters.csv").query("parameter == 'sd'")
+    assert arviz.from_netcdf(tmp_path / "posterior.nc").posterior["sd"].shape[::2] == (4, len(sds))
+    assert summary.keys() >= {"design", "findings", "effects_named", "suits_data"}
     assert "Verdict: converged" in (tmp_path / "report.html").read_text()
 
     assert "lacks hens.csv" in ethostate("rerun", archive, "--out", tmp_path / "again").stderr
@@ -114,7 +116,7 @@ def test_the_web_process_never_imports_pymc():
     script = (
         "import sys, behaviour.wsgi, behaviour.urls, analysis;"
         "analysis.parse_spec({'model': 'survival', 'formula': 'transition'});"
-        "import analysis.survival.planning;"
+        "import analysis.planning;"
         "print(sorted({'pymc', 'pytensor', 'numba'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "[]\n"

@@ -53,6 +53,22 @@ def kind_by_role(name: str, roles: Mapping[str, str]) -> ColumnKind | None:
     return next((kind for role, kind in _BY_ROLE.items() if roles.get(role) == name), None)
 
 
+def numbers_enclosures(values: pd.Series, animals: pd.Series) -> bool:
+    """Whether a column counts from 1 up through groups of animals, as pens under any name do.
+
+    `animals` numbers the animal of some of its rows.
+    """
+    parts = name_parts(str(values.name))
+    if (vocabulary.MEASURES | vocabulary.CLASSES).intersection(parts) or _is_count(parts):
+        return False
+    if values.head(_SAMPLE_LEVELS).nunique() > animals.max():
+        return False
+    pairs = pd.DataFrame({"animal": animals, "value": values.loc[animals.index]}).drop_duplicates()
+    sizes = pairs["value"].value_counts()
+    counts_up = set(sizes.index) == {str(number + 1) for number in range(len(sizes))}
+    return bool(pairs["animal"].is_unique and counts_up and sizes.median() >= 2)
+
+
 def holds_classes(values: pd.Series, kind: str) -> bool:
     """Whether a model must take the values as names, even if they are written as numbers."""
     if kind != "time":

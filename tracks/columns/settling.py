@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from tracks.columns.cells import list_cells
-from tracks.columns.kinds import guess_column_kind, kind_by_role, known_levels
-from tracks.columns.stray_levels import mend_levels
+from tracks.columns.kinds import guess_column_kind, kind_by_role, known_levels, numbers_enclosures
+from tracks.columns.stray_levels import fill_down, mend_levels
 from tracks.columns.stray_text import mend_numbers, note_mixture, stray_text
 from tracks.errors import InputError, quoted
 from tracks.options import split_column_kind
@@ -45,13 +45,17 @@ def _settle(
     kind = chosen or guess_column_kind(values.drop(strays.index) if len(strays) else values, {})
     values = _spelled_alike(values, kind)
     if plain(str(values.name)) not in _DERIVED:
+        values, filled = fill_down(values, kind, units, origin)
         values, notes = mend_levels(values, kind, units, origin)
+        notes = filled + notes
     if len(strays) and chosen != "category":
         values, more = mend_numbers(values, kind, origin)
         notes += more
     if notes:
         kind = chosen or guess_column_kind(values, {})
         values = _spelled_alike(values, kind)
+    if chosen is None and kind == "quantity" and numbers_enclosures(values, units["animal"]):
+        kind = "identifier"
     if chosen == "quantity":
         _refuse_text(values, origin)
     elif chosen is None and kind == "category":

@@ -16,6 +16,24 @@ _LONGEST_SLIP_ROWS = 2
 _ALIKE = 0.75
 
 
+def fill_down(
+    values: pd.Series, kind: str, units: pd.DataFrame, origin: pd.DataFrame
+) -> tuple[pd.Series, list[str]]:
+    """A class that is written only on each animal's first row holds for her other rows too."""
+    if kind not in ("identifier", "category") or REMARKS.intersection(name_parts(str(values.name))):
+        return values, []
+    cells, animal = values.loc[units.index], units["animal"]
+    written = cells != ""
+    if not 1 < written.sum() == animal.max() + 1 < len(cells) or cells[written].nunique() < 2:
+        return values, []
+    rows = origin["row"].loc[cells.index]
+    if not (written == (rows == rows.groupby(animal).transform("min"))).all():
+        return values, []
+    meant = animal[~written].map(cells[written].set_axis(animal[written]))
+    note = f"'{values.name}' is written only on each animal's first row, and holds for all of hers."
+    return _replaced(values, meant, origin), [note]
+
+
 def mend_levels(
     values: pd.Series, kind: str, units: pd.DataFrame, origin: pd.DataFrame
 ) -> tuple[pd.Series, list[str]]:

@@ -1,4 +1,7 @@
-"""The free shape of the hazards, as the survival model uses it."""
+"""The free shape of the hazards, as the survival model uses it.
+
+Kernels are imported only where they are used, so that planning a fit needs no Numba.
+"""
 
 import numpy as np
 import pandas as pd
@@ -7,11 +10,9 @@ import scipy.linalg
 from analysis.arrays import Floats, Integers
 from analysis.design import Matrix, indicators
 from analysis.formulas import columns_of
-from analysis.mixed.problem import Variance
+from analysis.mixed.problem import Problem, Variance
 from analysis.survival.cells import Cells
 from analysis.survival.free.baselines import CURVES, find_baseline
-from analysis.survival.free.hazards import FreeHazards
-from analysis.survival.free.likelihood import FreeLikelihood
 from analysis.survival.free.terms import choose_terms
 from analysis.survival.shapes import Drawing, Frailty, Grid, Listing, padded_grid
 from analysis.survival.spec import OUTCOMES
@@ -40,7 +41,9 @@ class FreeShape:
             {risk: each.log_time_sd for risk, each in self._baselines.items()}
         )
 
-    def problem(self, cells: Cells) -> FreeLikelihood:
+    def problem(self, cells: Cells) -> Problem:
+        from analysis.survival.free.likelihood import FreeLikelihood
+
         return FreeLikelihood(cells, self._terms, self._baselines)
 
     def variances(self, first: int) -> list[Variance]:
@@ -80,6 +83,8 @@ class FreeShape:
         return padded_grid(logs, _WIDEST_LOG_STEP / 1.5)
 
     def encode(self, profiles: pd.DataFrame) -> Drawing:
+        from analysis.survival.free.hazards import FreeHazards
+
         own_class, _, of_classes = self._terms.encode_profiles(profiles)
         risks = profiles["|risk"].to_numpy()
 

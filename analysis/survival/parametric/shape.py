@@ -1,4 +1,7 @@
-"""A family's shape, as the survival model uses it."""
+"""A family's shape, as the survival model uses it.
+
+Kernels are imported only where they are used, so that planning a fit needs no Numba.
+"""
 
 import numpy as np
 import pandas as pd
@@ -7,10 +10,6 @@ from analysis.arrays import Floats
 from analysis.design import Matrix
 from analysis.mixed.problem import Problem, Variance, prior_root
 from analysis.survival.cells import Cells
-from analysis.survival.parametric.families import residual_variance
-from analysis.survival.parametric.hazards import FamilyHazards
-from analysis.survival.parametric.problem import WeibullProblem
-from analysis.survival.parametric.row_likelihood import RowLikelihood
 from analysis.survival.shapes import Drawing, Frailty, Grid, Listing, padded_grid
 from analysis.survival.stays import Stays, with_exits
 
@@ -33,6 +32,9 @@ class FamilyShape:
         self._floors_s = stays.table.groupby("risk")["floor_s"].max()
 
     def problem(self, cells: Cells) -> Problem:
+        from analysis.survival.parametric.problem import WeibullProblem
+        from analysis.survival.parametric.row_likelihood import RowLikelihood
+
         if self._family in ("weibull", "exponential"):
             return WeibullProblem(cells)
         return RowLikelihood(cells, self._family)
@@ -63,6 +65,8 @@ class FamilyShape:
         return time_grid(durations_s)
 
     def encode(self, profiles: pd.DataFrame) -> Drawing:
+        from analysis.survival.parametric.hazards import FamilyHazards
+
         table, risks = with_exits(profiles, self._transitions), profiles["|risk"].to_numpy()
         matrix, owners = self._design.encode(table), table["|profile"].to_numpy()
 
@@ -75,5 +79,7 @@ class FamilyShape:
         return draw
 
     def residual_variance(self, table: pd.DataFrame, averaging: Floats, terms: Floats) -> Floats:
+        from analysis.survival.parametric.families import residual_variance
+
         log_shapes = averaging @ self._design.encode(table) @ terms
         return residual_variance(self._family, np.exp(log_shapes.T))

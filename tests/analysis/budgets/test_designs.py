@@ -7,6 +7,8 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.special
+import scipy.stats
 from scipy.special import expit
 
 import analysis
@@ -70,8 +72,14 @@ def test_estimates_are_the_means_of_animals_that_vary_widely(scanned):
     own = (dataset.table["behaviour"] == "rest").groupby(dataset.table["animal"]).mean()
     by_diet = own.groupby(sessions.set_index("animal")["diet"])
     np.testing.assert_allclose(rest["observed"], by_diet.mean())
-    # At diet 1, an animal whose own effect is zero lies two standard errors below the mean.
-    assert (np.abs(rest["share"].to_numpy() - by_diet.mean()) < by_diet.sem()).all()
+    # An animal whose own effect is zero rests far less than the population's mean.
+    typical, effects = scipy.special.expit([-3, -1]), scipy.stats.norm(0, 1.3)
+    truth = np.array(
+        [effects.expect(lambda it, at=at: scipy.special.expit(at + it)) for at in (-3, -1)]
+    )
+    assert (rest["lower"] < truth).all()
+    assert (truth < rest["upper"]).all()
+    assert abs(rest["share"].iloc[0] - truth[0]) < abs(rest["share"].iloc[0] - typical[0])
     assert len(result.tables["own_shares"]) == 2 * 80
     assert result.summary["suits_data"] == "yes"
     sentence = result.summary["findings"][-1]

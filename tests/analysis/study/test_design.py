@@ -109,3 +109,45 @@ def test_a_typed_formula_names_an_effect_only_if_it_allows_for_its_level(formula
 def test_many_animals_that_are_compared_are_not_called_too_few():
     sentences = describe(find_design(study(pens=1, hens=12, days=3), KINDS, ["animal"]))
     assert sentences[1:] == ["The comparisons are of these very animals, and of no others."]
+
+
+def replicates(columns, **kinds):
+    return find_design(columns, KINDS | kinds, ["diet"]).treatments["diet"].replicates
+
+
+def test_pens_that_are_numbered_afresh_are_still_the_replicates():
+    columns = study(diet=by_pen, room=lambda pen, hen, day: f"r{pen // 3}")
+    in_diets = columns.drop(columns="room").assign(pen=columns["pen"].str[1].astype(int) // 2)
+    in_rooms = columns.assign(pen=columns["pen"].str[1].astype(int) % 3)
+    assert replicates(in_diets) == replicates(in_rooms, room="identifier") == {"A": 3, "B": 3}
+    assert "numbered afresh" in describe(find_design(in_diets, KINDS, ["diet"]))[1]
+
+
+def test_neither_a_blank_pen_nor_one_animals_mistyped_diet_makes_a_replicate():
+    columns = study(pens=2, diet=by_pen)
+    blank = columns.assign(pen=columns["pen"].mask(columns["animal"].str.endswith(".0"), ""))
+    assert replicates(blank) == {"A": 1, "B": 1}
+    mistyped = columns.assign(diet=columns["diet"].mask(columns["animal"] == "0.0", "Aa"))
+    assert replicates(mistyped) == {"A": 1, "Aa": 1, "B": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "levels"),
+    [("dose", ["0", "5", "0", "10"]), ("who", ["hen", "cock", "pullet", "capon"])],
+)
+def test_a_finer_class_is_no_unit(name, levels):
+    columns = study(pens=4, hens=3, diet=by_pen, **{name: lambda pen, hen, day: levels[pen]})
+    assert replicates(columns.drop(columns="pen"), **{name: "category"}) == {"A": 6, "B": 6}
+
+
+def test_one_animal_for_each_diet_is_no_replication_however_often_she_is_watched():
+    assert replicates(study(pens=2, hens=1, days=6, diet=by_pen)) == {"A": 1, "B": 1}
+
+
+def test_replicates_are_counted_within_another_class():
+    columns = study(
+        1, 12, diet=lambda p, hen, d: "AB"[hen % 2], sex=lambda p, hen, d: "fm"[hen // 6]
+    )
+    design = find_design(columns, KINDS, ["diet", "sex"])
+    judging = judge(design, parse_formula("diet * sex + (1|animal)"), [])
+    assert judging.replicates("diet", "A", "B", {"sex": "f"}) == "3 animals against 3"

@@ -17,3 +17,9 @@ def test_only_searched_contrasts_that_vary_can_be_clear():
     draws = np.random.default_rng(0).normal([6, 6, 2.1, 0, 0, 1], [1, 1, 1, 1, 1, 0], (2000, 6))
     clear = survive_search(draws, np.array([True, False, True, True, True, True]))
     assert clear.tolist() == [True, False, False, False, False, False]
+
+
+def test_a_long_tail_away_from_zero_casts_no_doubt():
+    rng = np.random.default_rng(0)
+    draws = np.c_[1 + rng.lognormal(0, 1.2, 1000), rng.normal(size=(1000, 9))]
+    assert survive_search(draws, np.ones(10, bool)).tolist() == [True] + [False] * 9

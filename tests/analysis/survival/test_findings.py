@@ -92,3 +92,44 @@ def test_the_ferrets_sum_contrasts_are_recovered(tmp_path):
     commonest = "transition[" + seen.nlargest(15, "count")["name"] + "]"
     assert abs(errors.reindex(commonest).mean()) < 0.1
     assert (errors.abs() < 2 * found["sd"]).mean() > 0.9
+
+
+def walk(animals, rest_s, paces, seed=0):
+    """Rest, then walking, and then pacing with the chance that `paces` gives."""
+    rng, rows = np.random.default_rng(seed), []
+    for name, facts in enumerate(animals):
+        for _ in range(25):
+            stays = [("rest", rest_s(facts)), ("walk", 10), ("pace", 15)]
+            for state, mean_s in stays[: 2 + (rng.random() < paces(facts))]:
+                rows.append(
+                    {
+                        "animal": name,
+                        **facts,
+                        "behaviour": state,
+                        "duration": rng.gamma(2, mean_s / 2),
+                    }
+                )
+    return pd.DataFrame(rows).round(2)
+
+
+def test_crossed_treatments_may_interact(tmp_path):
+    animals = [{"drug": drug, "sex": sex} for drug in "ab" for sex in "fm"] * 4
+    table = walk(
+        animals, lambda it: 60 if (it["drug"] == "a") == (it["sex"] == "f") else 20, lambda it: 0.3
+    )
+    findings = " ".join(fit(table, tmp_path, treatment=["drug", "sex"]).summary["findings"])
+    assert "rest are shorter at drug=b, sex=f than at drug=a, sex=f" in findings
+    assert "rest are longer at drug=b, sex=m than at drug=a, sex=m" in findings
+    assert "on 4 animals against 4" in findings
+
+
+def test_a_behaviour_that_only_one_group_shows_is_found(tmp_path):
+    table = walk(
+        [{"diet": "A"}, {"diet": "B"}] * 6, lambda it: 30, lambda it: 0.3 * (it["diet"] == "B")
+    )
+    result = fit(table, tmp_path, treatment=["diet"])
+    chances = [
+        population(result, f"diet={it}")["median"]["walk", "pace", "probability"] for it in "AB"
+    ]
+    assert chances == pytest.approx([0, 0.3], abs=0.07)
+    assert any("lead to pace more often at diet=B" in it for it in result.summary["findings"])
