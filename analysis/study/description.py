@@ -72,12 +72,14 @@ def _count_known(design: StudyDesign, key: Key) -> int:
 
 def _about_the_unit(design: StudyDesign, treatment: Treatment) -> list[str]:
     parts, unit, sentences = design.partitions, treatment.unit, []
-    if len(unit) > 1 and parts.fixes(ANIMAL, unit):
+    known = parts.known(unit)
+    labels = len(np.unique(parts.codes(unit[:1])[known]))
+    if parts.fixes(ANIMAL, unit) and _count_known(design, unit) > labels:
         sentences.append(
             f"The same {unit[0]} appears with several values of {unit[1]}. Whether {noun(unit)} "
             f"are numbered afresh or hold them all, each combination counts as one {noun(unit, 1)}."
         )
-    if lacking := len(np.unique(parts.codes(ANIMAL)[~parts.known(unit)])):
+    if lacking := len(np.unique(parts.codes(ANIMAL)[~known])):
         sentences.append(
             f"The {unit[0]} is blank for {counted(ANIMAL, lacking)}, and is not counted."
         )
