@@ -9,6 +9,7 @@ from tracks.columns.vocabulary import CLASSES
 from tracks.reading.names import NAMES, named
 
 ANIMAL: Key = ("animal",)
+_DATE: Key = ("date",)
 # With fewer levels than this, nothing can be learnt of how a grouping's levels vary.
 FEWEST_LEVELS = 3
 # A grouping is found unasked only if its levels hold more than this many observations on average.
@@ -110,6 +111,16 @@ class Units:
         if parts.fixes(ANIMAL, (name,)):
             return []
         pens = [key for key in self.shared if parts.fixes(ANIMAL, key)]
-        keys = parts.distinct([*pens[:1], ANIMAL, *self.occasions()])
+        larger = [_DATE] if self._follows_the_clock(name) else pens[:1]
+        keys = parts.distinct([*larger, ANIMAL, *self.occasions()])
         keys = [key for key in keys if parts.count(key) >= FEWEST_LEVELS]
         return [key for key in keys if not parts.fixes(key, (name,))][:2]
+
+    def _follows_the_clock(self, name: str) -> bool:
+        """Whether animals get a class all at once, as they share each night and all else in it."""
+        parts = self._parts
+        if self._kinds.get(name) != "category" or not {"date", "hour"} <= set(parts.columns):
+            return False
+        return not parts.fixes(_DATE, ANIMAL) and (
+            name == "window" or parts.fixes(("date", "hour"), (name,))
+        )

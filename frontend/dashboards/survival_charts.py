@@ -15,7 +15,7 @@ from frontend.figures.intervals import draw_intervals
 from frontend.figures.style import INK
 from frontend.figures.timeline import draw_timeline
 
-_SECONDS = {"title": "Median stay (s)", "type": "log", "exponentformat": "none"}
+_SECONDS = {"title": "Median stay (s)", "type": "log", "exponentformat": "none", "dtick": "D2"}
 _PROBABILITY = {"title": "Probability", "rangemode": "tozero"}
 _MOST_LEVELS_DRAWN = 60
 

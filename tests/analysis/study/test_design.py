@@ -151,3 +151,12 @@ def test_replicates_are_counted_within_another_class():
     design = find_design(columns, KINDS, ["diet", "sex"])
     judging = judge(design, parse_formula("diet * sex + (1|animal)"), [])
     assert judging.replicates("diet", "A", "B", {"sex": "f"}) == "3 animals against 3"
+
+
+def test_nights_that_all_animals_share_are_the_replicates_of_darkness():
+    columns = study(1, 8, 4, date=lambda pen, hen, day: f"2024-05-0{day + 1}")
+    columns = columns.assign(hour=(columns.index % 10 * 2).astype(str))
+    columns["light"] = np.where(columns.index % 10 < 5, "off", "on")
+    design = find_design(columns, KINDS | {"light": "category", "hour": "time"}, ["light"])
+    assert design.treatments["light"].replicates == {"off": 4, "on": 4}
+    assert {"(1|date:light)", "(1|animal:light)"} <= set(random_terms(design))
