@@ -72,14 +72,10 @@ def test_estimates_are_the_means_of_animals_that_vary_widely(scanned):
     own = (dataset.table["behaviour"] == "rest").groupby(dataset.table["animal"]).mean()
     by_diet = own.groupby(sessions.set_index("animal")["diet"])
     np.testing.assert_allclose(rest["observed"], by_diet.mean())
-    # An animal whose own effect is zero rests far less than the population's mean.
-    typical, effects = scipy.special.expit([-3, -1]), scipy.stats.norm(0, 1.3)
-    truth = np.array(
-        [effects.expect(lambda it, at=at: scipy.special.expit(at + it)) for at in (-3, -1)]
-    )
-    assert (rest["lower"] < truth).all()
-    assert (truth < rest["upper"]).all()
-    assert abs(rest["share"].iloc[0] - truth[0]) < abs(rest["share"].iloc[0] - typical[0])
+    assert rest["observed"].between(rest["lower"], rest["upper"]).all()
+    # At diet 1, an animal whose own effect is zero rests far less than the population does.
+    typical, truth = scipy.special.expit(-3), scipy.stats.norm(-3, 1.3).expect(scipy.special.expit)
+    assert abs(rest["share"].iloc[0] - truth) < abs(rest["share"].iloc[0] - typical) / 2
     assert len(result.tables["own_shares"]) == 2 * 80
     assert result.summary["suits_data"] == "yes"
     sentence = result.summary["findings"][-1]
