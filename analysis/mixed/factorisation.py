@@ -19,6 +19,9 @@ from analysis.mixed.problem import Variance
 # Groupings are factored exactly until they have this many levels in all; larger ones as diagonal.
 _DENSE_LEVELS, _DENSE_LEVELS_OF_A_TERM = 700, 150
 _DRAWS = 32
+# A column is full if this share of the rows have it.
+_FULL = 0.1
+_FEWEST_FOR_DENSE, _MOST_DENSE = 50_000, 30_000_000
 
 
 @dataclass(frozen=True)
@@ -89,10 +92,15 @@ class Factorisation:
             span, rows = slice(start + first, start + end), slice(first, end)
             blocks.append(Block(span, at, prior, values[rows], None, coupling[rows]))
         self.blocks[:0] = blocks
-        gain = scipy.sparse.diags_array(1 / (values + np.repeat(priors, sizes))) @ coupling
+        precisions = values + np.repeat(priors, sizes)
+        reduced = matrix[:start, :start] - _gram(
+            scipy.sparse.diags_array(precisions**-0.5) @ coupling
+        )
         # Unlike Schur's complement, this stays positive where `own` is not truly diagonal.
-        between_levels = own - scipy.sparse.diags_array(values)
-        return (matrix[:start, :start] - (coupling.T - gain.T @ between_levels) @ gain).tocsr()
+        if (between_levels := own - scipy.sparse.diags_array(values)).nnz:
+            gain = scipy.sparse.diags_array(1 / precisions) @ coupling
+            reduced += gain.T @ between_levels @ gain
+        return reduced.tocsr()
 
     @cached_property
     def simulated(self) -> tuple[Floats, Floats]:
@@ -122,3 +130,17 @@ class Factorisation:
         step = np.empty_like(pull)
         step[self.order] = pull
         return step
+
+
+def _gram(matrix: Any) -> Any:
+    """matrix' matrix. The columns that many rows have are multiplied far faster as dense ones."""
+    is_full = np.bincount(matrix.indices, minlength=matrix.shape[1]) > _FULL * matrix.shape[0]
+    if matrix.nnz < _FEWEST_FOR_DENSE or is_full.sum() * matrix.shape[0] > _MOST_DENSE:
+        return matrix.T @ matrix
+    dense, sparse = matrix[:, is_full].toarray(), matrix[:, ~is_full]
+    mixed, back = (
+        scipy.sparse.csr_array(sparse.T @ dense),
+        np.argsort(np.argsort(~is_full, stable=True)),
+    )
+    blocks = [[scipy.sparse.csr_array(dense.T @ dense), mixed.T], [mixed, sparse.T @ sparse]]
+    return scipy.sparse.block_array(blocks, format="csr")[back][:, back]

@@ -18,6 +18,9 @@ from analysis.posterior import Posterior
 from analysis.progress import COMPILING, STARTING, Report
 from analysis.spec import BaseSpec
 
+# In more dimensions, fixed paths are refused too often to save anything.
+_MOST_FOR_FIXED_PATHS = 5000
+
 
 class Reporting(NamedTuple):
     """`pick` takes the parameters that `labels` name from the latent vector.
@@ -102,9 +105,8 @@ def sample_mixed(
     rows += [("correlation", f"{names[one]} ~ {names[other]}") for other, one in priors.pairs]
     labels = pd.DataFrame(rows, columns=["parameter", "level"]).assign(free=True)
     rng = np.random.default_rng(spec.seed)
-    posterior = sample(
-        chains, labels, rng, spec.sampling_limit_s, report, near_normal=not priors.pairs
-    )
+    near_normal = not priors.pairs and priors.size <= _MOST_FOR_FIXED_PATHS
+    posterior = sample(chains, labels, rng, spec.sampling_limit_s, report, near_normal=near_normal)
     points = np.array([point for chain in chains for point in chain.points.kept])
     spreads = np.ascontiguousarray(points[:, priors.size :], float)
     return MixedFit(priors, posterior, points[:, : priors.size], spreads)

@@ -13,6 +13,7 @@ from analysis.survival.spec import MEMORY, MOST_COMBINATIONS
 _MOST_OWN_SDS = 80
 # A grouping that no answer mostly rests on has effects for each transition up to this many.
 _MOST_MINOR_EFFECTS = 200_000
+_MANY_LEVELS = 30
 
 
 def write_formula(design: StudyDesign, transitions: pd.DataFrame, is_papers: bool) -> str:
@@ -32,6 +33,8 @@ def write_formula(design: StudyDesign, transitions: pd.DataFrame, is_papers: boo
     for key in design.groupings:
         name, is_minor = written_key(key), _is_minor(design, key)
         terms.append(f"(1|{name})")
+        if _averages_out(design, key):
+            continue
         if by_state and not is_minor:
             terms.append(f"(1|{name}:state)")
         effects = design.partitions.count(key) * len(transitions)
@@ -61,3 +64,10 @@ def _causes(design: StudyDesign) -> list[str]:
 def _is_minor(design: StudyDesign, key: Key) -> bool:
     """Whether it lies within animals and within replicates, which take up what it lacks."""
     return key not in design.principal and design.partitions.fixes(key, ANIMAL)
+
+
+def _averages_out(design: StudyDesign, key: Key) -> bool:
+    """Many dates that cut across the animals hardly touch an answer, and are slow to fit."""
+    parts = design.partitions
+    cuts_across = not parts.fixes(key, ANIMAL) and not parts.fixes(ANIMAL, key)
+    return cuts_across and key not in design.principal and parts.count(key) > _MANY_LEVELS

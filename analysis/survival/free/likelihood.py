@@ -135,16 +135,18 @@ def _exposures(cells: Cells, baselines: dict[str, Baseline]) -> tuple[Floats, In
 def _evaluate(latent: Floats, fields: Any) -> tuple[float, Floats]:
     """by_events . latent, less the sum over cells and bins of the hazard times the time at risk."""
     data = _Packed(*fields)
+    # With a constant here, the loops would be unrolled, and not vectorised.
+    bins = data.bases.shape[1]
     (bounds, members, _), first = data.pieces, len(latent) - len(data.piece)
-    pieces = np.zeros((data.piece[-1] + 1, BINS))
+    pieces = np.zeros((data.piece[-1] + 1, bins))
     for at in range(len(data.piece)):
         size, piece, basis = latent[first + at], data.piece[at], data.basis[at]
-        for time in range(BINS):
+        for time in range(bins):
             pieces[piece, time] += size * data.bases[basis, time]
-    factors, by_factors = np.zeros((len(bounds) - 1, BINS)), np.zeros((len(bounds) - 1, BINS))
+    factors, by_factors = np.zeros((len(bounds) - 1, bins)), np.zeros((len(bounds) - 1, bins))
     for curve in range(len(factors)):
         for member in range(bounds[curve], bounds[curve + 1]):
-            for time in range(BINS):
+            for time in range(bins):
                 factors[curve, time] += pieces[members[member], time]
     flat = factors.ravel()
     for at in range(len(flat)):
@@ -156,24 +158,24 @@ def _evaluate(latent: Floats, fields: Any) -> tuple[float, Floats]:
         rates[cell] = -row_values[data.exit_row[cell]] - row_values[data.profile_row[cell]]
     for cell in range(len(rates)):
         rates[cell] = vector_exp(rates[cell])
-    value, at_risk, events = 0.0, np.empty(BINS), np.empty(BINS)
-    for profile in range(len(data.profile_curve)):
-        own = data.profile_curve[profile]
-        for time in range(BINS):
-            at_risk[time] = data.exposures_s[profile, time] * factors[own, time]
-        for cell in range(data.cell_bounds[profile], data.cell_bounds[profile + 1]):
-            way, rate, expected = data.exit_curve[cell], rates[cell], 0.0
-            for time in range(BINS):
-                events[time] = rate * at_risk[time] * factors[way, time]
-                expected += events[time]
-            # One loop for both would not vectorise, since the two rows might be one.
-            for time in range(BINS):
-                by_factors[own, time] -= events[time]
-            for time in range(BINS):
-                by_factors[way, time] -= events[time]
+    value, at_risk, leaving = 0.0, np.empty(bins), np.empty(bins)
+    exposures_s, cell_bounds, exit_curve = data.exposures_s, data.cell_bounds, data.exit_curve
+    exit_row, profile_row = data.exit_row, data.profile_row
+    for profile, own in enumerate(data.profile_curve):
+        for time in range(bins):
+            at_risk[time], leaving[time] = exposures_s[profile, time] * factors[own, time], 0.0
+        for cell in range(cell_bounds[profile], cell_bounds[profile + 1]):
+            way, rate, expected = exit_curve[cell], rates[cell], 0.0
+            for time in range(bins):
+                events = rate * at_risk[time] * factors[way, time]
+                by_factors[way, time] -= events
+                leaving[time] += events
+                expected += events
             value -= expected
-            by_rows[data.exit_row[cell]] += expected
-            by_rows[data.profile_row[cell]] += expected
+            by_rows[exit_row[cell]] += expected
+            by_rows[profile_row[cell]] += expected
+        for time in range(bins):
+            by_factors[own, time] -= leaving[time]
 
     gradient = data.by_events.copy()
     for at in range(len(latent)):
@@ -182,11 +184,11 @@ def _evaluate(latent: Floats, fields: Any) -> tuple[float, Floats]:
     pieces.fill(0.0)
     for curve in range(len(factors)):
         for member in range(bounds[curve], bounds[curve + 1]):
-            for time in range(BINS):
+            for time in range(bins):
                 pieces[members[member], time] += by_factors[curve, time]
     for at in range(len(data.piece)):
         slope, piece, basis = 0.0, data.piece[at], data.basis[at]
-        for time in range(BINS):
+        for time in range(bins):
             slope += pieces[piece, time] * data.bases[basis, time]
         gradient[first + at] += slope
     return value, gradient
