@@ -15,10 +15,11 @@ from analysis.survival.cells import Cells, collapse
 from analysis.survival.free.shape import FreeShape
 from analysis.survival.parametric.shape import FamilyShape
 from analysis.survival.priors import scale_priors
+from analysis.survival.selection import select_stays
 from analysis.survival.settings import Setting, settings_for
 from analysis.survival.shapes import Shape
 from analysis.survival.spec import OUTCOMES, SurvivalSpec, split_transition
-from analysis.survival.stays import Stays, select_stays
+from analysis.survival.stays import Stays
 from tracks import Dataset, InputError
 from tracks.errors import quoted
 from tracks.ethograms.budgets import in_channel

@@ -95,10 +95,8 @@ def scale_priors(
         chosen.sd_spread,
         heavy_rows,
     )
-    shrunk, rows = (
-        {design.names[at] for at in root[heavy_rows].indices} if heavy_rows else set(),
-        [],
-    )
+    shrunk = {design.names[at] for at in root[heavy_rows].indices} if heavy_rows else set()
+    rows = []
     for name, value in chosen:
         field = _Choices.model_fields[name]
         unset = _SCALED if field.default is None else _NONE
