@@ -118,7 +118,7 @@ def _with_replicates_of_animals(circumstances: Circumstances, lengths: Floats) -
     days, kinds = parts.codes((*ANIMAL, DATE)), circumstances.kinds
     if long_enough(days, animals, lengths) and not long_enough(watches, animals, lengths):
         name, codes, kinds = _DAY, days, kinds | {DATE: "time"}
-    elif np.median(list(parts.count_by(watches, *ANIMAL).values())) < 2:
+    elif np.median(list(parts.count_by(watches, ANIMAL[0]).values())) < 2:
         name, codes = _STRETCH, stretches(animals, lengths)
     else:
         return circumstances
