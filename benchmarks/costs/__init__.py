@@ -1,0 +1,1 @@
+"""What awkward inputs cost, each under a cap on memory and time."""
