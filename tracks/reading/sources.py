@@ -13,12 +13,16 @@ from pathlib import Path
 from tracks.errors import InputError, quoted
 
 MAX_BYTES = 2_000_000_000
+MAX_FILES = 10_000
 EXTRAS = ("animals", "dem", "area")
 TOO_LARGE = (
     f"The data are larger than the limit of {MAX_BYTES / 1e9:g} GB, unpacked. "
     "Split them by animal or by year."
 )
-_MAX_MEMBERS = 5000
+TOO_MANY_FILES = (
+    f"The upload has more files than the limit of {MAX_FILES:,}, counting those in archives. "
+    "Join some, or add the rest to the dataset afterwards."
+)
 _ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _MAX_DEPTH = 3
 _CHUNK_BYTES = 1 << 24
@@ -53,6 +57,7 @@ def check_sizes(files: Sequence[tuple[str, int]]) -> None:
     """Refuse what can be refused from the names and sizes of files that come together."""
     if not files:
         raise InputError("No file was given. Choose at least one.")
+    _check_count(len(files))
     if repeated := [name for name, n in Counter(name for name, _ in files).items() if n > 1]:
         raise InputError(f"Two files are called {quoted(repeated)}. Rename one or leave it out.")
     if empty := [name for name, size in files if size == 0]:
@@ -63,6 +68,11 @@ def check_sizes(files: Sequence[tuple[str, int]]) -> None:
 def check_total(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(TOO_LARGE)
+
+
+def _check_count(files: int) -> None:
+    if files > MAX_FILES:
+        raise InputError(TOO_MANY_FILES)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -123,8 +133,7 @@ class Unpacker:
     def _members(self, name: str, archive: zipfile.ZipFile) -> list[str]:
         files = sorted({each.filename for each in archive.infolist() if not each.is_dir()})
         files = [each for each in files if not _CLUTTER.search(each)]
-        if len(files) > _MAX_MEMBERS:
-            raise InputError(f"{name} holds over {_MAX_MEMBERS:,} files. Split it, or join them.")
+        _check_count(len(files))
         tables = [each for each in files if _DATA.search(each) and not _PROSE.search(each)]
         if not tables:
             raise InputError(f"{name} holds no table. Pack CSV, xlsx, GPX or BORIS files into it.")
