@@ -13,14 +13,18 @@ import numpy as np
 import pymc as pm
 import pytensor
 import pytensor.tensor as pt
+from numba.core.caching import FunctionCache
 from pymc.blocking import RaveledVars
 from pymc.step_methods.hmc.quadpotential import QuadPotentialDiagAdapt
 from pytensor.graph.basic import Apply
 from pytensor.graph.op import Op
 from pytensor.graph.replace import clone_replace
+from pytensor.link.numba.cache import CACHED_SRC_FUNCTIONS
 from pytensor.link.numba.dispatch.basic import numba_njit, register_funcify_and_cache_key
 
 from analysis.arrays import Floats, LogDensity
+from analysis.engine.disk_cache import DiskCache
+from analysis.engine.fingerprints import fingerprint
 
 _PATH_LENGTHS = (1.3, 2.4)
 
@@ -31,6 +35,17 @@ _LIKELIHOODS: weakref.WeakValueDictionary[int, LogDensity] = weakref.WeakValueDi
 
 # Models whose variables and constants have the same names must be the same graph.
 _COMPILED: dict[tuple[str, ...], Any] = {}
+
+
+def _choose_cache(function: Any) -> Any:
+    """PyTensor's code goes to our cache, under PyTensor's key. Other people's stays in Numba's."""
+    key = CACHED_SRC_FUNCTIONS.get(function)
+    if key is None:
+        return FunctionCache(function)
+    return DiskCache(function.__name__, lambda: str(key))
+
+
+numba.core.dispatcher.FunctionCache = _choose_cache
 
 
 def _register(likelihood: LogDensity) -> Any:
@@ -75,7 +90,7 @@ def _compile_likelihood(op: Any, **context: Any) -> tuple[Any, str]:
             value, gradient = _call_likelihood(number, parameters)
         return np.array(value), gradient
 
-    return numba_njit(likelihood), "ethostate-likelihood-1"
+    return numba_njit(likelihood), fingerprint(likelihood.__code__)
 
 
 @contextmanager

@@ -1,17 +1,15 @@
 """Compiling numerical kernels with Numba, and the arithmetic that lets their loops vectorise."""
 
-import functools
-import hashlib
 import math
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.extending import intrinsic
 
-from tracks.caches import cache_folder
+from analysis.engine.disk_cache import DiskCache
+from analysis.engine.fingerprints import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -21,25 +19,12 @@ _LOG_SERIES = tuple(2 / power for power in range(21, 0, -2))
 _ROOT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
 
 
-@functools.cache
-def _kernel_cache(package: str) -> str:
-    """Numba notices edits to a kernel's own file only, not to the kernels that it calls."""
-    engine = Path(__file__).parent
-    paths = {*(engine.parent / package).rglob("*.py"), *engine.glob("*.py")}
-    sources = (path.read_bytes() for path in sorted(paths))
-    digest = hashlib.sha256(b"".join(source for source in sources if b"@kernel" in source))
-    return str(cache_folder() / "kernels" / digest.hexdigest()[:16])
-
-
 def kernel(function: Function) -> Function:
     """Compile on first use, cache on disk, and let other chains' threads run meanwhile."""
-    package = function.__module__.partition(".")[2].partition(".")[0]
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _kernel_cache(package)
-    try:
-        options = {"nogil": True, "cache": True, "error_model": "numpy"}
-        return cast(Function, numba.njit(fastmath={"contract", "reassoc"}, **options)(function))
-    finally:
-        numba.config.CACHE_DIR = theirs
+    jitted = numba.njit(function, nogil=True, fastmath={"contract", "reassoc"}, error_model="numpy")
+    # Not yet: the kernels that this one calls may be defined further down.
+    jitted._cache = DiskCache(function.__name__, lambda: fingerprint(jitted))
+    return cast(Function, jitted)
 
 
 def _inlined(function: Function) -> Function:
