@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import os
 import sys
 from pathlib import Path
@@ -26,6 +27,10 @@ _NEED_NO_DATA_FOLDER = {
 def main() -> None:
     # Imports and compiling make millions of lasting objects, which need not be searched so often.
     gc.set_threshold(100_000)
+    for stream in (sys.stdout, sys.stderr):
+        # A letter that the output's encoding lacks is written as its code.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     # The settings depend on --data, so it is read before Django sees the arguments.
     early = argparse.ArgumentParser("ethostate", add_help=False, allow_abbrev=False)
     early.add_argument("--data", type=Path)

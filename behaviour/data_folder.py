@@ -25,10 +25,23 @@ def create() -> None:
 
 def secret_key() -> str:
     """Empty until the folder has been created."""
-    path = location() / "secret_key"
-    return path.read_text().strip() if path.exists() else ""
+    return _read("secret_key")
+
+
+def installation_id() -> str:
+    """That of the database whose files these are. Empty until `upgrade` has paired them."""
+    return _read("installation_id")
+
+
+def mark(installation_id: str) -> None:
+    _write_private("installation_id", installation_id)
+
+
+def _read(name: str) -> str:
+    path = location() / name
+    return path.read_text(encoding="utf-8").strip() if path.exists() else ""
 
 
 def _write_private(name: str, text: str) -> None:
     (location() / name).touch(mode=0o600)
-    (location() / name).write_text(text)
+    (location() / name).write_text(text, encoding="utf-8")

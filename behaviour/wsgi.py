@@ -1,6 +1,10 @@
 import os
 
-from django.core.wsgi import get_wsgi_application
+import django
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "behaviour.settings"
-application = get_wsgi_application()
+django.setup(set_prefix=False)
+
+from behaviour.keeping.serving import PairedHandler  # noqa: E402
+
+application = PairedHandler()

@@ -9,7 +9,7 @@ from django.db import connection
 
 from behaviour.celery import app
 from behaviour.jobs.models import Status, Worker
-from behaviour.jobs.sweeping import job_models
+from behaviour.jobs.sweeping import job_models, queue_names
 
 _LEAST_FREE_GB = 1
 
@@ -31,22 +31,29 @@ def _broker_answers() -> bool:
     return True
 
 
+def _count_jobs(queue: str, status: Status) -> int:
+    models = [model for model in job_models() if model.queue == queue]
+    return sum(model.objects.filter(status=status).count() for model in models)
+
+
 def check_health() -> dict[str, Any]:
     queues = [
         {
-            "name": model.queue,
-            "workers": [str(worker) for worker in Worker.alive().filter(queue=model.queue)],
-            "queued": model.objects.filter(status=Status.QUEUED).count(),
-            "running": model.objects.filter(status=Status.RUNNING).count(),
+            "name": queue,
+            "workers": [str(worker) for worker in Worker.alive().filter(queue=queue)],
+            "queued": _count_jobs(queue, Status.QUEUED),
+            "running": _count_jobs(queue, Status.RUNNING),
         }
-        for model in job_models()
+        for queue in queue_names()
     ]
     free_gb, broker_up = shutil.disk_usage(settings.DATA_FOLDER).free / 1e9, _broker_answers()
     faults = [
         f"No worker for {queue['name']} is alive." for queue in queues if not queue["workers"]
     ]
-    faults += ["The broker cannot be reached, so new jobs wait."] * (not broker_up)
-    faults += ["The disk is nearly full."] * (free_gb < _LEAST_FREE_GB)
+    if not broker_up:
+        faults.append("The broker cannot be reached, so new jobs wait.")
+    if free_gb < _LEAST_FREE_GB:
+        faults.append("The disk is nearly full.")
     return {
         "faults": faults,
         "database": connection.display_name,

@@ -1,7 +1,8 @@
 """One zip with every row and file, which either kind of database can take.
 
 It holds `manifest.json`, a file of JSON lines for each table under `rows/`, and `files/`. The
-manifest names the migrations that the rows fit, and has the SHA-256 of everything else.
+manifest names the migrations that the rows fit, and has the SHA-256 of everything else. Files
+that were damaged are left out, and the manifest says which.
 """
 
 import contextlib
@@ -21,17 +22,19 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from behaviour.datasets.models import Dataset
+from behaviour.datasets.models import Dataset, Reading
+from behaviour.fits.models import Fit
 from behaviour.jobs.models import Status
-from behaviour.jobs.sweeping import job_models
-from behaviour.keeping import schema
-from behaviour.keeping.inventory import stored_files
-from behaviour.projects.models import User
+from behaviour.keeping import pairing, schema
+from behaviour.keeping.inventory import damaged_files, stored_files
+from behaviour.projects.models import Installation, User
 from behaviour.storage import checksum
 from tracks import InputError
 
 FORMAT_VERSION = 1
 _TRIES = 3
+# These belong to one installation, and not to its data.
+_LEFT_OUT = {"projects.installation", "projects.receipt"}
 
 
 def _tables(registry: Any) -> list[Any]:
@@ -40,6 +43,7 @@ def _tables(registry: Any) -> list[Any]:
         model
         for model in registry.get_models(include_auto_created=True)
         if model._meta.app_label in schema.APPS
+        and model._meta.label_lower not in _LEFT_OUT
         and all(
             field.related_model._meta.app_label in schema.APPS
             for field in model._meta.fields
@@ -60,26 +64,27 @@ def _snapshot() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
-def back_up(target: Path) -> int:
-    """Returns the number of files. The target appears only once it is whole."""
-    schema.refuse_newer(schema.applied(), "The database")
-    if not schema.is_current():
-        raise InputError("The database is older than this Ethostate. Run ethostate upgrade first.")
+def back_up(target: Path) -> tuple[int, list[str]]:
+    """How many files it holds, and a sentence for each that was too damaged to go in.
+
+    The target appears only once it is whole.
+    """
     with tempfile.TemporaryDirectory(dir=target.parent) as folder:
         (draft := Path(folder) / "backup").touch(mode=0o600)
         for _ in range(_TRIES):
             try:
-                count = _write(draft)
-            except FileNotFoundError as error:  # Someone may have just deleted its dataset.
-                missing = error.filename
+                count, damage = _write(draft)
+            except FileNotFoundError:
                 continue
-            read_manifest(draft)
-            draft.replace(target)
-            return count
-    raise InputError(f"{missing} is missing. Run ethostate verify, and delete what is damaged.")
+            # A file that the database no longer names was not lost: someone has just deleted it.
+            if not damage or damage.keys() <= stored_files().keys():
+                read_manifest(draft)
+                draft.replace(target)
+                return count, list(damage.values())
+    raise InputError("Datasets or fits kept being deleted during the backup. Try again.")
 
 
-def _write(path: Path) -> int:
+def _write(path: Path) -> tuple[int, dict[str, str]]:
     checksums = {}
     with zipfile.ZipFile(
         path, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
@@ -92,57 +97,91 @@ def _write(path: Path) -> int:
                     for row in model._base_manager.order_by("pk").values().iterator():
                         stream.write(json.dumps(row, default=str).encode() + b"\n")
                 checksums[name] = checksum(archive.open(name))
-        for name, digest in files.items():
-            archive.write(default_storage.path(name), f"files/{name}")
-            checksums[f"files/{name}"] = digest
-        manifest = {"format": FORMAT_VERSION, "migrations": migrations, "checksums": checksums}
+        damage = damaged_files(files)
+        for name, file in files.items():
+            if name not in damage:
+                archive.write(default_storage.path(name), f"files/{name}")
+                checksums[f"files/{name}"] = file.sha256
+        manifest = {
+            "format": FORMAT_VERSION,
+            "migrations": migrations,
+            "checksums": checksums,
+            "damage": list(damage.values()),
+        }
         archive.writestr("manifest.json", json.dumps(manifest))
-    return len(files)
+    return len(files) - len(damage), damage
 
 
 def read_manifest(path: Path) -> dict[str, Any]:
-    """Refuses a backup that is not whole."""
+    """Refuses a backup that is not as it was written."""
     try:
         with zipfile.ZipFile(path) as archive:
-            manifest = dict(json.loads(archive.read("manifest.json")))
+            manifest = {"damage": []} | dict(json.loads(archive.read("manifest.json")))
             if manifest["format"] > FORMAT_VERSION:
                 raise InputError(f"{path} comes from a newer Ethostate. Upgrade this one.")
-            for name, digest in manifest["checksums"].items():
-                if checksum(archive.open(name)) != digest:
-                    raise InputError(f"{name} does not match its checksum.")
+            checksums = manifest["checksums"]
+            if changed := [it for it in checksums if not _matches(archive, it, checksums[it])]:
+                lines = [f"{it} does not match its checksum." for it in _describe(archive, changed)]
+                raise InputError("\n".join([f"{path} is damaged. Use another copy.", *lines]))
     except (zipfile.BadZipFile, zlib.error, KeyError, json.JSONDecodeError) as error:
         raise InputError(f"{path} is damaged, or is no backup ({error}).") from error
     return manifest
 
 
-def restore(path: Path) -> None:
-    """Rows go into tables as they were then, and are migrated from there."""
+def _matches(archive: zipfile.ZipFile, name: str, digest: str) -> bool:
+    try:
+        return checksum(archive.open(name)) == digest
+    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError):
+        return False
+
+
+def _describe(archive: zipfile.ZipFile, names: list[str]) -> list[str]:
+    """Whose the files are, if the rows that say so are whole."""
+    if any(name.startswith("rows/") for name in names):
+        return names
+    files = stored_files(lambda label, _: map(json.loads, archive.open(f"rows/{label}.jsonl")))
+    return [f"{files[name.removeprefix('files/')].description} ({name})" for name in names]
+
+
+def restore(path: Path) -> list[str]:
+    """Returns a sentence for each file that the backup lacks."""
     manifest = read_manifest(path)
     migrations = {(app, name) for app, name in manifest["migrations"]}
     schema.refuse_newer(migrations, str(path))
-    schema.upgrade()
+    pairing.upgrade_and_pair()
     if Dataset.objects.exists() or User.objects.count() > 1:
         raise InputError("This installation holds data already. Restore into an empty one.")
-    latest = list(dict(sorted(migrations)).items())
-    for target in latest:
-        MigrationExecutor(connection).migrate([target])
-    tables = _tables(MigrationExecutor(connection).loader.project_state(latest).apps)
+    installation_id = Installation.objects.get().id
     with zipfile.ZipFile(path) as archive:
         for name in manifest["checksums"]:
             if (stored := name.removeprefix("files/")) != name:
                 default_storage.delete(stored)
                 default_storage.save(stored, File(archive.open(name)))
-        with transaction.atomic(), connection.cursor() as cursor:
-            names = [model._meta.db_table for model in tables] + ["django_session"]
-            for statement in connection.ops.sql_flush(no_style(), names, allow_cascade=True):
-                cursor.execute(statement)
-            for model in tables:
-                _load(model, archive.open(f"rows/{model._meta.label_lower}.jsonl"))
-            for statement in connection.ops.sequence_reset_sql(no_style(), tables):
-                cursor.execute(statement)
-    schema.upgrade()
-    for model in job_models():
+        try:
+            _restore_rows(archive, migrations)
+        finally:
+            # Going back to an old backup's tables drops the one that holds the id.
+            schema.upgrade()
+            pairing.pair(installation_id)
+    for model in (Reading, Fit):
         model.objects.filter(status=Status.RUNNING).update(status=Status.QUEUED, attempts=0)
+    return list(manifest["damage"])
+
+
+def _restore_rows(archive: zipfile.ZipFile, migrations: set[tuple[str, str]]) -> None:
+    """They go into tables as they were then, to be migrated from there."""
+    latest = list(dict(sorted(migrations)).items())
+    for target in latest:
+        MigrationExecutor(connection).migrate([target])
+    tables = _tables(MigrationExecutor(connection).loader.project_state(latest).apps)
+    with transaction.atomic(), connection.cursor() as cursor:
+        names = [model._meta.db_table for model in tables] + ["django_session"]
+        for statement in connection.ops.sql_flush(no_style(), names, allow_cascade=True):
+            cursor.execute(statement)
+        for model in tables:
+            _load(model, archive.open(f"rows/{model._meta.label_lower}.jsonl"))
+        for statement in connection.ops.sequence_reset_sql(no_style(), tables):
+            cursor.execute(statement)
 
 
 def _load(model: Any, lines: Any) -> None:

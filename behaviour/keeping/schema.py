@@ -13,6 +13,7 @@ from django.utils import timezone
 from tracks import InputError
 
 APPS = ("projects", "datasets", "fits")
+OLDER = "The database is older than this Ethostate. Run ethostate upgrade first."
 
 
 def refuse_newer(migrations: set[tuple[str, str]], what: str) -> None:

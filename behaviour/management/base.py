@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import DatabaseError, connection
+from django.db import DatabaseError
 from pydantic.fields import FieldInfo
 
 import tracks
+from behaviour.keeping.pairing import require_ready
 from behaviour.projects.credentials import first_user
 from behaviour.projects.models import User
 from tracks.options import parse_options
@@ -38,16 +38,22 @@ class FileCommand(BaseCommand):
 
 
 class DataCommand(FileCommand):
-    """Works on an installation's database and files."""
+    """Works on an installation's database and files, once they are known to belong together."""
 
     def add_arguments(self, parser: CommandParser) -> None:
         add_data_argument(parser)
 
     def execute(self, *arguments: Any, **options: Any) -> Any:
         try:
+            self.check_installation(options)
             return super().execute(*arguments, **options)
+        except tracks.InputError as error:
+            raise CommandError(error) from error
         except DatabaseError as error:
             raise CommandError(f"The database cannot be used: {error}") from error
+
+    def check_installation(self, options: dict[str, Any]) -> None:
+        require_ready()
 
 
 def add_data_argument(parser: CommandParser) -> None:
@@ -60,16 +66,17 @@ def add_user_argument(parser: CommandParser) -> None:
 
 
 def chosen_user(name: str | None) -> User:
-    if User._meta.db_table not in connection.introspection.table_names():
-        raise CommandError(
-            f"Ethostate has not yet run with its data in {settings.DATA_FOLDER}. Start it first, "
-            "or name the right folder with --data."
-        )
     if name is None:
         return first_user()
-    if user := User.objects.filter(username=name, is_active=True).first():
-        return user
-    raise CommandError(f"There is no user '{name}'. Check the spelling.")
+    user = User.objects.filter(username=name).first()
+    if user is None:
+        raise CommandError(f"There is no user '{name}'. Check the spelling.")
+    if not user.is_active:
+        raise CommandError(
+            f"The account '{name}' is inactive. An administrator can make it active again. If "
+            "there is none, see ethostate administrator --help"
+        )
+    return user
 
 
 def add_settings(group: Any, settings: dict[str, FieldInfo]) -> None:

@@ -4,16 +4,17 @@ import hashlib
 import secrets
 from typing import Any
 
-from django.contrib.auth.tokens import PasswordResetTokenGenerator, default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import transaction
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from behaviour.projects.models import ApiToken, Project, User
+from tracks import InputError
 
 
-def issue_token(user: User, name: str) -> tuple[ApiToken, str]:
-    token = secrets.token_hex(32)
+def issue_token(user: User, name: str, token: str = "") -> tuple[ApiToken, str]:
+    token = token or secrets.token_hex(32)
     return user.api_tokens.create(name=name, digest=digest_of(token)), token
 
 
@@ -31,7 +32,15 @@ class _SignInKeys(PasswordResetTokenGenerator):
     key_salt = "ethostate.sign-in"
 
     def _make_hash_value(self, user: Any, timestamp: int) -> str:
-        return f"{user.pk} {user.password} {user.last_login} {timestamp}"
+        return f"{user.pk} {user.password} {user.last_login} {timestamp}{user.access_mark}"
+
+
+class PasswordKeys(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        return f"{super()._make_hash_value(user, timestamp)}{user.access_mark}"
+
+    def check_token(self, user: Any, token: str | None) -> bool:
+        return super().check_token(user, token) and bool(user.is_active)
 
 
 def sign_in_path(user: User) -> str:
@@ -40,7 +49,7 @@ def sign_in_path(user: User) -> str:
 
 def password_path(user: User) -> str:
     """Good once, and for three days."""
-    parts = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
+    parts = [urlsafe_base64_encode(str(user.pk).encode()), PasswordKeys().make_token(user)]
     return reverse("password_reset_confirm", args=parts)
 
 
@@ -51,9 +60,14 @@ def link_holder(user_id: int, key: str) -> User | None:
 
 @transaction.atomic
 def first_user() -> User:
-    """Created, with a project and no password, if there is nobody yet."""
-    if user := User.objects.filter(is_active=True).order_by("pk").first():
-        return user
-    user = User.objects.create_superuser("researcher", password=None)
-    Project.objects.found("My project", user)
+    """Created, with a project and no password, if there is nobody yet. Nobody stands in for her."""
+    user = User.objects.order_by("pk").first()
+    if user is None:
+        user = User.objects.create_superuser("researcher", password=None)
+        Project.objects.found("My project", user)
+    if not user.is_active:
+        raise InputError(
+            f"The first account, '{user}', is inactive. Name your own, as in ethostate link --user "
+            f"NAME. If that one is yours, bring it back with ethostate administrator {user}"
+        )
     return user

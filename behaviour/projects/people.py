@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -13,6 +14,7 @@ from behaviour.projects.models import Invitation, Membership, Project, Role, Use
 from tracks import InputError
 
 INVITATION_DAYS = 14
+NEEDS_OWNER = "A project needs an owner whose account is active."
 
 
 def open_invitations() -> QuerySet[Invitation]:
@@ -25,10 +27,11 @@ def open_invitations() -> QuerySet[Invitation]:
     )
 
 
-def invite(user: User, project: Project, role: str) -> tuple[Invitation, str]:
+def invite(user: User, project: Project, role: str, key: str = "") -> tuple[Invitation, str]:
     """The invitation, and the path of its link."""
     project.require_owner(user)
-    key, expires = secrets.token_urlsafe(32), timezone.now() + timedelta(days=INVITATION_DAYS)
+    key = key or secrets.token_urlsafe(32)
+    expires = timezone.now() + timedelta(days=INVITATION_DAYS)
     invitation = project.invitations.create(
         role=role, digest=digest_of(key), created_by=user, expires=expires
     )
@@ -47,6 +50,7 @@ def withdraw(user: User, invitation: Invitation) -> None:
 @transaction.atomic
 def accept(user: User, invitation: Invitation) -> None:
     """`user` may be new, and not yet saved. A member keeps her role, and leaves the link unused."""
+    lock(Project.objects.filter(pk=invitation.project_id))
     if user.pk and invitation.project.memberships.filter(user=user).exists():
         return
     if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
@@ -59,14 +63,30 @@ def accept(user: User, invitation: Invitation) -> None:
 @transaction.atomic
 def change_role(user: User, membership: Membership, role: str | None) -> None:
     """With no role, the member is removed. Anyone may remove herself."""
-    project = Project.objects.select_for_update().get(pk=membership.project_id)
+    project = membership.project
+    lock(Project.objects.filter(pk=project.pk))
+    if not project.memberships.filter(pk=membership.pk).exists():
+        if role:
+            raise InputError(f"{membership.user} is no longer in this project.")
+        return
     if role or membership.user != user:
         project.require_owner(user)
-    others = project.memberships.filter(role=Role.OWNER).exclude(pk=membership.pk)
-    if role != Role.OWNER and not others.exists():
-        raise InputError("A project needs an owner. Make someone else one first, or delete it.")
+    if role != Role.OWNER and owned_alone(membership.user).contains(project):
+        raise InputError(f"{NEEDS_OWNER} Make someone else one first, or delete it.")
     if role:
         membership.role = role
         membership.save()
     else:
         membership.delete()
+
+
+def lock(rows: QuerySet[Any]) -> None:
+    """Until the transaction ends, so that two people cannot each leave the other as the last."""
+    list(rows.select_for_update(no_key=True, of=["self"]).order_by("pk"))
+
+
+def owned_alone(user: User) -> QuerySet[Project]:
+    """The projects of which she is the only active owner."""
+    owners = Membership.objects.owners()
+    hers = Project.objects.filter(pk__in=owners.filter(user=user).values("project"))
+    return hers.exclude(pk__in=owners.exclude(user=user).values("project"))

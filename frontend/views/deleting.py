@@ -10,10 +10,12 @@ from behaviour.fits.deleting import count_losses, delete, require_right_to_delet
 from behaviour.fits.models import Fit
 from behaviour.projects.access import signed_in
 from behaviour.projects.models import Project
+from behaviour.projects.repeats import once
 
 _MODELS: dict[str, Any] = {"project": Project, "dataset": Dataset, "fit": Fit}
 
 
+@once
 def confirm(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
     user = signed_in(request)
     thing = get_object_or_404(_MODELS[kind].objects.visible_to(user), pk=pk)

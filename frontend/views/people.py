@@ -2,14 +2,17 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from behaviour.projects import people
 from behaviour.projects.access import sign_in, signed_in
 from behaviour.projects.models import Membership, Project, Role, User
+from behaviour.projects.repeats import once, secret_once
 from frontend.forms.names import NameForm
 from frontend.forms.people import RoleForm, SignUpForm
 from tracks import InputError
@@ -20,12 +23,16 @@ def show_people(request: HttpRequest, project_id: UUID) -> HttpResponse:
     user, form, link = signed_in(request), RoleForm(request.POST or None), None
     project = get_object_or_404(Project.objects.visible_to(user), pk=project_id)
     if form.is_valid():
-        link = request.build_absolute_uri(
-            people.invite(user, project, form.cleaned_data["role"])[1]
-        )
+        role = form.cleaned_data["role"]
+        key = secret_once(request, lambda secret: people.invite(user, project, role, secret))
+        if people.find_invitation(key) is None:
+            messages.info(request, "The link that this form made has been used or withdrawn.")
+            return redirect("people", project_id)
+        link = request.build_absolute_uri(reverse("join", args=[key]))
     context = {
         "project": project,
         "owned": project.owned_by(user),
+        "lacks_owner": Project.objects.without_owner().contains(project),
         "members": project.memberships.select_related("user"),
         "invitations": people.open_invitations().filter(project=project),
         "roles": Role.values,
@@ -38,6 +45,7 @@ def show_people(request: HttpRequest, project_id: UUID) -> HttpResponse:
 
 
 @require_POST
+@once
 def change_member(request: HttpRequest, member_id: UUID) -> HttpResponse:
     user, form = signed_in(request), RoleForm(request.POST)
     member = get_object_or_404(
@@ -55,6 +63,7 @@ def change_member(request: HttpRequest, member_id: UUID) -> HttpResponse:
 
 
 @require_POST
+@once
 def withdraw(request: HttpRequest, invitation_id: UUID) -> HttpResponse:
     user = signed_in(request)
     visible = people.open_invitations().filter(project__in=Project.objects.visible_to(user))
@@ -65,6 +74,7 @@ def withdraw(request: HttpRequest, invitation_id: UUID) -> HttpResponse:
 
 @login_not_required
 @never_cache
+@once
 def join(request: HttpRequest, key: str) -> HttpResponse:
     """The only way to get an account, but for the administrator's."""
     invitation, form = people.find_invitation(key), SignUpForm(request.POST or None)
@@ -72,10 +82,13 @@ def join(request: HttpRequest, key: str) -> HttpResponse:
     if invitation and request.method == "POST" and (known or form.is_valid()):
         try:
             people.accept(user := known or form.save(commit=False), invitation)
-            sign_in(request, user)
+            if not known:
+                sign_in(request, user)
             return redirect("project", invitation.project_id)
         except InputError:
             invitation = None
+        except IntegrityError:
+            form.add_error("username", "Someone has just taken that name. Choose another.")
     context = {"invitation": invitation, "form": form}
     return render(
         request, "frontend/accounts/join.html", context, status=200 if invitation else 404

@@ -12,6 +12,7 @@ from behaviour.datasets.models import Reading
 from behaviour.jobs.models import Status
 from behaviour.projects.access import signed_in
 from behaviour.projects.models import Project
+from behaviour.projects.repeats import link_arrived, once
 from frontend.forms.names import NameForm
 from frontend.forms.uploads import UploadForm
 from frontend.views.lists import page_of, page_of_fits
@@ -19,10 +20,12 @@ from tracks import InputError, ReadOptions
 
 
 def go_home(request: HttpRequest) -> HttpResponse:
+    link_arrived(request)
     projects = Project.objects.visible_to(signed_in(request))[:2]
     return redirect("project", projects[0].pk) if len(projects) == 1 else redirect("projects")
 
 
+@once
 def list_projects(request: HttpRequest) -> HttpResponse:
     user, form = signed_in(request), NameForm(request.POST or None)
     if form.is_valid():

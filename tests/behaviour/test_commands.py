@@ -44,6 +44,23 @@ def test_inspect_takes_every_kind_of_choice_and_writes_the_dropped_rows(tmp_path
     assert "would overwrite" in run.stderr
 
 
+def test_letters_that_the_output_lacks_are_written_as_codes(tmp_path):
+    rows = "animal,time,behaviour\na,0,čištění\na,5,rest\na,9,čištění\n"
+    (tmp_path / "a.csv").write_text(rows, encoding="utf-8")
+    windows = {"env": os.environ | {"PYTHONIOENCODING": "cp1252"}, "encoding": "cp1252"}
+    written = "\\u010dišt\\u011bní"
+
+    def run(*arguments):
+        return ethostate(*arguments, cwd=tmp_path, **windows)
+
+    assert written in run("inspect", "a.csv").stdout
+    summary = json.loads(run("inspect", "a.csv", "--json").stdout)
+    assert "čištění" in [row["behaviour"] for row in summary["totals"]]
+    assert written in run("simulate", "hens", "--small", "--out", "čištění").stdout
+    refusal = run("inspect", "čištění.csv").stderr
+    assert (written in refusal, "Traceback" in refusal) == (True, False)
+
+
 def test_fit_writes_the_promised_files(example_files, tmp_path):
     hens, archive = example_files / "hens.csv", tmp_path / "study.zip"
     run = ethostate(

@@ -13,6 +13,7 @@ pytestmark = pytest.mark.servers
 
 def checksums(server):
     paths = (path for path in server.data.glob("files/**/*") if path.is_file())
+    paths = (path for path in paths if not path.is_relative_to(server.data / "files/exports"))
     return {
         path.relative_to(server.data): hashlib.sha256(path.read_bytes()).digest() for path in paths
     }
@@ -49,9 +50,9 @@ def test_a_backup_taken_during_a_fit_restores_into_the_other_kind_of_installatio
 
         upload = next(other.data.glob("files/uploads/*/*"))
         upload.write_text("rot")
-        assert f"{upload.name} has changed" in other.run("verify").stderr
-        assert other.run("backup", tmp_path / "rotten.zip").returncode != 0
-        assert not (tmp_path / "rotten.zip").exists()
+        for command in (["verify"], ["backup", tmp_path / "rest.zip"]):
+            assert "the upload 'tiny.csv' has changed" in other.run(*command).stderr
+        assert (tmp_path / "rest.zip").exists()
 
 
 def test_a_damaged_backup_is_refused_before_anything_is_restored(tmp_path):

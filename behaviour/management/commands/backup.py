@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from behaviour.keeping.backups import back_up
+from behaviour.keeping.inventory import REMEDY
 from behaviour.management.base import DataCommand
 
 
@@ -17,4 +18,9 @@ class Command(DataCommand):
     def handle(self, **options: Any) -> None:
         if (path := options["zip"]).exists():
             raise CommandError(f"{path} exists already. Choose another name.")
-        self.stdout.write(f"Wrote the database and {back_up(path):,} files to {path}")
+        count, damage = back_up(path)
+        self.stdout.write(f"Wrote the database and {count:,} files to {path}")
+        # No failure, or a script would not go on to copy the backup to safety.
+        if damage:
+            heading = "These are damaged, and are not in the backup:"
+            self.stderr.write("\n".join([heading, *damage, REMEDY]))

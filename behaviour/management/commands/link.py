@@ -1,20 +1,20 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandParser
+from django.core.management.base import CommandParser
 
-from behaviour.management.base import add_data_argument, add_user_argument, chosen_user
+from behaviour.management.base import DataCommand, add_user_argument, chosen_user
 from behaviour.projects.credentials import password_path, sign_in_path
 
 
-class Command(BaseCommand):
+class Command(DataCommand):
     help = "Print a link that signs a user in once."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add_user_argument(parser)
         parser.add_argument("--port", type=int, default=8000, metavar="N")
         parser.add_argument("--password", action="store_true", help="to choose a new password")
-        add_data_argument(parser)
+        super().add_arguments(parser)
 
     def handle(self, *, user: str | None, port: int, password: bool, **options: Any) -> None:
         address = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"

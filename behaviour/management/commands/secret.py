@@ -15,5 +15,5 @@ class Command(FileCommand):
 
     def handle(self, *, file: Path, **options: Any) -> None:
         file.touch(mode=0o600)
-        if not file.read_text():
-            file.write_text(secrets.token_hex(24))
+        if not file.read_bytes():
+            file.write_text(secrets.token_hex(24), encoding="utf-8")

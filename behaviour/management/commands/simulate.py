@@ -25,5 +25,6 @@ class Command(FileCommand):
         out.mkdir(parents=True, exist_ok=True)
         simulated = (EXAMPLES if small else STUDIES)[study](seed)
         simulated.table.to_csv(out / f"{study}.csv", index=False)
-        (out / f"{study}_truth.json").write_text(json.dumps(simulated.truth, indent=2))
+        truth = json.dumps(simulated.truth, indent=2)
+        (out / f"{study}_truth.json").write_text(truth, encoding="utf-8")
         self.stdout.write(f"Wrote {len(simulated.table):,} rows to {out / study}.csv")

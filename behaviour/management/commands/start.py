@@ -9,16 +9,18 @@ import waitress.server
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.core.wsgi import get_wsgi_application
 from django.db import connection
+from django.urls import reverse
 
 from behaviour.celery import app
 from behaviour.jobs.models import Worker
-from behaviour.jobs.sweeping import job_models, sweep
+from behaviour.jobs.sweeping import queue_names, sweep
+from behaviour.keeping.serving import PairedHandler
 from behaviour.management.base import add_data_argument
 from behaviour.processes import end_tree, spawn
 from behaviour.projects.credentials import first_user, sign_in_path
 from behaviour.request_limit import MAX_REQUEST_BYTES
+from tracks import InputError
 
 
 class Command(BaseCommand):
@@ -51,13 +53,12 @@ class Command(BaseCommand):
         _prepare()
         workers = {}
         try:
-            for model in job_models():
-                workers[model.queue] = _start_worker(model.queue)
+            for queue in queue_names():
+                workers[queue] = _start_worker(queue)
             threading.Thread(target=server.run, daemon=True).start()
             self.stdout.write(
                 f"Ethostate is running, with your data in {settings.DATA_FOLDER}\n"
-                "Open this link to sign in, and press Ctrl-C here to stop:\n\n"
-                f"    http://127.0.0.1:{server.effective_port}{sign_in_path(first_user())}\n\n"
+                + _way_in(f"http://127.0.0.1:{server.effective_port}")
             )
             self.stdout.flush()
             connection.close()
@@ -76,10 +77,10 @@ class Command(BaseCommand):
 def _listen(port: int) -> Any:
     try:
         return waitress.server.create_server(
-            get_wsgi_application(),
+            PairedHandler(),
             host="127.0.0.1",
             port=port,
-            threads=6,
+            threads=24,  # A download holds one while a worker builds its file.
             max_request_body_size=MAX_REQUEST_BYTES,
         )
     except (OSError, ValueError) as error:
@@ -94,11 +95,19 @@ def _prepare() -> None:
         # This broker never deletes a message. Its tables are made here, or the workers would race.
         settings.BROKER_FILE.unlink(missing_ok=True)
         with app.connection_for_write() as broker:
-            for model in job_models():
-                app.amqp.queues[model.queue].declare(channel=broker.default_channel)
+            for queue in queue_names():
+                app.amqp.queues[queue].declare(channel=broker.default_channel)
         # Nobody else has this broker, so whatever was under way has stopped.
         Worker.objects.all().delete()
         sweep(lease_s=0)
+
+
+def _way_in(address: str) -> str:
+    try:
+        advice, path = "Open this link to sign in", sign_in_path(first_user())
+    except InputError as error:
+        advice, path = f"{error}\nSign in here with your password", reverse("sign_in")
+    return f"{advice}, and press Ctrl-C here to stop:\n\n    {address}{path}\n\n"
 
 
 def _start_worker(queue: str) -> Any:

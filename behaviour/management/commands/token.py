@@ -1,18 +1,18 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
+from django.core.management.base import CommandParser
 
-from behaviour.management.base import add_data_argument, add_user_argument, chosen_user
+from behaviour.management.base import DataCommand, add_user_argument, chosen_user
 from behaviour.projects.credentials import issue_token
 
 
-class Command(BaseCommand):
+class Command(DataCommand):
     help = "Print a new token for the REST API."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add_user_argument(parser)
         parser.add_argument("--name", default="command line", help="what the token is for")
-        add_data_argument(parser)
+        super().add_arguments(parser)
 
     def handle(self, *, user: str | None, name: str, **options: Any) -> None:
         self.stdout.write(issue_token(chosen_user(user), name[:100])[1])

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from behaviour.keeping.backups import read_manifest
-from behaviour.keeping.inventory import find_damage, stored_files
+from behaviour.keeping.inventory import REMEDY, damaged_files, incomplete_fits, stored_files
 from behaviour.management.base import DataCommand
 
 
@@ -15,9 +15,19 @@ class Command(DataCommand):
         parser.add_argument("zip", type=Path, nargs="?", metavar="FILE.zip")
         super().add_arguments(parser)
 
+    def check_installation(self, options: dict[str, Any]) -> None:
+        if not options["zip"]:
+            super().check_installation(options)
+
     def handle(self, **options: Any) -> None:
         if options["zip"]:
-            files = read_manifest(options["zip"])["checksums"]
-        elif damage := list(find_damage(files := stored_files())):
-            raise CommandError("\n".join([*damage, "Restore a backup, or delete what is damaged."]))
+            manifest = read_manifest(options["zip"])
+            files, damage = manifest["checksums"], manifest["damage"]
+            heading = "The backup can be restored, but lacks these, which were damaged already:"
+        else:
+            files = stored_files()
+            damage = [*damaged_files(files).values(), *incomplete_fits()]
+            heading = "These are damaged:"
+        if damage:
+            raise CommandError("\n".join([heading, *damage, REMEDY]))
         self.stdout.write(f"All {len(files):,} files are whole.")
