@@ -4,14 +4,13 @@ x-ethostate: &ethostate
   build: .
   restart: unless-stopped
   init: true
-  volumes: [data:/data, secrets:/secrets:ro]
-  env_file: [{ path: .env, required: false }]
+  # ETHOSTATE_DATA in .env names a folder of the host, which the containers see as /data.
+  volumes: ["${ETHOSTATE_DATA:-data}:/data", secrets:/secrets:ro]
+  # The later file wins. A DATABASE_URL in the shell, perhaps another program's, stays out.
+  env_file: [docker-defaults.env, { path: .env, required: false }]
   environment:
     ETHOSTATE_DATA: /data
     ETHOSTATE_URL: ${ETHOSTATE_URL:-http://127.0.0.1:8000}
-    DATABASE_URL: postgres://ethostate@postgres:5432/ethostate
-    DATABASE_PASSWORD_FILE: /secrets/postgres
-    REDIS_URL: redis://redis:6379/0
   depends_on:
     upgrade: { condition: service_completed_successfully }
     redis: { condition: service_healthy }

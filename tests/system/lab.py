@@ -20,9 +20,17 @@ _LASTING = ("redis", "web", "readings", "fits")
 
 
 @functools.cache
-def compose_config():
+def compose_config(dotenv=None, **shell):
+    """From a copy, since a developer's own .env or shell may name a real database."""
     program = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "compose"]
-    return subprocess.check_output([*program, "config", "--format", "json"], cwd=ROOT, text=True)
+    environment = {name: os.environ[name] for name in ("HOME", "PATH")} | shell
+    with tempfile.TemporaryDirectory() as folder:
+        for path in ROOT.glob("docker-*"):
+            shutil.copy(path, folder)
+        if dotenv is not None:
+            Path(folder, ".env").write_text(dotenv)
+        line = [*program, "config", "--format", "json"]
+        return subprocess.check_output(line, cwd=folder, env=environment, text=True)
 
 
 def free_port():
