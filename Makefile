@@ -18,9 +18,10 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
 
-# After changing the dependencies in pyproject.toml. Needs uv.
-COMPILE = uv pip compile -q --universal --python-version 3.11 --no-annotate --no-header
-pins:
+# After changing the dependencies in pyproject.toml.
+COMPILE = $(BIN)/uv pip compile -q --universal --python-version 3.11 --no-annotate --no-header
+pins: | $(BIN)/pip
+	$(PIP) --quiet --constraint requirements-dev.txt uv
 	$(COMPILE) pyproject.toml -o requirements.txt
 	$(COMPILE) --group dev -c requirements.txt -o requirements-dev.txt
 
