@@ -12,15 +12,20 @@ import geopandas
 import shapely
 
 from tracks.errors import InputError
+from tracks.gps.coordinate_systems import check_self_contained
+from tracks.gps.geopackages import copy_shapes
 from tracks.reading.sources import SourceFile, check_total
+
+_SHAPEFILE = ("shp", "shx", "prj")
 
 
 def read_area(file: SourceFile) -> str:
     """The union of the file's polygons, in longitude and latitude, as well-known text."""
     try:
-        shapes = _shapes(file.path.read_bytes())
+        shapes = _shapes(file)
         if shapes.crs is None:
             raise InputError(f"{file.name} has no coordinate system. Export it with one.")
+        check_self_contained(shapes.crs.to_wkt(), file.name)
         parts = shapes.to_crs(4326).force_2d().make_valid().explode().explode()
     except InputError:
         raise
@@ -37,10 +42,13 @@ def read_area(file: SourceFile) -> str:
     return str(area.wkt)
 
 
-def _shapes(data: bytes) -> geopandas.GeoSeries:
-    """GDAL sees only formats that cannot point at other files or addresses."""
+def _shapes(file: SourceFile) -> geopandas.GeoSeries:
+    """GDAL sees only files that are written here, and cannot point at others or at addresses."""
+    data = file.path.read_bytes()
     if data.startswith(b"SQLite format 3"):
-        return _through_gdal({"area.gpkg": data})
+        with tempfile.TemporaryDirectory() as folder:
+            copy_shapes(file, path := Path(folder) / "area.gpkg")
+            return geopandas.read_file(path).geometry
     if data.startswith(b"PK"):
         archive = zipfile.ZipFile(io.BytesIO(data))
         check_total(sum(member.file_size for member in archive.infolist()))
@@ -48,31 +56,33 @@ def _shapes(data: bytes) -> geopandas.GeoSeries:
         [main] = [name for name in names if name.lower().endswith((".shp", ".kml"))]
         if main.lower().endswith(".kml"):
             return _kml(archive.read(main))
-        if not archive.read(main).startswith(b"\0\0\x27\x0a"):
-            raise ValueError("not a shapefile")
-        own = [
-            name
-            for name in names
-            if name[:-3] == main[:-3] and name[-3:].lower() in ("shp", "shx", "prj")
-        ]
-        return _through_gdal({f"area.{name[-3:].lower()}": archive.read(name) for name in own})
-    return _kml(data) if b"<kml" in data[:2000] else _geojson(json.loads(data))
+        parts = {name[-3:].lower(): name for name in names if name[:-3] == main[:-3]}
+        own: dict[str, bytes] = {
+            end: archive.read(name) for end, name in parts.items() if end in _SHAPEFILE
+        }
+        return _shapefile(own, file.name)
+    return _kml(data) if b"<kml" in data[:2000] else _geojson(json.loads(data), file.name)
 
 
-def _through_gdal(files: dict[str, bytes]) -> geopandas.GeoSeries:
+def _shapefile(parts: dict[str, bytes], name: str) -> geopandas.GeoSeries:
+    if not parts["shp"].startswith(b"\0\0\x27\x0a"):
+        raise ValueError("not a shapefile")
+    # GDAL joins the lines of a .prj.
+    check_self_contained(b"".join(parts.get("prj", b"").splitlines()).decode("latin-1"), name)
     with tempfile.TemporaryDirectory() as folder:
-        for name, data in files.items():
-            (Path(folder) / name).write_bytes(data)
-        path = Path(folder) / ("area.shp" if "area.shp" in files else "area.gpkg")
-        layers = geopandas.list_layers(path)
-        polygons = layers["name"][layers["geometry_type"].str.contains("Polygon", na=False)]
-        if len(polygons) > 1:
-            raise InputError("The GeoPackage has several layers of polygons. Export the one meant.")
-        return geopandas.read_file(path, layer=next(iter(polygons), 0)).geometry
+        for ending, data in parts.items():
+            (Path(folder) / f"area.{ending}").write_bytes(data)
+        return geopandas.read_file(Path(folder) / "area.shp").geometry
 
 
-def _geojson(document: Any) -> geopandas.GeoSeries:
-    system = document.get("crs", {}).get("properties", {}).get("name", "EPSG:4326")
+def _geojson(document: Any, name: str) -> geopandas.GeoSeries:
+    stated = document.get("crs") or {}
+    if "href" in stated.get("properties", {}):
+        raise InputError(
+            f"{name} only links to its coordinate system. Export it in a standard one, such as "
+            "EPSG:4326."
+        )
+    system = stated.get("properties", {}).get("name", "EPSG:4326")
     code = system.rpartition(":")[2]
     shape = shapely.from_geojson(json.dumps(document))
     return geopandas.GeoSeries([shape], crs=4326 if code == "CRS84" else int(code))

@@ -11,8 +11,9 @@ import pytest
 import rasterio
 
 import tracks
+from tests.tracks.gps.listening import unvisited_address
 from tracks.gps.terrain.copernicus import tile_name
-from tracks.gps.terrain.rasters import geoid_m
+from tracks.gps.terrain.rasters import Raster, geoid_m
 
 LOCAL = pyproj.Proj(proj="aeqd", ellps="WGS84", lon_0=8.25, lat_0=47.25)
 LONGITUDES, LATITUDES = np.linspace(8.2, 8.3, 30), np.linspace(47.28, 47.22, 30)
@@ -141,3 +142,66 @@ def test_tiles_are_fetched_only_if_asked_for_with_retries_and_once(read_with, ti
         fixes = read_with(download_terrain=True).table
         np.testing.assert_allclose(fixes["ground_m"], landscape(LONGITUDES, LATITUDES), atol=2)
     assert sum("N47_00_E008_00" in path for path in tile_server) == 2
+
+
+def flat_raster(path, height_m, pixels, **layout):
+    """Over a tenth of a degree. Without a height, no block is stored."""
+    transform = rasterio.transform.from_bounds(8.2, 47.2, 8.3, 47.3, pixels, pixels)
+    layout = {"tiled": True, "compress": "deflate", "sparse_ok": True} | layout
+    with rasterio.open(
+        path, "w", "GTiff", pixels, pixels, 1, "EPSG:4326", transform, "int16", **layout
+    ) as raster:
+        if height_m:
+            raster.write(np.full((pixels, pixels), height_m, "int16"), 1)
+    return path
+
+
+def from_corner_to_corner(path, across_m=0):
+    places = np.array([8.201, 8.299]), np.array([47.201, 47.299])
+    return Raster(path.name, path).sample(*places, across_m)
+
+
+def test_a_raster_cannot_take_its_overviews_from_another_file(tmp_path):
+    secret = flat_raster(tmp_path / "secret.tif", 777, 3200)
+    own = flat_raster(tmp_path / "dem.tif", 100, 6400)
+    with unvisited_address(tmp_path) as address:
+        for target in (secret, ":::BASE:::secret.tif", f"/vsicurl/{address}/secret.tif"):
+            with rasterio.open(own, "r+") as raster:
+                raster.update_tags(ns="OVERVIEWS", OVERVIEW_FILE=str(target))
+            with pytest.raises(tracks.InputError, match="overviews from another file"):
+                from_corner_to_corner(own)
+
+
+def test_the_files_beside_a_raster_are_not_read_but_its_own_overviews_are(tmp_path):
+    own = flat_raster(tmp_path / "dem.tif", 100, 6400)
+    flat_raster(tmp_path / "dem.tif.ovr", 777, 3200)
+    with rasterio.open(flat_raster(tmp_path / "dem.tif.msk", 0, 6400), "r+") as mask:
+        mask.update_tags(INTERNAL_MASK_FLAGS_1=2)
+    (tmp_path / "dem.tif.aux.xml").write_text(
+        '<PAMDataset><PAMRasterBand band="1"><Offset>500</Offset></PAMRasterBand></PAMDataset>'
+    )
+    np.testing.assert_allclose(from_corner_to_corner(own), 100)
+
+    with rasterio.open(other := flat_raster(tmp_path / "other.tif", 100, 6400), "r+") as raster:
+        raster.build_overviews([2])
+    np.testing.assert_allclose(from_corner_to_corner(other), 100)
+
+
+def test_heights_far_apart_on_a_huge_raster_come_from_their_own_pixels(tmp_path):
+    path = flat_raster(tmp_path / "dem.tif", 0, 30_000, nodata=0)
+    starts = np.array([0, 510, 29_996])
+    with rasterio.open(path, "r+") as raster:
+        for start in starts:
+            slope = 100 + 10 * np.arange(4)[:, None] + np.arange(4)
+            raster.write(slope.astype("int16"), 1, window=((start, start + 4),) * 2)
+        places = raster.xy(np.r_[starts + 1.5, 9000], np.r_[starts + 1.25, 9000])
+    heights = Raster("dem.tif", path).sample(*places, 0)
+    np.testing.assert_allclose(heights, [116.25, 116.25, 116.25, np.nan], atol=1e-4)
+
+
+def test_a_raster_that_would_cost_too_much_is_refused(tmp_path):
+    with pytest.raises(tracks.InputError, match="over the limit of 2,000,000,000"):
+        from_corner_to_corner(flat_raster(tmp_path / "fine.tif", 0, 46_000), across_m=900)
+    one_tile = {"blockxsize": 16_000, "blockysize": 16_000}
+    with pytest.raises(tracks.InputError, match="larger than the limit of 256 MB"):
+        Raster("whole.tif", flat_raster(tmp_path / "whole.tif", 0, 16_000, **one_tile))

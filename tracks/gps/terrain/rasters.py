@@ -1,7 +1,9 @@
 """Reading a GeoTIFF at any places, whatever its coordinate system and resolution."""
 
+import contextlib
 import math
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
@@ -12,10 +14,24 @@ import scipy.ndimage
 from rasterio.windows import Window
 
 from tracks.errors import InputError
+from tracks.gps.coordinate_systems import check_self_contained
 from tracks.gps.geodesy import WGS84
 
 # A window that would be wider than this is read at a coarser resolution.
 _MOST_PIXELS = 3000
+# Beyond this many pixels in a window, heights at points are read only where the points are.
+_CHEAP_WINDOW, _CHUNK_PIXELS = 50_000_000, 512
+# An average needs all of its window. An upload of real elevations can hardly hold so many.
+_LARGEST_WINDOW = 2_000_000_000
+# A strip or tile is unpacked whole, however little of it is wanted.
+_MOST_BLOCK_BYTES = 256_000_000
+_GDAL_OPTIONS = {
+    # The files beside a raster can point at further files and addresses.
+    "GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR",
+    "GDAL_PAM_ENABLED": "NO",
+    # In bytes. By default, GDAL fills a twentieth of the machine's memory.
+    "GDAL_CACHEMAX": 128_000_000,
+}
 _PLAUSIBLE_M = (-11_500, 9000)
 _FEET = ("ft", "foot", "feet", "us survey foot")
 
@@ -33,18 +49,35 @@ class Raster:
                 raise InputError(f"{name} has no coordinate system. Export it again with one.")
             if raster.count > 1 and raster.dtypes[0] == "uint8":
                 raise InputError(f"{name} is a picture. Choose a raster of elevations in metres.")
+            if _block_bytes(raster) > _MOST_BLOCK_BYTES:
+                raise InputError(
+                    f"{name} is stored in pieces larger than the limit of "
+                    f"{_MOST_BLOCK_BYTES / 1e6:g} MB. Export it as a tiled GeoTIFF."
+                )
+            check_self_contained(raster.crs.to_wkt(), name)
             self._to_map = pyproj.Transformer.from_crs(4326, raster.crs.to_wkt(), always_xy=True)
             self._to_pixels, self._shape = ~raster.transform, np.array(raster.shape)
+            self._overviews = [1, *raster.overviews(1)]
             self._west = raster.bounds.left if raster.crs.is_geographic else None
 
-    def _open(self) -> rasterio.DatasetReader:
-        # Other formats, and the files beside this one, can point at further files and addresses.
-        try:
-            with warnings.catch_warnings(), rasterio.Env(GDAL_DISABLE_READDIR_ON_OPEN="EMPTY_DIR"):
-                warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
-                return rasterio.open(self._path.absolute(), driver="GTiff")
-        except rasterio.errors.RasterioError as error:
-            raise InputError(f"{self._name} is not a GeoTIFF. Export it as one.") from error
+    @contextlib.contextmanager
+    def _open(self) -> Iterator[rasterio.DatasetReader]:
+        """GDAL looks for masks and overviews as it reads, so the options hold until the end."""
+        with rasterio.Env(**_GDAL_OPTIONS):
+            try:
+                with warnings.catch_warnings():
+                    warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
+                    # Other formats can point at further files and addresses.
+                    raster = rasterio.open(self._path.absolute(), driver="GTiff")
+            except rasterio.errors.RasterioError as error:
+                raise InputError(f"{self._name} is not a GeoTIFF. Export it as one.") from error
+            with raster:
+                if raster.tags(ns="OVERVIEWS"):
+                    raise InputError(
+                        f"{self._name} takes its overviews from another file. Export it again, "
+                        "with its own or with none."
+                    )
+                yield raster
 
     def _pixels(self, longitude: np.ndarray, latitude: np.ndarray) -> np.ndarray:
         """Rows and columns, with whole numbers at the pixels' edges."""
@@ -80,8 +113,18 @@ class Raster:
         end = np.minimum(np.ceil(pixels.max(axis=1) + spans + 1), self._shape).astype(int)
         shape = np.minimum(end - first, _MOST_PIXELS)
         zoom = shape / (end - first)
-        cells = self._read(Window.from_slices(*zip(first, end, strict=True)), tuple(shape))
-        known = (cells > _PLAUSIBLE_M[0]) & (cells < _PLAUSIBLE_M[1])
+        overview = max(factor for factor in self._overviews if factor * zoom.max() <= 1)
+        to_read = np.prod((end - first) / overview)
+        if to_read > _CHEAP_WINDOW and (spans == 1).all():
+            return self._at_points(pixels)
+        if to_read > _LARGEST_WINDOW:
+            raise InputError(
+                f"{self._name} has {to_read:,.0f} pixels around one part of the tracks, over the "
+                f"limit of {_LARGEST_WINDOW:,}. Export it with larger pixels, or with overviews."
+            )
+        with self._open() as raster:
+            cells = self._read(raster, first, end, shape)
+        known = _is_plausible(cells)
         odd_sizes = (spans * zoom // 2 * 2 + 1).astype(int)
         places = (pixels - first[:, None]) * zoom[:, None] - 0.5
         total, weight = (
@@ -93,19 +136,53 @@ class Raster:
             )
             for layer in (np.where(known, cells, 0), known.astype(float))
         )
-        return np.where(weight >= 0.5, total / np.maximum(weight, 0.5), math.nan)
+        return _mean(total, weight)
 
-    def _read(self, window: Window, shape: tuple[int, ...]) -> np.ndarray:
+    def _at_points(self, pixels: np.ndarray) -> np.ndarray:
+        """Bilinear between the four pixels around each, which are read chunk by chunk."""
+        places = np.clip(pixels - 0.5, 0, self._shape[:, None] - 1)
+        before = places.astype(int)
+        after, shares = np.minimum(before + 1, self._shape[:, None] - 1), places - before
+        rows, columns = np.array([before, after]).transpose(1, 0, 2)
+        chunks = before[0] // _CHUNK_PIXELS * self._shape[1] + before[1] // _CHUNK_PIXELS
+        order, corners = np.argsort(chunks), np.empty((2, 2, len(chunks)))
+        with self._open() as raster:
+            for own in np.split(order, np.flatnonzero(np.diff(chunks[order])) + 1):
+                first, end = before[:, own].min(axis=1), after[:, own].max(axis=1) + 1
+                cells = self._read(raster, first, end, end - first)
+                corners[..., own] = cells[rows[:, None, own] - first[0], columns[:, own] - first[1]]
+        down, across = np.array([1 - shares, shares]).transpose(1, 0, 2)
+        known = _is_plausible(corners)
+        weights = np.where(known, down[:, None] * across, 0)
+        total = (weights * np.where(known, corners, 0)).sum(axis=(0, 1))
+        return _mean(total, weights.sum(axis=(0, 1)))
+
+    def _read(
+        self, raster: rasterio.DatasetReader, first: np.ndarray, end: np.ndarray, shape: np.ndarray
+    ) -> np.ndarray:
+        """In metres, averaged to this shape."""
+        window = Window.from_slices(*zip(first, end, strict=True))
+        averaged = {"out_shape": tuple(shape), "resampling": rasterio.enums.Resampling.average}
         try:
-            with self._open() as raster:
-                averaged = {"out_shape": shape, "resampling": rasterio.enums.Resampling.average}
-                cells = raster.read(1, window=window, masked=True, **averaged).astype(float)
-                unit = 0.3048 if (raster.units[0] or "").lower() in _FEET else 1
-                return np.asarray(
-                    (cells.filled(np.nan) * raster.scales[0] + raster.offsets[0]) * unit
-                )
+            cells = raster.read(1, window=window, masked=True, **averaged).astype(float)
         except rasterio.errors.RasterioError as error:
             raise InputError(f"{self._name} is damaged. Export it again.") from error
+        unit = 0.3048 if (raster.units[0] or "").lower() in _FEET else 1
+        return np.asarray((cells.filled(np.nan) * raster.scales[0] + raster.offsets[0]) * unit)
+
+
+def _is_plausible(heights_m: np.ndarray) -> np.ndarray:
+    return (heights_m > _PLAUSIBLE_M[0]) & (heights_m < _PLAUSIBLE_M[1])
+
+
+def _mean(total: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """NaN where most of what it spans is unknown."""
+    return np.where(weight >= 0.5, total / np.maximum(weight, 0.5), math.nan)
+
+
+def _block_bytes(raster: rasterio.DatasetReader) -> int:
+    bands = raster.count if raster.interleaving == rasterio.enums.Interleaving.pixel else 1
+    return int(math.prod(raster.block_shapes[0]) * bands * np.dtype(raster.dtypes[0]).itemsize)
 
 
 class Mosaic:
