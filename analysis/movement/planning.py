@@ -17,6 +17,8 @@ from analysis.study.judging import Judging, judge
 from analysis.study.partitions import Key
 from analysis.variables import evaluate, kinds_of, nameable_columns
 from tracks import Dataset
+from tracks.gps.step_rules import PAPER_RULES, StepRules, fix_intervals_s, suggest_rules
+from tracks.gps.steps import checked_segments
 
 MOST_EFFECTS = 1500
 # Terms that no treatment is judged against are worth their time only in a model this small.
@@ -43,8 +45,19 @@ class _Term(NamedTuple):
     number: str = ""
 
 
+def rules_for(dataset: Dataset, spec: FlightSpec | MovementSpec) -> StepRules:
+    rules = suggest_rules(fix_intervals_s(dataset.table), spec.step_s or dataset.fixed_step_s)
+    if isinstance(spec, FlightSpec) and spec.preset == "paper":
+        rules = PAPER_RULES
+    return replace(
+        rules, **spec.model_dump(include={"step_s", "gap_steps", "min_steps"}, exclude_none=True)
+    )
+
+
 def plan_design(dataset: Dataset, spec: FlightSpec | MovementSpec) -> dict[str, Any]:
     """From the fixes, before any are made into steps. A fit may leave out an animal with few."""
+    intervals_s = fix_intervals_s(dataset.table).to_numpy()
+    checked_segments(dataset.table, intervals_s, rules_for(dataset, spec))
     states = max(spec.counts()) if isinstance(spec, MovementSpec) else len(STATES)
     plan = plan_switching(dataset, spec, dataset.table.index.to_series(), states)
     summary = plan.judging.summary()

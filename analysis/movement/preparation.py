@@ -25,18 +25,17 @@ from analysis.movement.general.preset import Movement, measurement
 from analysis.movement.hidden.drivers import Drivers
 from analysis.movement.hidden.setup import Preset, Setup
 from analysis.movement.hidden.switching import Switching
-from analysis.movement.planning import MOST_EFFECTS
+from analysis.movement.planning import MOST_EFFECTS, rules_for
 from analysis.movement.priors import MovementPriors
 from analysis.movement.spec import FlightSpec, MovementSpec
 from analysis.results import to_records
 from tracks import Dataset, InputError
 from tracks.gps.geodesy import PLANAR
-from tracks.gps.step_rules import PAPER_RULES, StepRules, fix_intervals_s, suggest_rules
+from tracks.gps.step_rules import StepRules, fix_intervals_s, suggest_rules
 from tracks.gps.steps import make_steps
 
 # A thermal or a glide lasts minutes, so coarser fixes cannot tell them apart.
 _LONGEST_OFFERED_STEP_S, _LONGEST_DEFAULT_STEP_S = 300, 600
-_MOST_STEPS = 3_000_000
 _MOST_FIXES_TO_TRY = 300_000
 
 
@@ -44,11 +43,6 @@ def steps_of(dataset: Dataset, rules: StepRules, measures: Sequence[str] = ()) -
     """As `make_steps` gives them, with the further `measures`."""
     mapped, planar = "terrain" not in dataset.roles, dataset.layout == PLANAR
     steps = make_steps(dataset.table, rules, mapped_terrain=mapped, planar=planar)
-    if len(steps) > _MOST_STEPS:
-        raise InputError(
-            f"There are {len(steps):,} steps, over the limit of {_MOST_STEPS:,}. Choose a longer "
-            "step (--step), or trim the data."
-        )
     return steps.assign(
         **{
             f"|{name}": measure_at_steps(dataset, steps, name)
@@ -60,12 +54,7 @@ def steps_of(dataset: Dataset, rules: StepRules, measures: Sequence[str] = ()) -
 
 def prepare(dataset: Dataset, spec: FlightSpec | MovementSpec) -> list[Setup]:
     """One for each number of states, with nothing yet that drives the switching."""
-    rules = suggest_rules(fix_intervals_s(dataset.table), spec.step_s or dataset.fixed_step_s)
-    if isinstance(spec, FlightSpec) and spec.preset == "paper":
-        rules = PAPER_RULES
-    rules = replace(
-        rules, **spec.model_dump(include={"step_s", "gap_steps", "min_steps"}, exclude_none=True)
-    )
+    rules = rules_for(dataset, spec)
     if isinstance(spec, FlightSpec):
         steps = steps_of(dataset, rules)
         presets: Sequence[Preset] = [_flight(steps, rules, spec)]

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 MIN_SUGGESTED_STEP_S = 10
+MOST_STEPS = 3_000_000
 # In steps: a point counts as measured between fixes this close together, or this near to one.
 MEASURED_WITHIN, CLOCK_JITTER = 1.5, 0.1
 _ROUND_STEPS_S = np.array([10, 15, 20, 30, 60, 90, 120, 180, 240, 300, 600, 900, 1200, 1800, 3600])
@@ -79,15 +80,16 @@ def kept_by(intervals_s: pd.Series, rules: StepRules) -> dict[str, Any]:
 
 
 def preview_choices(fixes: pd.DataFrame, step_s: float | None) -> list[dict[str, Any]]:
-    """The suggested rules first, then others that differ from them in one way."""
+    """The suggested rules first, then others that differ in one way and are within the limit."""
     intervals_s = fix_intervals_s(fixes)
     best = suggest_rules(intervals_s, step_s)
     steps_s = {max(round(best.step_s * factor), 1) for factor in (0.5, 2, 4)} | {60}
     others = [replace(best, step_s=step_s) for step_s in sorted(steps_s)]
     others += [replace(best, gap_steps=gap) for gap in (2, 10)]
     others += [replace(best, min_steps=least) for least in (5, 20)]
-    return [
+    suggested, *rest = (
         {"step_s": rules.step_s, "gap_steps": rules.gap_steps, "min_steps": rules.min_steps}
         | kept_by(intervals_s, rules)
         for rules in dict.fromkeys([best, *others])
-    ]
+    )
+    return [suggested, *(choice for choice in rest if choice["steps"] <= MOST_STEPS)]

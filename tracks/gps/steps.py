@@ -9,12 +9,17 @@ from tracks.gps.sequence import MAX_SPEED_M_S, MIN_JUMP_M
 from tracks.gps.step_rules import (
     CLOCK_JITTER,
     MEASURED_WITHIN,
+    MOST_STEPS,
     StepRules,
     find_segments,
     fix_intervals_s,
 )
 
 _TERRAIN_EVERY_M = 1000
+# A measured step has an end between two close fixes, or spans them. So each pair gives few.
+_MEASURED_BY_A_PAIR = 3
+# Fewer hopeless steps than this cost little, and count in the distance that spaces out terrain.
+_FEW_STEPS = 200_000
 
 
 def make_steps(
@@ -28,13 +33,14 @@ def make_steps(
     `start_m` and `end_m`. A measurement that rests on a filled point is NaN.
     """
     points = _regular_points(fixes, rules, planar)
-    leg, ends = legs(points, planar), points.shift(-1)
+    places = ["fix", "longitude", "latitude", "ground_m"]
+    leg = legs(points, planar)
+    ends = points[["segment", "start", *places, "altitude_m", "vertical_error_m"]].shift(-1)
     is_step = points["segment"] == ends["segment"]
     measured = is_step & points["measured"] & points["measured"].shift(-1, fill_value=False)
     # A step of no length has no bearing, so the turns on both sides of it are unknown.
     has_bearing = measured & (leg["length_m"] > 0)
     turn = (leg["arriving"].where(has_bearing).shift(1) - leg["leaving"] + np.pi) % (2 * np.pi)
-    places = ["fix", "longitude", "latitude", "ground_m"]
     steps = points[["animal", "track", "segment", "start", *places]].assign(
         end=ends["start"],
         **ends[places].add_prefix("end_"),
@@ -47,6 +53,7 @@ def make_steps(
         terrain=points["terrain"].where(points["measured"]),
         travelled_m=leg["length_m"].cumsum().shift(fill_value=0),
     )[is_step]
+    del points, ends, leg
 
     informative = steps.groupby("segment")["step_m"].transform("count") >= rules.min_steps / 2
     steps = steps[informative].reset_index(drop=True)
@@ -64,6 +71,25 @@ def make_steps(
     )
 
 
+def checked_segments(
+    fixes: pd.DataFrame, intervals_s: np.ndarray, rules: StepRules
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """As `find_segments`, but too few steps or too many are refused, before any is made."""
+    first, last, lengths = find_segments(intervals_s, rules)
+    close_pairs = np.add.reduceat(intervals_s <= MEASURED_WITHIN * rules.step_s, first)
+    hopeful = (_MEASURED_BY_A_PAIR * close_pairs >= rules.min_steps / 2) | rules.filled_as_data
+    if not (count := lengths[hopeful].sum()):
+        raise _too_few_fixes(fixes, rules)
+    if count > MOST_STEPS:
+        raise InputError(
+            f"There would be {count:,} steps, over the limit of {MOST_STEPS:,}. Choose a longer "
+            "step (--step) or shorter gaps (--gap-steps), or trim the data."
+        )
+    if lengths[~hopeful].sum() > _FEW_STEPS:
+        lengths = np.where(hopeful, lengths, 0)
+    return first, last, lengths
+
+
 def _regular_points(fixes: pd.DataFrame, rules: StepRules, planar: bool) -> pd.DataFrame:
     step_s, origin = rules.step_s, fixes["time"].min()
     seconds = (fixes["time"] - origin).dt.total_seconds().to_numpy()
@@ -71,10 +97,8 @@ def _regular_points(fixes: pd.DataFrame, rules: StepRules, planar: bool) -> pd.D
     arriving_m = fix_legs["length_m"].shift()
     if not planar:
         intervals = intervals.mask(arriving_m > np.maximum(MAX_SPEED_M_S * intervals, MIN_JUMP_M))
-    first, last, lengths = find_segments(intervals.to_numpy(), rules)
+    first, last, lengths = checked_segments(fixes, intervals.to_numpy(), rules)
     sizes = np.where(lengths > 0, lengths + 1, 0)
-    if not sizes.any():
-        raise _too_few_fixes(fixes, rules)
 
     segment = np.repeat(np.arange(len(first)), sizes)
     position = np.arange(sizes.sum()) - np.repeat(sizes.cumsum() - sizes, sizes)
@@ -89,7 +113,7 @@ def _regular_points(fixes: pd.DataFrame, rules: StepRules, planar: bool) -> pd.D
     on_fix = np.abs(time_s - seconds[nearest]) <= CLOCK_JITTER * step_s
     measured = on_fix | (interval_s <= MEASURED_WITHIN * step_s) | rules.filled_as_data
 
-    leg, start = fix_legs.iloc[before], fixes.iloc[before]
+    leg, start = fix_legs.iloc[before], fixes[["longitude", "latitude"]].iloc[before]
     longitude, latitude = along(
         start, leg["leaving"].to_numpy(), leg["length_m"].to_numpy() * share, planar
     )

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -81,3 +83,35 @@ def test_terrain_from_a_map_counts_once_for_each_kilometre():
 def test_three_fixes_are_refused_with_a_remedy():
     with pytest.raises(InputError, match=r"Too few fixes.*3 usable fixes.*Upload longer"):
         make_steps(fly(np.arange(3) * 60.0), MINUTE)
+
+
+@pytest.fixture
+def peak_mb():
+    tracemalloc.start()
+    yield lambda: tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+
+
+def test_steps_that_nothing_would_measure_are_never_made(peak_mb):
+    hourly, rules = np.arange(5000) * 3600.0, StepRules(60, gap_steps=100)
+    with pytest.raises(InputError, match="Too few fixes"):
+        make_steps(fly(hourly), rules)
+    burst = hourly[-1] + 86400 + np.arange(21) * 60
+    assert len(make_steps(fly(np.r_[hourly, burst]), rules)) == 20
+    assert peak_mb() < 20
+
+
+def test_too_many_steps_are_refused_before_they_are_made(peak_mb):
+    pairs = (np.arange(31_000)[:, None] * 6000.0 + [0, 60]).ravel()
+    fixes = fly(np.zeros(2)).iloc[np.zeros(len(pairs), int)].reset_index(drop=True)
+    fixes["time"] += pd.to_timedelta(pairs, unit="s")
+    with pytest.raises(InputError, match=r"3,099,901 steps, over the limit of 3,000,000"):
+        make_steps(fixes, StepRules(60, gap_steps=100))
+    assert peak_mb() < 50
+
+
+def test_the_preview_offers_no_other_choice_that_would_be_refused(monkeypatch):
+    fixes = fly(np.cumsum([20.0, 60, 60] * 100))
+    assert max(choice["steps"] for choice in preview_choices(fixes, None)) > 400
+    monkeypatch.setattr("tracks.gps.step_rules.MOST_STEPS", 400)
+    assert max(choice["steps"] for choice in preview_choices(fixes, None)) < 400
