@@ -125,21 +125,41 @@ def stretches_inside(steps: pd.DataFrame, area: shapely.Geometry) -> pd.DataFram
     # Near the date line, all longitudes are taken to the side on which the area lies.
     area = shapely.transform(area, lambda xy: np.c_[unwrapped(pd.Series(xy[:, 0])), xy[:, 1]])
     middle = area.centroid.x
-    ends[:, 0, 0] = (ends[:, 0, 0] - middle + 180) % 360 - 180 + middle
-    ends[:, 1, 0] = (ends[:, 1, 0] - ends[:, 0, 0] + 180) % 360 - 180 + ends[:, 0, 0]
+    ends[:, 0, 0] -= 360 * np.round((ends[:, 0, 0] - middle) / 360)
+    ends[:, 1, 0] -= 360 * np.round((ends[:, 1, 0] - ends[:, 0, 0]) / 360)
     ends[(ends[:, 0] == ends[:, 1]).all(axis=1), 1] += 1e-10
     lines, area = shapely.linestrings(ends), shapely.union_all(shapely.get_parts(area))
-    shapely.prepare(area)
-    touching = np.flatnonzero(shapely.intersects(area, lines))
-    pieces, which = shapely.get_parts(
-        shapely.intersection(lines[touching], area), return_index=True
+
+    # Between two meetings with the boundary, a step is all inside or all outside.
+    whole = np.arange(len(steps))
+    crossing, at = _crossings(ends, lines, area)
+    step, along = (
+        np.r_[whole, crossing, whole],
+        np.r_[np.zeros(len(whole)), at, np.ones(len(whole))],
     )
-    real = shapely.get_type_id(pieces) == shapely.GeometryType.LINESTRING
-    step = touching[which[real]]
-    along = [
-        shapely.line_locate_point(
-            lines[step], shapely.get_point(pieces[real], end), normalized=True
-        )
-        for end in (0, -1)
-    ]
-    return pd.DataFrame({"step": step, "enters": np.minimum(*along), "leaves": np.maximum(*along)})
+    order = np.lexsort((along, step))
+    step, along = step[order], along[order]
+    pieces = np.flatnonzero((step[:-1] == step[1:]) & (along[:-1] < along[1:]))
+    step, enters, leaves = step[pieces], along[pieces], along[pieces + 1]
+    middles = ends[step, 0] + (ends[step, 1] - ends[step, 0]) * (enters + leaves)[:, None] / 2
+    shapely.prepare(area)
+    inside = shapely.intersects_xy(area, middles)
+    return pd.DataFrame({"step": step[inside], "enters": enters[inside], "leaves": leaves[inside]})
+
+
+def _crossings(ends: Floats, lines: np.ndarray, area: shapely.Geometry) -> tuple[Integers, Floats]:
+    """Each step that meets an edge, and how far along it does. An index finds the edges."""
+    points, ring = shapely.get_coordinates(
+        shapely.get_rings(shapely.get_parts(area)), return_index=True
+    )
+    edges = np.stack([points[:-1], points[1:]], axis=1)[ring[:-1] == ring[1:]]
+    step, edge = shapely.STRtree(shapely.linestrings(edges)).query(lines, "intersects")
+    heading, side = ends[step, 1] - ends[step, 0], edges[edge, 1] - edges[edge, 0]
+    towards, across = _cross(edges[edge, 0] - ends[step, 0], side), _cross(heading, side)
+    # A step that runs along an edge is cut by the edges on either side of it.
+    meets = across != 0
+    return step[meets], np.clip(towards[meets] / across[meets], 0, 1)
+
+
+def _cross(first: Floats, second: Floats) -> Floats:
+    return np.asarray(first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0])

@@ -76,7 +76,10 @@ def add_shading(figure: go.Figure, view: View, relief: pd.DataFrame) -> None:
 def add_area(figure: go.Figure, view: View, area: str) -> None:
     import shapely  # Slow to import, and few datasets have an area.
 
-    rings = shapely.get_rings(shapely.get_parts(shapely.from_wkt(area)))
+    from tracks.gps.outlines import outline_of
+
+    # An earlier result's summary has every vertex.
+    rings = shapely.get_rings(shapely.get_parts(shapely.from_wkt(outline_of(area))))
     x, y = np.array([point[:2] for ring in rings for point in [*ring.coords, (np.nan, np.nan)]]).T
     figure.add_scatter(
         x=view.near(x),

@@ -30,6 +30,23 @@ def test_time_in_the_band_and_the_area_matches_a_fine_grid(middle):
     np.testing.assert_allclose(np.bincount(step, shares, 60), expected, atol=1e-3)
 
 
+def test_steps_through_corners_along_edges_and_across_a_ragged_edge_are_cut_exactly():
+    rng = np.random.default_rng(0)
+    angles = np.linspace(0, 2 * np.pi, 3000, endpoint=False)
+    ragged = 10 + rng.uniform(1, 3, (3000, 1)) * np.c_[np.cos(angles), np.sin(angles)]
+    frame = shapely.box(1, 1, 5, 5).difference(shapely.box(2, 2, 3, 4))
+    area = shapely.MultiPolygon([frame, shapely.box(5, 5, 6, 6), shapely.Polygon(ragged)])
+    ends = np.r_[rng.integers(0, 7, (400, 4)), rng.uniform(7, 13, (40, 4))]
+    ends = ends[(ends[:, :2] != ends[:, 2:]).any(axis=1)]
+    steps = pd.DataFrame(ends, columns=["longitude", "latitude", "end_longitude", "end_latitude"])
+    inside, lines = stretches_inside(steps, area), shapely.linestrings(ends.reshape(-1, 2, 2))
+    np.testing.assert_allclose(
+        np.bincount(inside["step"], inside["leaves"] - inside["enters"], len(steps)),
+        shapely.length(shapely.intersection(lines, area)) / shapely.length(lines),
+        atol=1e-9,
+    )
+
+
 def test_the_populations_exposure_weighs_birds_equally_and_holds_its_truth():
     rng, birds = np.random.default_rng(0), np.repeat(np.arange(8), [400] + [40] * 7)
     columns = pd.DataFrame({"animal": birds.astype(str), "track": birds.astype(str), DATE: 0})
