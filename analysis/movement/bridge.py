@@ -9,9 +9,10 @@ import pandas as pd
 from analysis.exploring.timeline import seconds_of
 from analysis.findings.suitability import Check, checks_in, summarise_checks
 from analysis.movement.checks import predictive_checks
+from analysis.movement.choices import choices_for
 from analysis.movement.hidden.decoder import Decoded
 from analysis.movement.preparation import advise
-from analysis.movement.reporting import describe
+from analysis.movement.reporting import describe, in_zones
 from analysis.movement.reuse import Saved, decode_with
 from analysis.movement.settings import Decoding
 from analysis.movement.spec import FlightSpec, MovementSpec
@@ -31,6 +32,9 @@ class States(NamedTuple):
     facts: dict[str, Any]
     model: Saved
     checks: list[Check]
+    # What the earlier fit was asked for: the time in its band, and columns to give budgets by.
+    tables: dict[str, pd.DataFrame]
+    budget_by: tuple[str, ...]
 
     def beneath(self, result: Result, tables: dict[str, pd.DataFrame]) -> Result:
         """A result that rests on these states, and is no surer than they are."""
@@ -49,7 +53,9 @@ class States(NamedTuple):
         summary |= summarise_checks(checks_in(result.summary) + inherited)
         if reasons:
             summary |= {"verdict": "doubtful", "reasons": reasons + summary["reasons"]}
-        return Result(summary, result.tables | tables, result.posterior, dict(self.model))
+        return Result(
+            summary, self.tables | result.tables | tables, result.posterior, dict(self.model)
+        )
 
 
 def find_states(dataset: Dataset, spec: Decoding, saved: Saved | None, report: Report) -> States:
@@ -75,12 +81,20 @@ def find_states(dataset: Dataset, spec: Decoding, saved: Saved | None, report: R
             compare=False,
         )
         decoded, saved, notes = sampled.decoded, sampled.model, sampled.notes
+    choices = choices_for(dataset, saved, spec.seed)
     facts = describe(dataset, decoded)
+    facts |= {
+        "notes": facts["notes"] + notes,
+        "decoded_by": saved["preset"]["model"],
+        "height_band": choices.reporting.height_band,
+    }
     return States(
         decoded,
-        facts | {"notes": facts["notes"] + notes, "decoded_by": saved["preset"]["model"]},
+        facts,
         saved,
         predictive_checks(decoded, spec.seed).findings,
+        in_zones(dataset, decoded, choices.reporting),
+        choices.reporting.budget_by + choices.treatments,
     )
 
 

@@ -63,7 +63,7 @@ def sample_states(
     tables = {"parameters": posterior.table(), "priors": preset.priors.table()}
     tables |= transition_tables(decoded, choice.plan.judging.design, spec.seed)
     saved = {name: tables[name] for name in ("parameters", "priors", "transitions")}
-    model = save_model(dataset, decoded, diagnosis, saved)
+    model = save_model(dataset, spec, decoded, diagnosis, saved)
     return Sampled(choice, posterior, decoded, notes, tables, model)
 
 
@@ -72,7 +72,7 @@ def fit_hidden_states(dataset: Dataset, spec: FlightSpec | MovementSpec, report:
         dataset, spec, report, compare=True
     )
     report(SUMMARISING)
-    summary, more = report_states(dataset, decoded, spec)
+    summary, more = report_states(dataset, decoded, spec, spec.switching_by)
     tables |= more | posterior.trace_tables()
     if decoded.setup.switching.drivers:
         tables["switching"] = switching_effects(decoded, choice.plan.aliased)

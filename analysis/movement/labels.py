@@ -37,14 +37,36 @@ def check_matches(matches: Matches, states: Sequence[str]) -> None:
         raise InputError(f"{quoted(unknown)} is not a state. Use {quoted(states)}.")
 
 
+def matches_any(labels: pd.Series, states: Sequence[str], matches: Matches) -> bool:
+    """Whether any label rules out a state."""
+    return any(
+        0 < len(_states_of(name, states, matches)) < len(states)
+        for name in labels.dropna().unique()
+    )
+
+
+def about_the_labels(labels: pd.Series, matches: Matches) -> list[str]:
+    """Notes on what could not be compared."""
+    names = labels.dropna().unique()
+    if len(names) > _MOST_LABELS:
+        return [
+            f"There are {len(names):,} different labels, over the limit of {_MOST_LABELS}, so the "
+            "states are not compared with them."
+        ]
+    seen = set(map(plain, names))
+    if unused := [name for name in matches if plain(name) not in seen]:
+        return [f"No step has the label {quoted(unused)}, so its match to a state is not used."]
+    return []
+
+
 def anchors(labels: pd.Series, states: Sequence[str], matches: Matches) -> Floats:
     """What each step's label adds to each state's log density, with shape (states, steps)."""
-    codes, names = pd.factorize(labels)
-    allowed = [np.isin(states, _states_of(name, states, matches) or states) for name in names]
-    if np.all(allowed):
+    if not matches_any(labels, states, matches):
         raise InputError(
             f"No label matches a state. Match some (--match-label LABEL=STATE) to {quoted(states)}."
         )
+    codes, names = pd.factorize(labels)
+    allowed = [np.isin(states, _states_of(name, states, matches) or states) for name in names]
     return np.ascontiguousarray(
         _LOG_SLIP * ~np.array([*allowed, np.ones(len(states), bool)])[codes].T
     )

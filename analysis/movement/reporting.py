@@ -18,11 +18,11 @@ from analysis.movement.general.families import Amount, Turn
 from analysis.movement.general.preset import Movement
 from analysis.movement.hidden.decoder import Decoded
 from analysis.movement.hidden.setup import Preset
-from analysis.movement.labels import compare_with_labels
+from analysis.movement.labels import about_the_labels, compare_with_labels
 from analysis.movement.residuals import pseudo_residuals
 from analysis.movement.settings import Reporting
-from analysis.movement.spec import HiddenSpec
 from tracks import Dataset
+from tracks.gps.outlines import outline_of
 
 _IN_WORDS = {
     "step_m": "step lengths",
@@ -86,10 +86,21 @@ def overview(
     }
 
 
+def against_labels(dataset: Dataset, decoded: Decoded, spec: Reporting) -> dict[str, pd.DataFrame]:
+    labels = labels_at_steps(dataset, decoded.setup.steps)
+    states = decoding.step_states(decoded)["state"]
+    return compare_with_labels(labels, states, decoded.states, spec.matches())
+
+
+def in_zones(dataset: Dataset, decoded: Decoded, spec: Reporting) -> dict[str, pd.DataFrame]:
+    if spec.height_band or dataset.area:
+        return {"exposure": time_in_zones(dataset, decoded, spec.band_m())}
+    return {}
+
+
 def report_states(
-    dataset: Dataset, decoded: Decoded, spec: Reporting
+    dataset: Dataset, decoded: Decoded, spec: Reporting, treatments: tuple[str, ...]
 ) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
-    treatments = spec.switching_by if isinstance(spec, HiddenSpec) else ()
     tables = overview(dataset, decoded, spec.budget_by, treatments)
     steps = decoded.setup.steps
     states = tables["states"]
@@ -104,11 +115,10 @@ def report_states(
     }
     if len(dataset.relief):
         tables["relief"] = dataset.relief
-    if spec.height_band or dataset.area:
-        tables["exposure"] = time_in_zones(dataset, decoded, spec.band_m())
-    if "label" in dataset.roles:
-        tables |= compare_with_labels(
-            labels_at_steps(dataset, steps), states["state"], decoded.states, spec.matches()
-        )
+    tables |= in_zones(dataset, decoded, spec)
     summary = describe(dataset, decoded) | summarise_checks(checked.findings)
-    return summary | {"area": dataset.area}, tables
+    if "label" in dataset.roles:
+        tables |= against_labels(dataset, decoded, spec)
+        summary["notes"] += about_the_labels(labels_at_steps(dataset, steps), spec.matches())
+    outline = outline_of(dataset.area) if dataset.area else None
+    return summary | {"area": outline, "height_band": spec.height_band}, tables

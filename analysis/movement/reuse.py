@@ -7,18 +7,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.movement.columns import STRETCH, profiles_of, values_at
+from analysis.movement.choices import Choices, choices_for, choices_to_save, with_new_choices
+from analysis.movement.columns import STRETCH, labels_at_steps, profiles_of, values_at
 from analysis.movement.flight.preset import Flight
 from analysis.movement.general.preset import Movement
 from analysis.movement.hidden.decoder import Decoded, decode
 from analysis.movement.hidden.drivers import STEPS, Drivers
 from analysis.movement.hidden.setup import Setup
 from analysis.movement.hidden.switching import Switching
-from analysis.movement.labels import check_matches
+from analysis.movement.labels import anchors, check_matches, matches_any
 from analysis.movement.planning import plain_design
 from analysis.movement.preparation import steps_of
-from analysis.movement.reporting import report_states
-from analysis.movement.spec import ApplySpec
+from analysis.movement.reporting import against_labels, report_states
+from analysis.movement.spec import ApplySpec, HiddenSpec
 from analysis.movement.transitions import transition_tables
 from analysis.progress import SUMMARISING, Progress, Report
 from analysis.results import Result, to_records
@@ -27,6 +28,7 @@ from analysis.study.formulas import fixed_columns
 from analysis.variables import nameable_columns
 from tracks import Dataset, InputError
 from tracks.errors import quoted
+from tracks.gps.seasons import BY_ANIMAL, season_rule, seasons_by
 from tracks.gps.step_rules import StepRules
 
 FORMAT_VERSION = 2
@@ -45,9 +47,12 @@ def _units(dataset: Dataset) -> dict[str, Any]:
 
 
 def save_model(
-    dataset: Dataset, decoded: Decoded, diagnosis: Saved, tables: Mapping[str, pd.DataFrame]
+    dataset: Dataset,
+    spec: HiddenSpec,
+    decoded: Decoded,
+    diagnosis: Saved,
+    tables: Mapping[str, pd.DataFrame],
 ) -> dict[str, Any]:
-    """It holds no position."""
     setup, switching = decoded.setup, decoded.setup.switching
     assert isinstance(setup.preset, Flight | Movement)
     chosen = np.linspace(0, len(decoded.draws) - 1, _SAVED_DRAWS).astype(int)
@@ -58,6 +63,8 @@ def save_model(
         "rules": dataclasses.asdict(setup.rules),
         "units": _units(dataset),
         "timezone": dataset.timezone,
+        "seasons": season_rule(dataset),
+        "choices": choices_to_save(dataset, spec),
         "inputs": dataset.checksums,
         "drivers": switching.drivers and switching.drivers.to_json(),
         "ages": switching.ages,
@@ -72,7 +79,29 @@ def save_model(
     }
 
 
-def decode_with(saved: Saved, dataset: Dataset, seed: int, keep_altitudes: bool = False) -> Decoded:
+def decode_with(saved: Saved, dataset: Dataset, seed: int) -> Decoded:
+    return _decode(saved, _set_up(saved, dataset), choices_for(dataset, saved, seed), dataset)
+
+
+def _decode(saved: Saved, setup: Setup, choices: Choices, dataset: Dataset) -> Decoded:
+    reporting, notes = choices.reporting, setup.notes + choices.notes
+    states, matches, hints = setup.preset.states, reporting.matches(), setup.hints
+    check_matches(matches, states)
+    if choices.anchored:
+        labels = labels_at_steps(dataset, setup.steps)
+        if matches_any(labels, states, matches):
+            hints = anchors(labels, states, matches)
+        else:
+            notes.append("Labels anchored the fit's states, but none of these matches a state.")
+    return decode(
+        dataclasses.replace(setup, hints=hints, notes=notes),
+        np.array(saved["draws"]),
+        np.random.default_rng(reporting.seed),
+        keep_altitudes=bool(reporting.height_band),
+    )
+
+
+def _set_up(saved: Saved, dataset: Dataset) -> Setup:
     if saved.get("format") not in range(1, FORMAT_VERSION + 1):
         raise InputError("That is no flight or movement fit of this version of Ethostate.")
     preset: Flight | Movement = (Flight if saved["preset"]["model"] == "flight" else Movement)(
@@ -89,6 +118,8 @@ def decode_with(saved: Saved, dataset: Dataset, seed: int, keep_altitudes: bool 
     if saved["drivers"]:
         drivers = Drivers.from_json(saved["drivers"])
         same_tracks = sorted(saved["inputs"].values()) == sorted(dataset.checksums.values())
+        if "season" in drivers.formula.columns:
+            dataset = _with_the_fits_seasons(dataset, saved, notes)
         profiles, rows = profiles_of(_columns(dataset, steps, drivers, same_tracks, notes))
         notes += _unseen_covariates(rows, drivers)
         design = drivers.encode(rows)
@@ -103,8 +134,30 @@ def decode_with(saved: Saved, dataset: Dataset, seed: int, keep_altitudes: bool 
             design=design if same_tracks else drivers.without_drift(design),
         )
     notes += _unseen_measurements(preset, steps, saved["ranges"])
-    setup = Setup(preset, rules, steps, switching, profiles, notes=notes)
-    return decode(setup, np.array(saved["draws"]), np.random.default_rng(seed), keep_altitudes)
+    return Setup(preset, rules, steps, switching, profiles, notes=notes)
+
+
+def _with_the_fits_seasons(dataset: Dataset, saved: Saved, notes: list[str]) -> Dataset:
+    """The rules differ only for an animal that crosses the equator."""
+    old, new = saved.get("seasons", BY_ANIMAL), season_rule(dataset)
+    if old and new:
+        seasons = seasons_by(dataset, old)
+        if count := (seasons != dataset.covariates["season"]).sum():
+            whose = "the animal's usual hemisphere" if old == BY_ANIMAL else "the place"
+            notes.append(
+                f"In the fit's formula, the season is that of {whose}. For {count:,} fixes across "
+                "the equator, it differs from the season in the tables."
+            )
+            return dataclasses.replace(
+                dataset, covariates=dataset.covariates.assign(season=seasons)
+            )
+    elif "seasons" in saved and old != new:
+        own, derived = ("These tracks", "the fit") if old else ("The fit's tracks", "these")
+        notes.append(
+            f"{own} have seasons of their own, where {derived} took them from the calendar. "
+            "Check that they mean the same."
+        )
+    return dataset
 
 
 def _columns(
@@ -204,10 +257,18 @@ def _unseen_covariates(rows: pd.DataFrame, drivers: Drivers) -> list[str]:
 
 def apply_model(dataset: Dataset, spec: ApplySpec, saved: Saved, report: Report) -> Result:
     report(Progress("Decoding the states", 0.3))
-    decoded = decode_with(saved, dataset, spec.seed, bool(spec.height_band))
-    check_matches(spec.matches(), decoded.states)
+    saved = with_new_choices(saved, spec)
+    setup, choices = _set_up(saved, dataset), choices_for(dataset, saved, spec.seed)
+    decoded = _decode(saved, setup, choices, dataset)
     report(SUMMARISING)
-    summary, tables = report_states(dataset, decoded, spec)
+    summary, tables = report_states(dataset, decoded, choices.reporting, choices.treatments)
+    if decoded.setup.hints is not setup.hints:
+        # States that were held to the labels would be no test of them.
+        unaided = _decode(saved, setup, dataclasses.replace(choices, anchored=False), dataset)
+        tables |= against_labels(dataset, unaided, choices.reporting)
+        summary["held_out"] = "animals"
+    if spec.sampling_limit_s != ApplySpec().sampling_limit_s:
+        summary["notes"].append("The sampling limit has no effect: applying a fit samples nothing.")
     design = plain_design(dataset, decoded.setup.steps["fix"])
     tables |= transition_tables(decoded, design, spec.seed)
     summary |= {

@@ -102,6 +102,10 @@ class Reporting(BaseSpec):
                 "A height band needs the ground's elevation. Add an elevation model (--dem FILE), "
                 "or download one (--download-terrain)."
             )
+        if self.height_band and "altitude" not in outline["columns"]:
+            raise InputError(
+                "A height band needs altitudes. Choose their column (--column altitude=NAME)."
+            )
         if (self.match_label or getattr(self, "anchor", False)) and "label" not in outline[
             "columns"
         ]:
