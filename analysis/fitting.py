@@ -11,8 +11,10 @@ from threadpoolctl import threadpool_limits
 from analysis.budgets.spec import BudgetSpec
 from analysis.findings.opening import write_findings
 from analysis.movement.spec import ApplySpec, FlightSpec, MovementSpec
+from analysis.overruled import overruled_answers
 from analysis.progress import PREPARING, Report, ignore
 from analysis.results import Contents, Result
+from analysis.rows_used import count_rows_used
 from analysis.survival.spec import SurvivalSpec
 from tracks import Dataset, InputError
 from tracks.account import account, behaviours
@@ -91,16 +93,18 @@ def fit(
             from analysis.survival.multistate import fit_survival
 
             result = fit_survival(dataset, spec, earlier, report)
+    channel = getattr(spec, "channel", None)
     result.summary.update(
         seconds=round(time.monotonic() - began, 1),
         spec=spec.model_dump(mode="json"),
         reused_a_fit=earlier is not None,
         inputs=dataset.checksums,
-        account=account(dataset),
+        account=account(dataset) | {"used": count_rows_used(dataset, result, channel)},
         on_clock=dataset.on_clock,
         palette=behaviours(dataset) if dataset.kind == "ethogram" else result.summary["states"],
         versions=_versions(),
     )
+    result.summary["notes"] = overruled_answers(spec, dataset.outline()) + result.summary["notes"]
     result.summary.update(write_findings(Contents.of(result)))
     return result
 

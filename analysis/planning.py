@@ -6,7 +6,8 @@ from analysis.budgets import planning as budgets
 from analysis.budgets.spec import BudgetSpec
 from analysis.fitting import Spec
 from analysis.movement import planning as switching
-from analysis.movement.spec import ApplySpec
+from analysis.movement.spec import ApplySpec, FlightSpec, MovementSpec
+from analysis.overruled import overruled_answers
 from analysis.survival.planning import make_plan
 from analysis.survival.spec import SurvivalSpec
 from tracks import Dataset, InputError
@@ -18,7 +19,14 @@ def plan(dataset: Dataset, spec: Spec) -> dict[str, Any]:
     """The `design`, the `formula` and any `warnings`; for an ethogram's stays, more besides."""
     if isinstance(spec, ApplySpec):
         raise InputError("Applying a fit changes nothing in it, so there is nothing to plan.")
-    spec.check(dataset.outline())
+    spec.check(outline := dataset.outline())
+    planned = _plan_of(dataset, spec)
+    return planned | {"warnings": [*overruled_answers(spec, outline), *planned["warnings"]]}
+
+
+def _plan_of(
+    dataset: Dataset, spec: FlightSpec | MovementSpec | SurvivalSpec | BudgetSpec
+) -> dict[str, Any]:
     if isinstance(spec, BudgetSpec):
         return budgets.plan_design(dataset, spec)
     if not isinstance(spec, SurvivalSpec):

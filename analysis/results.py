@@ -2,21 +2,19 @@
 
 import json
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
 import pandas as pd
-import pyarrow
-import pyarrow.compute
+
+from analysis.csv_files import PIECE_ROWS, csv_of
 
 if TYPE_CHECKING:
     import xarray
 
 FORMAT_VERSION = 1
 MODEL_FILE = "model.json"
-PLACE_TABLES = ("track", "fixes", "relief")
 
 
 @dataclass(frozen=True)
@@ -29,22 +27,19 @@ class Result:
     # The hidden-state model that gave the states, if any did, for use on other tracks.
     model: dict[str, Any] | None = None
 
-    def without_places(self) -> "Result":
-        """With nothing that says where the animals were."""
-        tables = {name: it for name, it in self.tables.items() if name not in PLACE_TABLES}
-        return replace(self, summary=self.summary | {"area": None}, tables=tables)
-
     def save(self, folder: Path) -> None:
         """For programs: tables as Parquet."""
         self._write_summary_and_posterior(folder)
         for name, table in self.tables.items():
-            table.to_parquet(folder / f"{name}.parquet", index=False)
+            # A reader can skip whole groups of rows.
+            table.to_parquet(folder / f"{name}.parquet", index=False, row_group_size=5 * PIECE_ROWS)
 
     def export(self, folder: Path) -> None:
         """For people: tables as CSV."""
         self._write_summary_and_posterior(folder)
         for name, table in self.tables.items():
-            (folder / f"{name}.csv").write_bytes(to_csv(table).encode())
+            with (folder / f"{name}.csv").open("wb") as stream:
+                stream.writelines(text.encode() for text in csv_of(table))
         if "longitude" in self.tables.get("fixes", ()):
             write_geopackage(self.tables["fixes"], folder / "fixes.gpkg")
 
@@ -73,38 +68,6 @@ class Contents:
 
     def has(self, name: str) -> bool:
         return name in self.names
-
-
-def to_csv(table: pd.DataFrame) -> str:
-    """CSV in which no text can act as a spreadsheet's formula, and times are ISO 8601."""
-    columns = []
-    for _, column in table.items():
-        if pd.api.types.is_datetime64_any_dtype(column):
-            whole = (column.dropna().dt.microsecond == 0).all()
-            times = column.dt.tz_localize(None).to_numpy(
-                "datetime64[s]" if whole else "datetime64[us]"
-            )
-            text = pd.Series(np.datetime_as_string(times), dtype=str) + "+00:00"
-            columns.append(text.where(column.notna().to_numpy()))
-        elif column.dtype.kind in "iuf":
-            # Arrow writes numbers several times as fast as pandas.
-            columns.append(pd.Series(pyarrow.array(column).cast("string"), dtype=str))
-        else:
-            columns.append(_guarded(column.reset_index(drop=True).astype(str)))
-    header = ",".join(_guarded(pd.Series(table.columns, dtype=str)))
-    cells = [pyarrow.array(column.fillna(""), pyarrow.large_string()) for column in columns]
-    lines = pyarrow.compute.binary_join_element_wise(
-        *cells, pyarrow.scalar(",", pyarrow.large_string())
-    )
-    return "\r\n".join([header, *lines.to_pylist(), ""])
-
-
-def _guarded(text: pd.Series) -> pd.Series:
-    dangerous = text.str.match(r"[-=+@\t\r]") & ~text.str.fullmatch(
-        r"[-+]?\d*\.?\d+([eE][-+]?\d+)?"
-    )
-    text = text.mask(dangerous, "'" + text)
-    return text.mask(text.str.contains('[,;"\r\n\t]'), '"' + text.str.replace('"', '""') + '"')
 
 
 def write_geopackage(fixes: pd.DataFrame, path: Path) -> None:

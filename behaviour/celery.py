@@ -5,7 +5,11 @@ from django.conf import settings
 
 # Celery's Django fix-up would put the current folder first on the path, and with it any
 # analysis.py of the user's.
-app = Celery("ethostate", fixups=[], include=["behaviour.datasets.tasks", "behaviour.fits.tasks"])
+app = Celery(
+    "ethostate",
+    fixups=[],
+    include=[f"behaviour.{name}.tasks" for name in ("datasets", "fits", "exports")],
+)
 app.conf.update(
     task_ignore_result=True,
     # A message that cannot be sent now is sent later, by the sweeper.

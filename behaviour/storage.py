@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 import shutil
+from pathlib import Path
 from typing import Any
 
 from django.core.files.storage import FileSystemStorage, default_storage
@@ -31,3 +32,8 @@ def checksum(stream: Any) -> str:
 
 def remove_folder(name: str) -> None:
     shutil.rmtree(default_storage.path(name), ignore_errors=True)
+
+
+def folder_bytes(name: str) -> int:
+    paths = Path(default_storage.path(name)).rglob("*")
+    return sum(path.stat().st_size for path in paths if path.is_file())

@@ -6,11 +6,13 @@ import shutil
 import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import pandas as pd
 
-from analysis.results import MODEL_FILE, Result, to_csv
+from analysis.csv_files import csv_of, to_csv
+from analysis.places.withholding import WITHHELD
+from analysis.results import MODEL_FILE, Result
 from behaviour.fits.outdated import is_outdated
 from behaviour.storage import checksum
 from frontend.dashboards.parts import Findings
@@ -31,7 +33,7 @@ def _sha256(path: Path) -> str:
 
 
 def write_archive(
-    target: IO[bytes] | Path,
+    target: Path,
     title: str,
     findings: Findings,
     inputs: Sequence[SourceFile],
@@ -47,6 +49,7 @@ def write_archive(
     summary = findings.summary
     version = _OLD_FORMAT if is_outdated(summary) else FORMAT_VERSION
     study = {"format": version, "files": files, "options": summary["account"]["options"]}
+    study["coordinates"] = coordinates
     study |= {name: summary[name] for name in ("spec", "reused_a_fit", "versions")}
     # A file that was copied or unpacked may be dated 1970, which a zip cannot say.
     with zipfile.ZipFile(
@@ -58,7 +61,8 @@ def write_archive(
         archive.writestr("results/summary.json", json.dumps(summary, indent=2))
         archive.writestr("results/report.html", render_report(title, findings))
         for name in findings.names:
-            archive.writestr(f"results/{name}.csv", to_csv(findings.table(name)))
+            with archive.open(f"results/{name}.csv", "w", force_zip64=True) as stream:
+                stream.writelines(text.encode() for text in csv_of(findings.table(name)))
         for path in others:
             archive.write(path, f"results/{path.name}")
 
@@ -77,6 +81,11 @@ class Archive:
             raise InputError(f"{path} is not the zip of a fit, or is damaged.") from error
         if self.study["format"] > FORMAT_VERSION:
             raise InputError(f"{path} comes from a newer Ethostate. Upgrade this one.")
+        if WITHHELD in json.dumps([self.study["options"], self.study["spec"]]):
+            raise InputError(
+                f"{path} was made without coordinates, and lacks a setting that gives a place. "
+                "Ask for the zip with coordinates."
+            )
         self.outdated: bool = self.study["format"] == _OLD_FORMAT
 
     def _read(self, name: str) -> bytes:
@@ -85,7 +94,13 @@ class Archive:
 
     def earlier_model(self) -> dict[str, Any] | None:
         if self.study["reused_a_fit"] or (self.outdated and rests_on_decoding(self.summary)):
-            return dict(json.loads(self._read(f"results/{MODEL_FILE}")))
+            try:
+                return dict(json.loads(self._read(f"results/{MODEL_FILE}")))
+            except KeyError as error:
+                raise InputError(
+                    f"{self._path} lacks the model that gave its states, which may hold places. "
+                    "Ask for the zip with coordinates."
+                ) from error
         return None
 
     def parameters_beside(self, result: Result) -> tuple[pd.DataFrame, pd.DataFrame]:

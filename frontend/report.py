@@ -16,6 +16,9 @@ _STATIC = Path(__file__).parent / "static" / "frontend"
 def render_report(name: str, findings: Findings) -> str:
     context = describe(findings)
     # Every figure has to be in the file, so a chart with many choices keeps the first few.
+    context["shortened"] = [
+        chart.name for chart, choices in context["charts"] if choices[: chart.in_report] != choices
+    ]
     context["charts"] = [
         (chart, choices[: chart.in_report]) for chart, choices in context["charts"]
     ]

@@ -1,7 +1,17 @@
-from django.contrib.auth import views as auth
 from django.urls import path
 
-from frontend.views import accounts, datasets, deleting, figures, fits, health, people, projects
+from behaviour.projects.repeats import once
+from frontend.views import (
+    accounts,
+    datasets,
+    deleting,
+    downloads,
+    figures,
+    fits,
+    health,
+    people,
+    projects,
+)
 
 _FIT, _DATASET = "api/v1/fits/<uuid:pk>", "api/v1/datasets/<uuid:pk>"
 
@@ -9,13 +19,9 @@ urlpatterns = [
     path("", projects.go_home, name="home"),
     path("alive", health.say_alive, name="alive"),
     path("health/", health.show_health, name="health"),
-    path(
-        "sign-in/",
-        auth.LoginView.as_view(template_name="frontend/accounts/sign_in.html"),
-        name="sign_in",
-    ),
+    path("sign-in/", accounts.SignIn.as_view(), name="sign_in"),
     path("sign-in/<int:user_id>/<key>/", accounts.sign_in_by_link, name="sign_in_by_link"),
-    path("sign-out/", auth.LogoutView.as_view(), name="sign_out"),
+    path("sign-out/", accounts.sign_out, name="sign_out"),
     path("password/", accounts.AskForReset.as_view(), name="password_reset"),
     path(
         "password/<uidb64>/<token>/",
@@ -39,7 +45,7 @@ urlpatterns = [
     path("datasets/<uuid:dataset_id>/explore/", datasets.explore, name="explore"),
     path("datasets/<uuid:dataset_id>/plan/", datasets.show_plan, name="plan"),
     path("datasets/<uuid:dataset_id>/files/", datasets.add_files, name="add_files"),
-    path("datasets/<uuid:dataset_id>/discard/", datasets.discard, name="discard"),
+    path("datasets/<uuid:dataset_id>/discard/", once(datasets.discard), name="discard"),
     path("datasets/<uuid:dataset_id>/sketch.json", datasets.send_sketch, name="sketch"),
     path("datasets/<uuid:pk>/delete/", deleting.confirm, {"kind": "dataset"}, "delete_dataset"),
     path("fits/<uuid:fit_id>/", fits.show_fit, name="fit"),
@@ -53,10 +59,12 @@ urlpatterns = [
     # The part of the API that draws.
     path(f"{_FIT}/figures/", figures.list_figures, name="figures"),
     path(f"{_FIT}/figures/<str:name>.json", figures.send_figure, name="figure"),
-    path(f"{_FIT}/report.html", figures.send_report, name="report"),
-    path(f"{_FIT}/study.zip", figures.send_archive, name="archive"),
+    path(f"{_FIT}/figures/<str:name>.csv", figures.send_rows, name="figure_rows"),
+    path(f"{_FIT}/report.html", downloads.send_report, name="report"),
+    path(f"{_FIT}/study.zip", downloads.send_archive, name="archive"),
     path(
         f"{_DATASET}/figures/<str:name>.json", figures.send_observed_figure, name="observed_figure"
     ),
+    path(f"{_DATASET}/figures/<str:name>.csv", figures.send_observed_rows, name="observed_rows"),
     path(f"{_DATASET}/tables/<str:name>.csv", figures.send_observed_table, name="observed_table"),
 ]

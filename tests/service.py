@@ -9,6 +9,7 @@ from rest_framework.test import APIClient
 from behaviour.celery import app
 from behaviour.datasets.actions import create_dataset
 from behaviour.datasets.tasks import run_reading
+from behaviour.exports.tasks import run_export
 from behaviour.projects.credentials import issue_token
 from behaviour.projects.models import Project, Role, User
 from tracks import ReadOptions
@@ -16,10 +17,16 @@ from tracks import ReadOptions
 
 @pytest.fixture
 def published(monkeypatch):
-    """The queues that the broker would have been asked to ring."""
-    queues = []
-    monkeypatch.setattr(app, "send_task", lambda name, **options: queues.append(name))
-    return queues
+    """The kinds of job that the broker would have rung for. A download waits, so exports run."""
+    kinds = []
+
+    def ring(name, **options):
+        kinds.append(name)
+        if name == "exports":
+            run_export()
+
+    monkeypatch.setattr(app, "send_task", ring)
+    return kinds
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ from analysis.budgets.spec import BudgetSpec
 from analysis.budgets.spreads import unequal_spreads
 from analysis.budgets.timelines import Timeline, decoded_timeline, observed_timeline
 from analysis.budgets.units import Units, make_units
-from analysis.exploring.timeline import bout_timeline
+from analysis.exploring.timeline import bout_timeline, counted_time
 from analysis.findings.suitability import summarise_checks
 from analysis.formulas import Formula, Grouping, Variable, columns_of
 from analysis.mixed.effects import random_effects
@@ -58,7 +58,8 @@ def fit_budget(dataset: Dataset, spec: BudgetSpec, saved: Saved | None, report: 
     tables = {
         "budget": observed_budget(dataset, **design),
         "transitions": observed_transitions(dataset, **design),
-        "timeline": bout_timeline(dataset, groups_with(dataset, spec.treatments())),
+        "timeline": bout_timeline(dataset, groups := groups_with(dataset, spec.treatments())),
+        "counted": counted_time(dataset, groups),
     }
     facts = {"states": timeline.states, "denominator": denominator(dataset)}
     return Result(facts | result.summary, tables | result.tables, result.posterior)

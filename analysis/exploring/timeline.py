@@ -5,6 +5,7 @@ import pandas as pd
 
 from analysis.budgets.groups import as_columns
 from tracks import Dataset
+from tracks.ethograms.budgets import counted
 from tracks.ethograms.uncoded import is_blank
 
 
@@ -22,6 +23,18 @@ def bout_timeline(dataset: Dataset, groups: pd.DataFrame) -> pd.DataFrame:
         state=bouts["behaviour"],
     )
     return table.join(as_columns(groups))[~is_blank(bouts)].reset_index(drop=True)
+
+
+def counted_time(dataset: Dataset, groups: pd.DataFrame) -> pd.DataFrame:
+    """The bouts or scans that one channel's budget rests on, uncoded ones too.
+
+    A scan's `weight` is its share of its instant, and a bout's is that of each of its seconds.
+    """
+    bouts, amounts = dataset.table, counted(dataset)
+    table = bouts[["animal", "start_s", "duration_s"]].assign(
+        state=bouts["behaviour"], weight=amounts if dataset.layout == "scans" else 1.0
+    )
+    return table.join(as_columns(groups))[amounts > 0].reset_index(drop=True)
 
 
 def run_starts(states: pd.Series, others: pd.DataFrame) -> np.typing.NDArray[np.int64]:

@@ -44,6 +44,30 @@ def track(dataset: Dataset, states: pd.DataFrame, decoded: Decoded) -> pd.DataFr
     )
 
 
+def states_at_fixes(
+    dataset: Dataset, tracks: pd.Series, states: pd.DataFrame, step_s: float
+) -> pd.DataFrame:
+    """For each fix, the step that its time falls in, if any. `tracks` has each step's."""
+    # A fix that comes a moment early belongs to the step that it was meant to begin.
+    soon = dataset.table["time"] + pd.Timedelta(microseconds=round(CLOCK_JITTER * step_s * 1e6))
+    matched = (
+        pd.merge_asof(
+            dataset.table[["animal", "track"]]
+            .assign(start=soon)
+            .reset_index()
+            .sort_values("start"),
+            states.assign(track=tracks).sort_values("start"),
+            on="start",
+            by=["animal", "track"],
+        )
+        .set_index("index")
+        .sort_index()
+    )
+    return matched[states.columns.drop(["animal", "start", "end"])].where(
+        soon < matched["end"], axis=0
+    )
+
+
 def original_rows(
     dataset: Dataset, steps: pd.DataFrame, states: pd.DataFrame, step_s: float
 ) -> pd.DataFrame:
@@ -51,24 +75,7 @@ def original_rows(
     fixes = dataset.with_own_axes(
         dataset.table[["animal", "time", "longitude", "latitude", "altitude_m"]]
     )
-    # A fix that comes a moment early belongs to the step that it was meant to begin.
-    soon = fixes["time"] + pd.Timedelta(microseconds=round(CLOCK_JITTER * step_s * 1e6))
-    matched = (
-        pd.merge_asof(
-            dataset.table[["animal", "track"]]
-            .assign(start=soon)
-            .reset_index()
-            .sort_values("start"),
-            states.assign(track=steps["track"]).sort_values("start"),
-            on="start",
-            by=["animal", "track"],
-        )
-        .set_index("index")
-        .sort_index()
-    )
-    decoded = matched[states.columns.drop(["animal", "start", "end"])].where(
-        soon < matched["end"], axis=0
-    )
+    decoded = states_at_fixes(dataset, steps["track"], states, step_s)
     own = pd.concat([dataset.origin.astype({"file": str}), fixes, decoded], axis=1)
     dropped = dataset.dropped_rows[["file", "row", "reason"]].rename(columns={"reason": "dropped"})
     taken = {name.casefold() for name in [*own, *dropped]}

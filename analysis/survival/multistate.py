@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.budgets.groups import budget_groups
 from analysis.budgets.observed import observed_budget
-from analysis.exploring.timeline import bout_timeline
+from analysis.budgets.population import groups_with
+from analysis.exploring.timeline import bout_timeline, counted_time
 from analysis.findings.suitability import summarise_checks
 from analysis.mixed.effects import random_effects
 from analysis.progress import SUMMARISING, Progress, Report
@@ -63,11 +63,13 @@ def _fit_ethogram(dataset: Dataset, spec: SurvivalSpec, report: Report) -> Resul
     for each in subsets:
         if each.group != "animal":
             missed.setdefault((each.group, each.level), []).extend(missed_answers(each, competing))
+    groups = groups_with(dataset, list(stays.design.treatments))
     tables = {
         "parameters": posterior.table(),
         "priors": plan.models[0].prior_table,
         "budget": observed_budget(dataset, (), list(stays.design.treatments), spec.grouped_by),
-        "timeline": bout_timeline(dataset, budget_groups(dataset, "observation")),
+        "timeline": bout_timeline(dataset, groups),
+        "counted": counted_time(dataset, groups),
         **answer_tables(plan, fitted, risks, missed, spec),
         "animal_answers": animal_table(subsets, competing),
         "observed_curves": observed_curves(risks, competing),

@@ -1,6 +1,5 @@
-import pandas as pd
 from django.db.models import QuerySet
-from django.http import FileResponse, HttpResponse
+from django.http import FileResponse, QueryDict, StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, viewsets
@@ -10,13 +9,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
-from behaviour.api.downloads import BYTES, csv_response, gives_file
+from behaviour.api.downloads import BYTES, gives_file, stored_csv_response
+from behaviour.api.fields import ObjectField
 from behaviour.api.filters import DatasetFilter
 from behaviour.datasets import actions
 from behaviour.datasets.models import Dataset, Upload
 from behaviour.fits.deleting import delete
 from behaviour.projects.access import signed_in
 from behaviour.projects.models import Project
+from behaviour.stored_tables import ParquetTable
+from tracks import InputError
 from tracks.options import parse_options
 
 _FORM = "multipart/form-data"
@@ -61,7 +63,7 @@ class AdditionSerializer(serializers.Serializer[None]):
 class UploadSerializer(AdditionSerializer):
     project = serializers.UUIDField()
     name = serializers.CharField(max_length=255, default="")
-    options = serializers.JSONField(default=dict)
+    options = ObjectField(default=dict)
 
 
 class Datasets(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Dataset]):
@@ -117,7 +119,9 @@ class Datasets(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Dataset])
     def read(self, request: Request, pk: str) -> Response:
         """Read the files again, with the options in the body. A draft stays a draft."""
         dataset = self.get_object()
-        options = parse_options(request.data)
+        if request.data and isinstance(request.data, QueryDict):
+            raise InputError("Send the options as JSON, with Content-Type: application/json.")
+        options = parse_options(request.data or {})
         actions.read_again(signed_in(request), dataset, options, draft=dataset.reading.draft)
         return self._current(202)
 
@@ -140,11 +144,11 @@ class Datasets(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Dataset])
         return FileResponse(upload.file.open(), as_attachment=True, **download)
 
     @gives_file("text/csv", "datasets_dropped_rows")
-    def dropped(self, request: Request, pk: str) -> HttpResponse:
+    def dropped(self, request: Request, pk: str) -> StreamingHttpResponse:
         reading = self.get_object().reading
         actions.require_read(reading)
-        with reading.open("dropped_rows.parquet") as stream:
-            return csv_response("dropped", pd.read_parquet(stream))
+        table = ParquetTable(reading.stored_name("dropped_rows.parquet"))
+        return stored_csv_response("dropped", table)
 
     def _current(self, status: int) -> Response:
         return Response(self.get_serializer(self.get_object()).data, status=status)

@@ -1,16 +1,19 @@
 """Answers that are files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import pandas as pd
-from django.http import HttpResponse
+from django.http import FileResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.negotiation import DefaultContentNegotiation
 
-from analysis.results import to_csv
+from analysis.csv_files import csv_of, csv_of_pieces
+from behaviour.exports.actions import open_export
+from behaviour.fits.models import Fit
+from behaviour.stored_tables import StoredTable
 
 View = TypeVar("View", bound=Callable[..., Any])
 BYTES = "application/octet-stream"
@@ -27,6 +30,26 @@ def gives_file(media_type: str, name: str) -> Callable[[View], View]:
     return extend_schema(operation_id=name, responses={(200, media_type): OpenApiTypes.BINARY})
 
 
-def csv_response(name: str, table: pd.DataFrame) -> HttpResponse:
+def csv_response(name: str, table: pd.DataFrame) -> StreamingHttpResponse:
+    return _streamed(name, csv_of(table))
+
+
+def stored_csv_response(
+    name: str,
+    table: StoredTable,
+    keep: Callable[[pd.DataFrame], pd.DataFrame] = lambda rows: rows,
+) -> StreamingHttpResponse:
+    """`keep` chooses from each piece. It is tried first, so that it can refuse in good time."""
+    columns = list(keep(table.empty).columns)
+    pieces = map(keep, table.pieces())
+    return _streamed(name, csv_of_pieces(columns, pieces, table.subsecond_columns()))
+
+
+def _streamed(name: str, text: Iterator[str]) -> StreamingHttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
-    return HttpResponse(to_csv(table), content_type="text/csv; charset=utf-8", headers=headers)
+    return StreamingHttpResponse(text, content_type="text/csv; charset=utf-8", headers=headers)
+
+
+def export_response(fit: Fit, name: str, media_type: str, *, coordinates: bool) -> FileResponse:
+    stream = open_export(fit, name, coordinates=coordinates)
+    return FileResponse(stream, as_attachment=True, filename=name, content_type=media_type)

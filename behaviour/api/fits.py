@@ -1,11 +1,7 @@
-import io
-import tempfile
-from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from django.db.models import QuerySet
-from django.http import FileResponse, HttpResponse
+from django.http import FileResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -15,17 +11,30 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
-from analysis.results import to_records, write_geopackage
-from behaviour.api.downloads import BYTES, csv_response, gives_file
+from analysis.results import to_records
+from behaviour.api.downloads import BYTES, export_response, gives_file, stored_csv_response
+from behaviour.api.fields import ObjectField
 from behaviour.api.filters import FitFilter
 from behaviour.api.pagination import RowPagination
-from behaviour.datasets.models import Dataset, Reading
+from behaviour.datasets.actions import reading_to_fit
+from behaviour.datasets.models import Dataset
 from behaviour.fits.actions import cancel_fit, fit_again, plan_fit, rename_fit, submit_fit
 from behaviour.fits.deleting import delete
 from behaviour.fits.models import Fit
 from behaviour.jobs.models import Status
 from behaviour.projects.access import signed_in
+from behaviour.stored_tables import StoredTable, Wanted, keep_wanted
+from tracks import InputError
 from tracks.errors import quoted
+
+_PAGING = ("limit", "offset")
+_BY_COLUMN = OpenApiParameter(
+    "columns",
+    {"type": "object", "additionalProperties": {"type": "string"}},
+    description="A parameter with a column's name keeps the rows with that value.",
+    style="form",
+    explode=True,
+)
 
 
 class FitSerializer(serializers.ModelSerializer[Fit]):
@@ -70,7 +79,7 @@ class FitSerializer(serializers.ModelSerializer[Fit]):
 
 class SubmissionSerializer(serializers.Serializer[None]):
     dataset = serializers.UUIDField()
-    spec = serializers.DictField(default=dict)
+    spec = ObjectField(default=dict)
     earlier = serializers.UUIDField(
         default=None, allow_null=True, help_text="A finished fit, to decode these tracks with."
     )
@@ -101,7 +110,9 @@ class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):
     @extend_schema(request=SubmissionSerializer, responses=dict.fromkeys([200, 201], FitSerializer))
     def create(self, request: Request) -> Response:
         """Submit a fit. Repeating it answers 200 with the same one, unless that came to nothing."""
-        fit, created = submit_fit(signed_in(request), *self._submission())
+        dataset, spec, earlier = self._submission()
+        dataset.project.require_editor(user := signed_in(request))
+        fit, created = submit_fit(user, reading_to_fit(dataset), spec, earlier)
         return Response(self.get_serializer(fit).data, status=201 if created else 200)
 
     @extend_schema(request=NamingSerializer)
@@ -115,14 +126,15 @@ class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):
     @action(detail=False, methods=["post"])
     def plan(self, request: Request) -> Response:
         """The study's design, and a fit's formula and warnings, without starting it."""
-        return Response(plan_fit(*self._submission()[:2]))
+        dataset, spec, earlier = self._submission()
+        return Response(plan_fit(dataset.reading, spec, earlier))
 
-    def _submission(self) -> tuple[Reading, dict[str, Any], Fit | None]:
+    def _submission(self) -> tuple[Dataset, dict[str, Any], Fit | None]:
         form = SubmissionSerializer(data=self.request.data)
         form.is_valid(raise_exception=True)
         sent, datasets = form.validated_data, Dataset.objects.visible_to(signed_in(self.request))
         earlier = sent["earlier"] and get_object_or_404(self.get_queryset(), pk=sent["earlier"])
-        return get_object_or_404(datasets, pk=sent["dataset"]).reading, sent["spec"], earlier
+        return get_object_or_404(datasets, pk=sent["dataset"]), sent["spec"], earlier
 
     @extend_schema(request=None, responses=dict.fromkeys([200, 201], FitSerializer))
     @action(detail=True, methods=["post"])
@@ -140,20 +152,19 @@ class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):
 
     @extend_schema(
         responses=RowsSerializer,
-        parameters=[OpenApiParameter(name, int) for name in ("limit", "offset")],
+        parameters=[*(OpenApiParameter(name, int) for name in _PAGING), _BY_COLUMN],
     )
     def table(self, request: Request, pk: str, name: str) -> Response:
-        """A result table. A parameter with a column's name keeps the rows with that value."""
+        """A result table, a page at a time."""
         table, pages = self._table(name), RowPagination()
-        for column in set(request.query_params) & set(table):
-            table = table[table[column].astype(str).isin(request.query_params.getlist(column))]
-        positions: Any = range(len(table))
-        page = pages.paginate_queryset(positions, request)
-        return pages.get_paginated_response(to_records(table.iloc[page]))
+        page: Any = pages.paginate_queryset(table.positions(self._wanted(table, _PAGING)), request)
+        return pages.get_paginated_response(to_records(table.take(page)))
 
+    @extend_schema(parameters=[_BY_COLUMN])
     @gives_file("text/csv", "fits_table_csv")
-    def table_csv(self, request: Request, pk: str, name: str) -> HttpResponse:
-        return csv_response(name, self._table(name))
+    def table_csv(self, request: Request, pk: str, name: str) -> StreamingHttpResponse:
+        wanted = self._wanted(table := self._table(name))
+        return stored_csv_response(name, table, lambda rows: keep_wanted(rows, wanted))
 
     @gives_file(BYTES, "fits_posterior")
     def posterior(self, request: Request, pk: str) -> FileResponse:
@@ -164,16 +175,9 @@ class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):
 
     @gives_file(BYTES, "fits_geopackage")
     def geopackage(self, request: Request, pk: str) -> FileResponse:
-        if "longitude" not in (fixes := self._table("fixes")):
+        if "longitude" not in self._table("fixes").empty:
             raise exceptions.NotFound("These tracks have no place on the Earth.")
-        with tempfile.TemporaryDirectory() as folder:
-            write_geopackage(fixes, path := Path(folder) / "fixes.gpkg")
-            return FileResponse(
-                io.BytesIO(path.read_bytes()),
-                as_attachment=True,
-                filename=path.name,
-                content_type=BYTES,
-            )
+        return export_response(self._finished(), "fixes.gpkg", BYTES, coordinates=True)
 
     def _finished(self) -> Fit:
         fit = get_object_or_404(self.get_queryset(), pk=self.kwargs["pk"])
@@ -181,8 +185,16 @@ class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):
             raise exceptions.NotFound(f"The fit has no results: its status is {fit.status}.")
         return fit
 
-    def _table(self, name: str) -> pd.DataFrame:
+    def _table(self, name: str) -> StoredTable:
         fit = self._finished()
         if name not in fit.tables:
             raise exceptions.NotFound(f"The fit's tables are {quoted(fit.tables, 40)}.")
-        return fit.table(name)
+        return fit.stored_table(name)
+
+    def _wanted(self, table: StoredTable, paging: tuple[str, ...] = ()) -> Wanted:
+        wanted = {name: it for name, it in self.request.query_params.lists() if name not in paging}
+        if unknown := [name for name in wanted if name not in table.empty]:
+            raise InputError(
+                f"The table has no column {quoted(unknown)}. It has {quoted(table.empty, 40)}."
+            )
+        return wanted

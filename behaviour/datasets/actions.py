@@ -11,11 +11,12 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 
+from behaviour.datasets.disk import require_room
 from behaviour.datasets.models import Dataset, Reading, Upload
 from behaviour.jobs.models import Status
 from behaviour.jobs.publishing import publish
 from behaviour.projects.models import Project, User
-from behaviour.storage import checksum, remove_folder
+from behaviour.storage import remove_folder
 from tracks import InputError, ReadOptions
 from tracks.reading.sources import EXTRAS, check_sizes, check_total
 
@@ -45,6 +46,7 @@ def create_dataset(
     dataset.fingerprint = hashlib.sha256(json.dumps(request).encode()).hexdigest()
     same = project.datasets.filter(fingerprint=dataset.fingerprint)
     if (earlier := same.first()) is None:
+        require_room(project, sum(upload.size for upload in sent))
         try:
             with _stored(sent), transaction.atomic():
                 dataset.save()
@@ -69,6 +71,7 @@ def add_files(user: User, dataset: Dataset, files: Files, *, extras: Extras, dra
     if {*map(_identity, sent)} <= {*map(_identity, latest)}:
         return
     check_total(sum(upload.size for upload in [*earlier, *sent]))
+    require_room(dataset.project, sum(upload.size for upload in sent))
     with _stored(sent), transaction.atomic():
         Upload.objects.bulk_create(sent)
         read_again(user, dataset, ReadOptions(**dataset.reading.options), draft=draft)
@@ -87,10 +90,17 @@ def _describe(
             name=str(file.name),
             size=file.size,
             purpose=purpose,
-            sha256=checksum(file.open()),
+            sha256=_checksum(file),
         ): file
         for purpose, file in sent
     }
+
+
+def _checksum(file: "File[Any]") -> str:
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    return digest.hexdigest()
 
 
 def _identity(upload: Upload) -> tuple[str, str, str]:
@@ -104,7 +114,7 @@ def _stored(sent: dict[Upload, "File[Any]"]) -> Iterator[None]:
         for upload, file in sent.items():
             upload.file.save("upload", file, save=False)
         yield
-    except (OSError, IntegrityError) as error:
+    except (OSError, IntegrityError, InputError) as error:
         for upload in sent:
             upload.file.delete(save=False)
         if isinstance(error, OSError):
@@ -119,6 +129,7 @@ def _stored(sent: dict[Upload, "File[Any]"]) -> Iterator[None]:
 def read_again(user: User, dataset: Dataset, options: ReadOptions, *, draft: bool) -> None:
     """Earlier fits keep the reading that they saw."""
     dataset.project.require_editor(user)
+    require_room(dataset.project)
     Dataset.objects.filter(pk=dataset.pk).update(fingerprint="")
     _read(dataset, options, draft)
 
@@ -140,6 +151,16 @@ def require_read(reading: Reading) -> dict[str, Any]:
     if reading.summary is None:
         raise InputError(f"The dataset could not be read. {reading.message}")
     return dict(reading.summary)
+
+
+def reading_to_fit(dataset: Dataset) -> Reading:
+    """For a fit whose author is not looking at the reading, so that it never takes a mere trial."""
+    if (latest := dataset.reading).draft and dataset.saved_reading:
+        raise InputError(
+            f"'{dataset.name}' has unsaved changes to its files or to how they are read. Save or "
+            "discard those first, so that it is clear which data to fit."
+        )
+    return latest
 
 
 def save_reading(user: User, reading: Reading) -> None:

@@ -1,10 +1,13 @@
 import uuid
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from django.db import models
 
 from behaviour.jobs.models import Job, Status
 from behaviour.projects.models import Project, User
+
+# Unpacked, a zip or a workbook of this size may be ten times as large.
+_SHORT_READING_BYTES = 5_000_000
 
 
 class DatasetManager(models.Manager["Dataset"]):
@@ -79,7 +82,7 @@ class Reading(Job):
     A `draft` is only a preview, until someone saves it.
     """
 
-    queue = "readings"
+    kind = queue = "readings"
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="readings")
     uploads = models.ManyToManyField(Upload, related_name="+")
@@ -87,6 +90,13 @@ class Reading(Job):
     preview = models.JSONField(null=True)
     summary = models.JSONField(null=True)
     draft = models.BooleanField(default=False)
+
+    @classmethod
+    def short_among(cls, jobs: models.QuerySet[Self]) -> models.QuerySet[Self]:
+        sized = jobs.annotate(upload_bytes=models.Sum("uploads__size"))
+        small = sized.filter(upload_bytes__lte=_SHORT_READING_BYTES).values("pk")
+        # A download of the terrain takes long however few the fixes are.
+        return jobs.filter(pk__in=small).exclude(options__has_key="download_terrain")
 
     @property
     def saved(self) -> bool:

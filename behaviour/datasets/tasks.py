@@ -13,7 +13,7 @@ from tracks.importing import header_key
 _LIMIT_S = 30 * 60
 
 
-@app.task(name=Reading.queue)
+@app.task(name=Reading.kind)
 def run_reading() -> None:
     Work(Reading, _describe, _collect).run()
 

@@ -4,12 +4,17 @@ import hashlib
 from collections.abc import Mapping
 from typing import Any
 
-from analysis import parse_spec
+from django.conf import settings as django_settings
+
+from analysis import Spec, parse_spec
 from analysis.fitting import check, models_for
 from behaviour.datasets.actions import require_read, save_reading
+from behaviour.datasets.disk import require_room
 from behaviour.datasets.models import Reading
 from behaviour.fits.models import STANDING, Fit
+from behaviour.jobs.models import UNFINISHED
 from behaviour.jobs.publishing import publish
+from behaviour.limits import LimitError
 from behaviour.projects.models import User
 from tracks import Dataset, InputError
 
@@ -27,19 +32,18 @@ def submit_fit(
     with an `earlier` fit, that one applied.
     """
     reading.dataset.project.require_editor(user)
-    summary = require_read(reading)
-    spec = parse_spec({"model": "apply" if earlier else models_for(summary)[0], **settings})
-    check(spec, summary, earlier is not None)
-    if earlier and earlier.reading.dataset.project_id != reading.dataset.project_id:
-        raise InputError("The earlier fit must be of the same project.")
-    if earlier and not earlier.reusable:
-        raise InputError("Only a finished fit of GPS tracks can be used again.")
+    spec = _checked_spec(reading, settings, earlier)
+    fingerprint = hashlib.sha256(
+        f"{_METHODS_VERSION} {spec.model_dump_json()} {earlier and earlier.pk}".encode()
+    ).hexdigest()
+    standing = Fit.objects.filter(status__in=STANDING)
+    if not standing.filter(reading=reading, fingerprint=fingerprint).exists():
+        _require_turn(user)
+        require_room(reading.dataset.project)
     save_reading(user, reading)
-    fit, created = Fit.objects.filter(status__in=STANDING).get_or_create(
+    fit, created = standing.get_or_create(
         reading=reading,
-        fingerprint=hashlib.sha256(
-            f"{_METHODS_VERSION} {spec.model_dump_json()} {earlier and earlier.pk}".encode()
-        ).hexdigest(),
+        fingerprint=fingerprint,
         defaults={
             "created_by": user,
             "spec": spec.model_dump(mode="json"),
@@ -52,6 +56,27 @@ def submit_fit(
     return fit, created
 
 
+def _checked_spec(reading: Reading, settings: Mapping[str, Any], earlier: Fit | None) -> Spec:
+    summary = require_read(reading)
+    spec = parse_spec({"model": "apply" if earlier else models_for(summary)[0], **settings})
+    check(spec, summary, earlier is not None)
+    if earlier and earlier.reading.dataset.project_id != reading.dataset.project_id:
+        raise InputError("The earlier fit must be of the same project.")
+    if earlier and not earlier.reusable:
+        raise InputError("Only a finished fit of GPS tracks can be used again.")
+    return spec
+
+
+def _require_turn(user: User) -> None:
+    most = django_settings.MOST_UNFINISHED_FITS
+    if Fit.objects.filter(created_by=user, status__in=UNFINISHED).count() >= most:
+        raise LimitError(
+            f"You have {most:,} fits waiting or running, which is the limit for one person. Wait "
+            "for some to finish, or cancel some.",
+            status=429,
+        )
+
+
 def fit_again(user: User, fit: Fit) -> tuple[Fit, bool]:
     """With the choices that were made for it, and today's defaults for the rest."""
     # If the earlier fit has been deleted, a finished one has its own copy of that model.
@@ -59,15 +84,15 @@ def fit_again(user: User, fit: Fit) -> tuple[Fit, bool]:
     return submit_fit(user, fit.reading, fit.chosen_settings, earlier)
 
 
-def plan_fit(reading: Reading, settings: Mapping[str, Any]) -> dict[str, Any]:
+def plan_fit(
+    reading: Reading, settings: Mapping[str, Any], earlier: Fit | None = None
+) -> dict[str, Any]:
     """A fit's design, formula and warnings, worked out within the request."""
     from analysis.planning import plan  # It imports SciPy, which few requests need.
 
-    summary = require_read(reading)
-    spec = parse_spec({"model": models_for(summary)[0], **settings})
-    if summary["rows"] > _MOST_ROWS_TO_PLAN:
+    spec = _checked_spec(reading, settings, earlier)
+    if require_read(reading)["rows"] > _MOST_ROWS_TO_PLAN:
         raise InputError("These data are too large for a preview. The fit itself gives its design.")
-    spec.check(summary)
     return plan(Dataset.load(reading.open), spec)
 
 

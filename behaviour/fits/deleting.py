@@ -58,6 +58,8 @@ def delete(user: User, thing: Deletable) -> None:
     readings = Reading.objects.filter(dataset__in=datasets).select_for_update().only("id")
     folders = [each.folder for each in readings]
     folders += [each.folder for each in fits.select_for_update(of=["self"]).only("id")]
+    exports = fits.filter(exports__isnull=False).values_list("exports", flat=True)
+    folders += [f"exports/{export_id}" for export_id in exports]
     for folder in folders + [dataset.folder for dataset in datasets]:
         transaction.on_commit(functools.partial(remove_folder, folder))
     thing.delete()

@@ -9,6 +9,7 @@ from behaviour.datasets.models import Reading
 from behaviour.fits.outdated import is_outdated, without_old_defaults
 from behaviour.jobs.models import UNFINISHED, Job, Status
 from behaviour.projects.models import Project, User
+from behaviour.stored_tables import ParquetTable, RowsTable, StoredTable
 
 # While a fit has one of these, submitting it again gives the same fit.
 STANDING = (*UNFINISHED, Status.DONE)
@@ -25,7 +26,7 @@ class FitManager(models.Manager["Fit"]):
 class Fit(Job):
     """`tables` maps each result table's name to its `columns`, `rows` and whether `in_file`."""
 
-    queue = "fits"
+    kind = queue = "fits"
 
     reading = models.ForeignKey(Reading, models.CASCADE, related_name="fits")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
@@ -83,14 +84,13 @@ class Fit(Job):
         """Its spec, for another fit like it."""
         return without_old_defaults(self.spec) if self.outdated else dict(self.spec)
 
+    def stored_table(self, name: str) -> StoredTable:
+        if self.tables[name]["in_file"]:
+            return ParquetTable(self.stored_name(f"{name}.parquet"))
+        return RowsTable(self.rows.filter(table=name), self.tables[name])
+
     def table(self, name: str) -> pd.DataFrame:
-        layout = self.tables[name]
-        if layout["in_file"]:
-            with self.open(f"{name}.parquet") as stream:
-                return pd.read_parquet(stream)
-        rows = self.rows.filter(table=name).values_list("values", flat=True)
-        types = dict(zip(layout["columns"], layout["types"], strict=True))
-        return pd.DataFrame(list(rows), columns=layout["columns"]).astype(types)
+        return self.stored_table(name).whole()
 
 
 class ResultRow(models.Model):

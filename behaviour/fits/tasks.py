@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-import pandas as pd
+import pyarrow.parquet
 from django.conf import settings
 
 from analysis.results import MODEL_FILE, to_records
@@ -14,11 +14,14 @@ from tracks.dataset import STORED_FILES
 
 # Beside sampling, which has a limit of its own: preparing, compiling and summarising.
 _ALLOWANCE_S = 30 * 60
-# These have very many rows, and are read whole or not at all.
-_KEPT_IN_FILES = {"states", "track", "fixes", "relief", "curves_by_setting", "traces", "timeline"}
+# These have very many rows.
+_KEPT_IN_FILES = {
+    *("states", "track", "fixes", "relief"),
+    *("curves_by_setting", "traces", "timeline", "counted"),
+}
 
 
-@app.task(name=Fit.queue)
+@app.task(name=Fit.kind)
 def run_fit() -> None:
     Work(Fit, _describe, _collect).run()
 
@@ -36,11 +39,14 @@ def _describe(fit: Fit) -> Request:
 def _collect(fit: Fit, folder: Path) -> Outcome:
     tables, files, rows = {}, [*folder.glob("posterior.nc"), *folder.glob(MODEL_FILE)], []
     for path in sorted(folder.glob("*.parquet")):
-        table, in_file = pd.read_parquet(path), path.stem in _KEPT_IN_FILES
+        in_file = path.stem in _KEPT_IN_FILES
+        with pyarrow.parquet.ParquetFile(path) as file:
+            table = (file.schema_arrow.empty_table() if in_file else file.read()).to_pandas()
+            count = file.metadata.num_rows
         tables[path.stem] = {
             "columns": list(table.columns),
             "types": [str(dtype) for dtype in table.dtypes],
-            "rows": len(table),
+            "rows": count,
             "in_file": in_file,
         }
         if in_file:

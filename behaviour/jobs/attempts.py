@@ -22,15 +22,18 @@ class Attempt:
     """`told` holds what the work has reported so far, as values for the row's fields."""
 
     def __init__(self, model: type[Job]) -> None:
-        self._model, self._claim = model, uuid.uuid4()
+        self.model, self._claim = model, uuid.uuid4()
         self._held = model.objects.filter(status=Status.RUNNING, claim=self._claim)
         self.told: dict[str, Any] = {}
         self.lost = False
 
-    def claim(self) -> Job | None:
+    def claim(self, *, only_short: bool = False) -> Job | None:
         """The job whose turn it is, if any waits."""
-        while job_id := self._model.waiting().values_list("pk", flat=True).first():
-            if self._model.objects.filter(pk=job_id, status=Status.QUEUED).update(
+        waiting = self.model.waiting()
+        if only_short:
+            waiting = self.model.short_among(waiting)
+        while job_id := waiting.values_list("pk", flat=True).first():
+            if self.model.objects.filter(pk=job_id, status=Status.QUEUED).update(
                 status=Status.RUNNING,
                 claim=self._claim,
                 attempts=F("attempts") + 1,

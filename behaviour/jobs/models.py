@@ -1,4 +1,4 @@
-"""What readings and fits have in common."""
+"""What readings, fits and exports have in common."""
 
 import uuid
 from datetime import timedelta
@@ -44,6 +44,8 @@ class Worker(models.Model):
 class Job(models.Model):
     """Times come from the database's clock, because workers' clocks may differ."""
 
+    # It names the task and the folder in storage. Several kinds may share one queue's workers.
+    kind: ClassVar[str]
     queue: ClassVar[str]
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -56,6 +58,7 @@ class Job(models.Model):
     claim = models.UUIDField(null=True)
     # The SHA-256 of each stored file, by its name.
     files = models.JSONField(default=dict)
+    stored_bytes = models.PositiveBigIntegerField(default=0)
     attempts = models.PositiveSmallIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
     published = models.DateTimeField(db_default=Now())
@@ -81,9 +84,18 @@ class Job(models.Model):
         """In the order in which they are to be taken."""
         return cls.objects.filter(status=Status.QUEUED).order_by("created")
 
+    @classmethod
+    def short_among(cls, jobs: models.QuerySet[Self]) -> models.QuerySet[Self]:
+        """Those that take only seconds, and so may start beside a long one."""
+        return jobs.none()
+
+    @classmethod
+    def remove_expired(cls) -> None:
+        """Only jobs whose results can be made again ever expire."""
+
     @property
     def folder(self) -> str:
-        return f"{self.queue}/{self.id}"
+        return f"{self.kind}/{self.id}"
 
     @property
     def lacks_worker(self) -> bool:

@@ -11,12 +11,12 @@ from behaviour.jobs.models import Job
 logger = logging.getLogger(__name__)
 
 
-def publish(job: Job) -> None:
-    """Ring once its row is committed. Each queue has one task, which takes whichever job is due."""
+def publish(job: Job | type[Job]) -> None:
+    """Ring once its row is committed. Each kind has one task, which takes whichever job is due."""
 
     def send() -> None:
         try:
-            app.send_task(job.queue, queue=job.queue, ignore_result=True)
+            app.send_task(job.kind, queue=job.queue, ignore_result=True)
         except OperationalError as error:
             logger.warning("%s stays queued: the broker cannot be reached (%s)", job, error)
 

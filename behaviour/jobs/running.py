@@ -15,6 +15,7 @@ from django.db import InterfaceError, OperationalError, connection, models, tran
 
 from behaviour.jobs.attempts import Attempt
 from behaviour.jobs.child import INPUTS, OUTPUTS, REFUSED, REQUEST
+from behaviour.jobs.lanes import lanes
 from behaviour.jobs.models import Job, Status
 from behaviour.jobs.scratch import scratch_folder
 from behaviour.processes import end_tree, give_way, spawn
@@ -58,10 +59,11 @@ class Work(Generic[SomeJob]):
         """If the database is out of reach, the job is left for the sweeper to queue again."""
         attempt, job = Attempt(self.model), None
         try:
-            if isinstance(job := attempt.claim(), self.model):
-                logger.info("%s started", job)
-                with scratch_folder(job) as folder:
-                    logger.info("%s %s", job, self._attempt(job, attempt, folder))
+            with lanes.claim(attempt) as job:
+                if isinstance(job, self.model):
+                    logger.info("%s started", job)
+                    with scratch_folder(job) as folder:
+                        logger.info("%s %s", job, self._attempt(job, attempt, folder))
         except (OperationalError, InterfaceError) as error:
             logger.warning("%s lost the database (%s)", job or "The worker", error)
         except Exception:
@@ -121,8 +123,9 @@ def _keep(job: Job, attempt: Attempt, outcome: Outcome) -> bool:
         with path.open("rb") as stream:
             checksums[path.name] = checksum(stream)
             default_storage.save(job.stored_name(path.name), File(stream))
+    stored = {"files": checksums, "stored_bytes": sum(it.stat().st_size for it in outcome.files)}
     with transaction.atomic():
-        ours = attempt.finish(Status.DONE, fraction=1, files=checksums, **outcome.fields)
+        ours = attempt.finish(Status.DONE, fraction=1, **stored, **outcome.fields)
         if ours and outcome.rows:
             type(outcome.rows[0])._default_manager.bulk_create(outcome.rows, batch_size=2000)
     return ours

@@ -15,7 +15,7 @@ from behaviour.storage import remove_folder
 @contextlib.contextmanager
 def scratch_folder(job: Job) -> Iterator[Path]:
     settings.SCRATCH_FOLDER.mkdir(mode=0o700, exist_ok=True)
-    folder = settings.SCRATCH_FOLDER / f"{job.queue}.{job.id}.{job.claim}"
+    folder = settings.SCRATCH_FOLDER / f"{job.kind}.{job.id}.{job.claim}"
     folder.mkdir(mode=0o700)
     try:
         yield folder
@@ -24,18 +24,18 @@ def scratch_folder(job: Job) -> Iterator[Path]:
 
 
 def clear_abandoned(model: type[Job]) -> None:
-    for folder in settings.SCRATCH_FOLDER.glob(f"{model.queue}.*.*"):
+    for folder in settings.SCRATCH_FOLDER.glob(f"{model.kind}.*.*"):
         _clear(model, folder, over=False)
 
 
 def _clear(model: type[Job], folder: Path, *, over: bool) -> None:
     """Only the row can say whether the files were accepted: a commit's answer may be lost."""
-    queue, job_id, claim = folder.name.split(".")
+    kind, job_id, claim = folder.name.split(".")
     status = model.objects.filter(pk=job_id, claim=claim).values_list("status", flat=True).first()
     if status == Status.RUNNING and not over:
         return
     if status != Status.DONE:
-        remove_folder(f"{queue}/{job_id}/{claim}")
+        remove_folder(f"{kind}/{job_id}/{claim}")
         with contextlib.suppress(OSError):
-            Path(default_storage.path(f"{queue}/{job_id}")).rmdir()
+            Path(default_storage.path(f"{kind}/{job_id}")).rmdir()
     shutil.rmtree(folder, ignore_errors=True)

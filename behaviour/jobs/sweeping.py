@@ -24,6 +24,10 @@ def job_models() -> list[type[Job]]:
     return [model for model in apps.get_models() if issubclass(model, Job)]
 
 
+def queue_names() -> list[str]:
+    return list(dict.fromkeys(model.queue for model in job_models()))
+
+
 def sweep(lease_s: float) -> None:
     """Requeue jobs that were silent for longer than the lease, and ring for those that wait."""
     long_ago = Now() - timedelta(seconds=lease_s)
@@ -39,6 +43,7 @@ def sweep(lease_s: float) -> None:
             logger.warning("%s is queued again: its worker fell silent", job)
         stale.update(status=Status.QUEUED, stage="", fraction=0, seconds_left=None)
         clear_abandoned(model)
+        model.remove_expired()
         waiting = model.objects.filter(status=Status.QUEUED, published__lte=long_ago)
         for job in waiting.order_by("created"):
             # Every worker sweeps, and only the one that moves the time rings.

@@ -8,7 +8,17 @@ import plotly.graph_objects as go
 from analysis.findings.wording import Row, estimate
 from frontend.dashboards.common_charts import CHAINS, TIMELINE, budget_charts
 from frontend.dashboards.common_tables import all_parameters, ranking
-from frontend.dashboards.parts import Chart, Columns, Findings, Table, formatted, listing
+from frontend.dashboards.parts import (
+    Chart,
+    Columns,
+    Findings,
+    Table,
+    chosen,
+    distinct,
+    formatted,
+    listing,
+    rows_by,
+)
 from frontend.figures.budget import draw_estimates
 from frontend.figures.intervals import draw_intervals
 
@@ -21,13 +31,8 @@ def _estimates(findings: Findings, _: int) -> go.Figure:
     return draw_estimates(rows, own, findings.colours)
 
 
-def _groupings(findings: Findings) -> list[str]:
-    return list(findings.table("random_effects")["grouping"].unique())
-
-
 def _random_effects(findings: Findings, choice: int) -> go.Figure:
-    rows = findings.table("random_effects")
-    rows = rows[rows["grouping"] == _groupings(findings)[choice]]
+    rows = chosen(findings, "random_effects", "grouping", choice)
     rows = rows.groupby("state", sort=False).head(_MOST_LEVELS_DRAWN)
     rows = rows.assign(
         panel=rows["state"],
@@ -54,8 +59,9 @@ CHARTS = [
         "How far each animal or other level lies from the typical one, with 95% intervals. The "
         f"first {_MOST_LEVELS_DRAWN} are drawn; random_effects.csv has all.",
         _random_effects,
-        _groupings,
+        distinct("random_effects", "grouping"),
         "Of",
+        rows=rows_by("random_effects", "grouping"),
     ),
     *budget_charts("taken from the data alone, with no state left out"),
     TIMELINE,

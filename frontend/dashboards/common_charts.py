@@ -3,10 +3,9 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from frontend.dashboards.parts import (
-    Chart,
-    Findings,
-)
+from analysis.budgets.groups import BY
+from analysis.budgets.selected import selected_budget
+from frontend.dashboards.parts import Chart, Findings, rows_by
 from frontend.figures.budget import draw_budget, draw_budget_by
 from frontend.figures.chains import draw_chains
 from frontend.figures.style import colours_of
@@ -15,43 +14,53 @@ from frontend.figures.transition_diagram import draw_transition_diagram
 from frontend.figures.transition_grid import draw_transition_grid
 
 _MANY_TRANSITIONS, _SHOWN_FROM = 20, 0.15
+# More could not be told apart.
+_MOST_ARROWS = 300
 
 
 def _groups(findings: Findings) -> list[str]:
     return [group for group in findings.table("budget")["group"].unique() if group != "all"]
 
 
-def _own_shares(findings: Findings) -> pd.DataFrame | None:
-    """Of the animals behind the budget, where each lies wholly within any group that is chosen."""
-    own = findings.table("budget").query("group == 'animal'").rename(columns={"level": "animal"})
-    if findings.selection.animal or own["animal"].nunique() < 2:
-        return None
-    if findings.selection.group:
-        whole, within = (
-            it["animal"].value_counts()
-            for it in (findings.table("timeline"), findings.selected("timeline"))
-        )
-        within = within[within > 0]
-        return (
-            own[own["animal"].isin(within.index)] if within.eq(whole[within.index]).all() else None
-        )
-    return own
-
-
-def _budget(findings: Findings, _: int) -> go.Figure:
-    """The result has intervals for each animal and each group, but not for other selections."""
+def _budget_rows(findings: Findings, _: int) -> pd.DataFrame:
+    """The bars, and then any animals' own shares. Only whole animals and groups have intervals."""
     chosen, rows = findings.selection, findings.table("budget")
     key = f"animal={chosen.animal}" if chosen.animal else chosen.group or "all=all"
-    if not chosen.timed and not (chosen.animal and chosen.group):
-        shown = rows[rows["group"] + "=" + rows["level"] == key]
-        return draw_budget(shown, findings.colours, _own_shares(findings))
-    bouts = findings.selected("timeline")
-    bouts = bouts[bouts["state"].isin(rows["state"])]
-    amounts = bouts.groupby("state")["duration_s"].agg(
-        "sum" if bouts["duration_s"].any() else "size"
-    )
-    figure = draw_budget((amounts / amounts.sum()).reset_index(name="share"), findings.colours)
-    return figure.update_layout(title="As on the timeline. This selection has no intervals.")
+    bars = rows[rows["group"] + "=" + rows["level"] == key]
+    if chosen.timed or (chosen.animal and chosen.group) or bars.empty:
+        return selected_budget(findings, chosen.of)
+    own = rows[(rows["group"] == "animal") & ~rows.index.isin(bars.index)]
+    if key.startswith("animal="):
+        return bars
+    if chosen.group:
+        own = own[own["level"].isin(_animals_wholly_within(findings))]
+    return pd.concat([bars, own])
+
+
+def _animals_wholly_within(findings: Findings) -> list[str]:
+    """None, if any animal lies only partly in the chosen group."""
+    name = findings.selection.group.rpartition("=")[0]
+    if BY + name not in findings.table("timeline"):
+        return []
+    whole = findings.table("timeline")["animal"].value_counts()
+    within = findings.selected("timeline")["animal"].value_counts()
+    return list(within.index) if within.eq(whole[within.index]).all() else []
+
+
+def _budget(findings: Findings, choice: int) -> go.Figure:
+    rows = _budget_rows(findings, choice)
+    is_bar = rows["group"] == rows["group"].iloc[0]
+    own = rows[~is_bar].rename(columns={"level": "animal"})
+    dots = own if own["animal"].nunique() > 1 else None
+    figure = draw_budget(rows[is_bar], findings.colours, dots)
+    if "upper" not in rows:
+        figure.update_layout(title="This selection has no intervals.")
+    return figure
+
+
+def _budget_by_rows(findings: Findings, choice: int) -> pd.DataFrame:
+    rows = findings.table("budget")
+    return rows[rows["group"] == _groups(findings)[choice]]
 
 
 def budget_charts(intervals: str) -> list[Chart]:
@@ -64,6 +73,7 @@ def budget_charts(intervals: str) -> list[Chart]:
             f"intervals, {intervals}.",
             _budget,
             follows=True,
+            rows=_budget_rows,
         ),
         Chart(
             "budget_by",
@@ -75,6 +85,7 @@ def budget_charts(intervals: str) -> list[Chart]:
             ),
             _groups,
             "By",
+            rows=_budget_by_rows,
         ),
     ]
 
@@ -102,22 +113,34 @@ def _transition_views(findings: Findings) -> list[str]:
     return views + [f"from {state}" for state in transitions["from"].unique()]
 
 
+def _transition_rows(findings: Findings, choice: int) -> pd.DataFrame:
+    rows, view = findings.table("transitions"), _transition_views(findings)[choice]
+    if view == "all, as a grid":
+        return rows
+    if view == "the main ones":
+        likeliest = rows.index.isin(
+            rows.dropna(subset="probability").groupby("from")["probability"].idxmax()
+        )
+        rows = rows[(rows["probability"] >= _SHOWN_FROM) | likeliest]
+    elif view != "all, as arrows":
+        rows = rows["from " + rows["from"] == view]
+    return rows.loc[rows["probability"].nlargest(_MOST_ARROWS).index].sort_index()
+
+
 def _transitions(findings: Findings, choice: int) -> go.Figure:
     rows, view = findings.table("transitions"), _transition_views(findings)[choice]
     if view == "all, as a grid":
         return draw_transition_grid(rows)
-    shown = pd.Series(view == "all, as arrows", rows.index) | ("from " + rows["from"] == view)
-    note = ""
-    if view == "the main ones":
-        shown = (rows["probability"] >= _SHOWN_FROM) | rows.index.isin(
-            rows.groupby("from")["probability"].idxmax()
-        )
+    shown, note = _transition_rows(findings, choice), ""
+    if len(shown) == _MOST_ARROWS < len(rows):
+        note = f"Thinned: the likeliest {len(shown)} of {len(rows):,} are shown. The grid has all."
+    elif view == "the main ones":
         note = (
-            f"Thinned: {shown.sum()} of {len(rows)} are shown, those from {_SHOWN_FROM:.0%} up "
+            f"Thinned: {len(shown)} of {len(rows):,} are shown, those from {_SHOWN_FROM:.0%} up "
             "and each state's likeliest."
         )
     figure = draw_transition_diagram(
-        rows.assign(shown=shown), findings.table("budget"), findings.colours
+        rows.assign(shown=rows.index.isin(shown.index)), findings.table("budget"), findings.colours
     )
     return figure.update_layout(title=note)
 
@@ -133,6 +156,7 @@ TRANSITIONS = Chart(
     "Show",
     lambda findings: findings.table("transitions")["probability"].notna().any(),
     in_report=2,
+    rows=_transition_rows,
 )
 
 
@@ -155,4 +179,5 @@ CHAINS = Chart(
     _traced,
     "Parameter",
     check=True,
+    rows=rows_by("traces", "parameter"),
 )

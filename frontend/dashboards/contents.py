@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
+import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.budgets.groups import BY
+from analysis.budgets.selected import OutdatedError
 from analysis.findings.opening import count_searched, describe_result
 from frontend.dashboards import (
     budget,
@@ -15,8 +18,9 @@ from frontend.dashboards import (
     track_charts,
     track_tables,
 )
+from frontend.dashboards.data_methods import describe_data
 from frontend.dashboards.parts import Chart, Findings, Table
-from frontend.figures.style import draw_message
+from frontend.figures.style import draw_message, label, with_note
 
 
 class _Dashboard(NamedTuple):
@@ -44,10 +48,24 @@ def charts_of(findings: Findings, name: str | None = None) -> list[Chart]:
 
 
 def draw(chart: Chart, findings: Findings, choice: int) -> go.Figure:
-    source = "timeline" if chart.data == "budget" else chart.data
-    if chart.follows and findings.selection and findings.selected(source).empty:
-        return draw_message("Nothing lies within your selection.")
-    return chart.draw(findings, choice)
+    """Under a selection, the figure itself says what it shows, so that a saved copy does too."""
+    if not findings.selection:
+        return chart.draw(findings, choice)
+    note = "This figure does not follow the selection."
+    if chart.follows:
+        note = f"Selected: {label(findings.selection.in_words(findings.summary['on_clock']))}."
+        try:
+            if rows_shown(chart, findings, choice).empty:
+                return draw_message("Nothing lies within your selection.")
+        except OutdatedError as error:
+            return draw_message(str(error))
+    return with_note(chart.draw(findings, choice), note)
+
+
+def rows_shown(chart: Chart, findings: Findings, choice: int) -> pd.DataFrame:
+    if chart.rows:
+        return chart.rows(findings, choice)
+    return findings.selected(chart.data) if chart.follows else findings.table(chart.data)
 
 
 def sentences_of(findings: Findings) -> list[str]:
@@ -55,6 +73,12 @@ def sentences_of(findings: Findings) -> list[str]:
     if "findings" in findings.summary:
         return list(findings.summary["findings"])
     return describe_result(findings)
+
+
+def _view_query(findings: Findings) -> str:
+    """What each figure's address must say, for it to show what the page does."""
+    query = findings.selection.as_query() | ({"tiles": "1"} if findings.tiles_url else {})
+    return f"?{urlencode(query)}" if query else ""
 
 
 def describe(findings: Findings) -> dict[str, Any]:
@@ -74,6 +98,8 @@ def describe(findings: Findings) -> dict[str, Any]:
         "charts": [(chart, chart.choices(findings)) for chart in charts_of(findings)],
         "tables": list(dashboard.tables(findings)),
         "selected": bool(findings.selection),
+        "view_query": _view_query(findings),
+        "data_methods": describe_data(findings.summary),
         "animals": dict(groups).get("animal", []),
         "groups": [(name, own) for name, own in groups if BY + name in columns],
     }

@@ -38,8 +38,9 @@ class Findings(Contents):
 class Chart:
     """`draw` takes the position of one of the `choices`, or 0 where there are none.
 
-    `data` names the table that it shows, and it is left out where that is absent. One that
-    `follows` the selection shows only that. A `check` comes after the results.
+    `data` names the table that it shows, and it is left out where that is absent. `rows` gives the
+    part of that table which a choice shows, if not all. One that `follows` the selection shows only
+    that. A `check` comes after the results. The report has the first `in_report` choices.
     """
 
     name: str
@@ -53,6 +54,7 @@ class Chart:
     in_report: int | None = None
     follows: bool = False
     check: bool = False
+    rows: Callable[[Findings, int], pd.DataFrame] | None = None
 
 
 class Table(NamedTuple):
@@ -71,6 +73,10 @@ def chosen(findings: Findings, table: str, column: str, choice: int) -> pd.DataF
     """The rows with one of a column's `distinct` values."""
     rows = findings.table(table)
     return rows[rows[column] == rows[column].unique()[choice]]
+
+
+def rows_by(table: str, column: str) -> Callable[[Findings, int], pd.DataFrame]:
+    return lambda findings, choice: chosen(findings, table, column, choice)
 
 
 def listing(

@@ -1,11 +1,10 @@
 """The charts of what hidden states are like, of what drives them, and of whether they suit."""
 
-from collections.abc import Callable
-
+import pandas as pd
 import plotly.graph_objects as go
 
 from frontend.dashboards.common_charts import CHAINS
-from frontend.dashboards.parts import Chart, Findings, chosen, distinct
+from frontend.dashboards.parts import Chart, Findings, chosen, distinct, rows_by
 from frontend.figures.checks import draw_autocorrelations, draw_check
 from frontend.figures.densities import STREAMS, draw_densities
 from frontend.figures.residuals import draw_residuals
@@ -24,24 +23,36 @@ def _checks(findings: Findings) -> list[str]:
     return [check for check in _CHECKS if check in set(findings.table("checks")["check"])]
 
 
+def _check_rows(findings: Findings, choice: int) -> pd.DataFrame:
+    checks = findings.table("checks")
+    return checks[checks["check"] == _checks(findings)[choice]]
+
+
 def _check(findings: Findings, choice: int) -> go.Figure:
-    checks, check = findings.table("checks"), _checks(findings)[choice]
-    draw = draw_autocorrelations if check == "autocorrelation" else draw_check
-    return draw(checks[checks["check"] == check], findings.colours)
+    is_of_lags = _checks(findings)[choice] == "autocorrelation"
+    draw = draw_autocorrelations if is_of_lags else draw_check
+    return draw(_check_rows(findings, choice), findings.colours)
 
 
-def _switching(long_run: bool) -> Callable[[Findings, int], go.Figure]:
-    def draw(findings: Findings, choice: int) -> go.Figure:
-        rows = chosen(findings, "switching", "variable", choice)
-        rows = rows[
-            (rows["from"].isin(list(findings.colours)) != long_run) & (rows["from"] != rows["to"])
-        ]
-        rows = rows.assign(panel="" if long_run else "from " + rows["from"])
-        return draw_switching(
-            rows, findings.colours, "Share of time" if long_run else "Chance in a step"
-        )
+def _switch_rows(findings: Findings, choice: int) -> pd.DataFrame:
+    rows = chosen(findings, "switching", "variable", choice)
+    return rows[rows["from"].isin(list(findings.colours)) & (rows["from"] != rows["to"])]
 
-    return draw
+
+def _long_run_rows(findings: Findings, choice: int) -> pd.DataFrame:
+    rows = chosen(findings, "switching", "variable", choice)
+    return rows[~rows["from"].isin(list(findings.colours))]
+
+
+def _switches(findings: Findings, choice: int) -> go.Figure:
+    rows = _switch_rows(findings, choice)
+    rows = rows.assign(panel="from " + rows["from"])
+    return draw_switching(rows, findings.colours, "Chance in a step")
+
+
+def _long_run(findings: Findings, choice: int) -> go.Figure:
+    rows = _long_run_rows(findings, choice).assign(panel="")
+    return draw_switching(rows, findings.colours, "Share of time")
 
 
 STATE_CHARTS = [
@@ -51,9 +62,10 @@ STATE_CHARTS = [
         "What drives switching",
         "The chance of each switch in one step, with 95% bands. Overlapping bands do not rule out "
         "an effect, and a slope does not show one: the findings say which are clear.",
-        _switching(long_run=False),
+        _switches,
         distinct("switching", "variable"),
         "Against",
+        rows=_switch_rows,
     ),
     Chart(
         "long_run",
@@ -61,9 +73,10 @@ STATE_CHARTS = [
         "The budget in the long run",
         "The share of time that each state would get if things stayed at this value, with 95% "
         "bands.",
-        _switching(long_run=True),
+        _long_run,
         distinct("switching", "variable"),
         "Against",
+        rows=_long_run_rows,
     ),
     Chart(
         "densities",
@@ -83,6 +96,7 @@ STATE_CHARTS = [
         lambda findings: [_CHECKS[check] for check in _checks(findings)],
         "Check",
         check=True,
+        rows=_check_rows,
     ),
     Chart(
         "stays",
@@ -96,6 +110,7 @@ STATE_CHARTS = [
         distinct("stays", "model"),
         "Under",
         check=True,
+        rows=rows_by("stays", "model"),
     ),
     Chart(
         "residuals",
@@ -107,6 +122,7 @@ STATE_CHARTS = [
         lambda findings: [STREAMS.get(it, it) for it in distinct("residuals", "stream")(findings)],
         "Of",
         check=True,
+        rows=rows_by("residuals", "stream"),
     ),
     CHAINS,
 ]

@@ -1,16 +1,17 @@
 """The charts of a survival analysis."""
 
+import re
 from collections.abc import Callable
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from frontend.dashboards.common_charts import CHAINS, TIMELINE, TRANSITIONS, budget_charts
-from frontend.dashboards.parts import Chart, Findings, chosen, distinct
+from frontend.dashboards.parts import Chart, Findings, chosen, distinct, rows_by
 from frontend.dashboards.survival_tables import transition_names
 from frontend.figures.agreement import draw_agreement
 from frontend.figures.bands import draw_hazard_ratios, draw_smooths
-from frontend.figures.curves import LOG_AXIS, draw_curves
+from frontend.figures.curves import LOG_AXIS, draw_curves, draw_curves_by_setting
 from frontend.figures.intervals import draw_intervals
 from frontend.figures.style import INK
 from frontend.figures.timeline import draw_timeline
@@ -18,6 +19,9 @@ from frontend.figures.timeline import draw_timeline
 _SECONDS = {"title": "Median stay (s)", "type": "log", "exponentformat": "none", "dtick": "D2"}
 _PROBABILITY = {"title": "Probability", "rangemode": "tozero"}
 _MOST_LEVELS_DRAWN = 60
+# The population as a whole, and at each of the treatments' first levels.
+_VIEWS_IN_REPORT = 13
+Rows = Callable[[Findings, int], pd.DataFrame]
 
 
 def _competing(findings: Findings) -> bool:
@@ -25,11 +29,9 @@ def _competing(findings: Findings) -> bool:
 
 
 def _views(findings: Findings) -> pd.DataFrame:
-    """The selected group's come first, if the model has it."""
+    """The population's come first, since those are what a report must have."""
     views = findings.table("answers")[["setting", "animals"]].drop_duplicates()
-    return views.sort_values(
-        "setting", key=lambda it: it != findings.selection.group, kind="stable"
-    )
+    return views.sort_values("animals", kind="stable")
 
 
 def _view_names(findings: Findings) -> list[str]:
@@ -40,19 +42,46 @@ def _view_names(findings: Findings) -> list[str]:
     ]
 
 
-def _in_view(findings: Findings, table: str, choice: int) -> pd.DataFrame:
-    rows, (setting, animals) = findings.table(table), _views(findings).iloc[choice]
-    return rows[(rows["setting"] == setting) & (rows["animals"] == animals)]
+def _in_view(table: str, column: str, value: str) -> Rows:
+    def rows_of(findings: Findings, choice: int) -> pd.DataFrame:
+        rows, (setting, animals) = findings.table(table), _views(findings).iloc[choice]
+        rows = rows[rows[column] == value]
+        return rows[(rows["setting"] == setting) & (rows["animals"] == animals)]
+
+    return rows_of
+
+
+def _curve_rows(kind: str) -> Rows:
+    return _in_view("curves_by_setting", "curve", kind)
+
+
+def _exit_rows(quantity: str) -> Rows:
+    return _in_view("answers", "quantity", quantity)
 
 
 def _curves(kind: str) -> Callable[[Findings, int], go.Figure]:
     def draw(findings: Findings, choice: int) -> go.Figure:
         as_seen = list(_views(findings).iloc[choice]) == ["all", "population"]
         observed = findings.table("observed_curves") if as_seen else None
-        curves = _in_view(findings, "curves_by_setting", choice)
-        return draw_curves(kind, curves, observed, findings.colours)
+        return draw_curves(kind, _curve_rows(kind)(findings, choice), observed, findings.colours)
 
     return draw
+
+
+def _settings_by_treatment(findings: Findings) -> dict[str, list[str]]:
+    """A setting is written `diet=A`, or `diet=A, sex=f`."""
+    groups: dict[str, list[str]] = {}
+    for setting in findings.table("answers")["setting"].unique():
+        if setting != "all":
+            names = re.findall(r"(?:^|, )([^=,]+)=", setting)
+            groups.setdefault(" and ".join(names), []).append(setting)
+    return groups
+
+
+def _treatment_curve_rows(findings: Findings, choice: int) -> pd.DataFrame:
+    rows = findings.table("curves_by_setting").query("curve == 'survival'")
+    settings = list(_settings_by_treatment(findings).values())[choice]
+    return rows[(rows["animals"] == "population") & rows["setting"].isin(settings)]
 
 
 def _by_exit(quantity: str, axis: dict[str, str]) -> Callable[[Findings, int], go.Figure]:
@@ -70,16 +99,23 @@ def _by_exit(quantity: str, axis: dict[str, str]) -> Callable[[Findings, int], g
         animals = None
         if findings.has("animal_answers") and _views(findings)["setting"].iloc[choice] == "all":
             animals = named(findings.table("animal_answers"))
-        return draw_intervals(named(_in_view(findings, "answers", choice)), axis, animals=animals)
+        return draw_intervals(named(_exit_rows(quantity)(findings, choice)), axis, animals=animals)
 
     return draw
 
 
-def _by_treatment(quantity: str, axis: dict[str, str]) -> Callable[[Findings, int], go.Figure]:
-    def draw(findings: Findings, choice: int) -> go.Figure:
+def _treatment_rows(quantity: str) -> Rows:
+    def rows_of(findings: Findings, choice: int) -> pd.DataFrame:
         rows = chosen(findings, "answers", "from", choice)
         rows = rows[(rows["quantity"] == quantity) & (rows["animals"] == "population")]
-        rows = rows[rows["setting"] != "all"]
+        return rows[rows["setting"] != "all"]
+
+    return rows_of
+
+
+def _by_treatment(quantity: str, axis: dict[str, str]) -> Callable[[Findings, int], go.Figure]:
+    def draw(findings: Findings, choice: int) -> go.Figure:
+        rows = _treatment_rows(quantity)(findings, choice)
         rows = rows.assign(
             panel=("to " + rows["to"]).where(rows["to"].isin(list(findings.colours)), "all stays"),
             name=rows["setting"],
@@ -98,6 +134,11 @@ def _compared(findings: Findings) -> list[str]:
     return sorted(set(findings.table("hazard_ratios")[["transition", "versus"]].stack()))
 
 
+def _ratio_rows(findings: Findings, choice: int) -> pd.DataFrame:
+    rows = findings.table("hazard_ratios")
+    return rows[(rows[["transition", "versus"]] == _compared(findings)[choice]).any(axis=1)]
+
+
 def _variances(findings: Findings, _: int) -> go.Figure:
     rows = findings.table("variances").query("quantity == 'ratio'")
     rows = rows.assign(
@@ -113,9 +154,13 @@ def _frailty_sets(findings: Findings) -> pd.Series:
     return rows["grouping"] + (", " + rows["term"]).where(rows["term"] != "Intercept", "")
 
 
-def _frailties(findings: Findings, choice: int) -> go.Figure:
+def _frailty_rows(findings: Findings, choice: int) -> pd.DataFrame:
     sets = _frailty_sets(findings)
-    rows = findings.table("frailties")[sets == sets.unique()[choice]].sort_values("median")
+    return findings.table("frailties")[sets == sets.unique()[choice]].sort_values("median")
+
+
+def _frailties(findings: Findings, choice: int) -> go.Figure:
+    rows, sets = _frailty_rows(findings, choice), _frailty_sets(findings)
     rows = rows.iloc[:: -(-len(rows) // _MOST_LEVELS_DRAWN)]
     rows = rows.assign(panel=sets.unique()[choice], name=rows["level"], colour=INK)
     return draw_intervals(rows, {"title": "Effect, on the scale of the coefficients"}, 0)
@@ -144,7 +189,8 @@ CHARTS = [
         _by_exit("median_s", _SECONDS),
         _view_names,
         "For",
-        in_report=2,
+        in_report=_VIEWS_IN_REPORT,
+        rows=_exit_rows("median_s"),
     ),
     Chart(
         "exits",
@@ -156,7 +202,8 @@ CHARTS = [
         _view_names,
         "For",
         _competing,
-        in_report=1,
+        in_report=_VIEWS_IN_REPORT,
+        rows=_exit_rows("probability"),
     ),
     Chart(
         "stays_by",
@@ -168,6 +215,7 @@ CHARTS = [
         distinct("answers", "from"),
         "In",
         _treated,
+        rows=_treatment_rows("median_s"),
     ),
     Chart(
         "exits_by",
@@ -179,6 +227,7 @@ CHARTS = [
         distinct("answers", "from"),
         "From",
         lambda findings: _treated(findings) and _competing(findings),
+        rows=_treatment_rows("probability"),
     ),
     Chart(
         "smooths",
@@ -189,6 +238,7 @@ CHARTS = [
         lambda findings, choice: draw_smooths(chosen(findings, "smooths", "smooth", choice)),
         distinct("smooths", "smooth"),
         "Of",
+        rows=rows_by("smooths", "smooth"),
     ),
     Chart(
         "survival",
@@ -199,7 +249,20 @@ CHARTS = [
         _curves("survival"),
         _view_names,
         "For",
-        in_report=2,
+        in_report=_VIEWS_IN_REPORT,
+        rows=_curve_rows("survival"),
+    ),
+    Chart(
+        "survival_by",
+        "curves_by_setting",
+        "Survival curves by treatment",
+        "The share of stays that last at least this long if every animal had each value, with 95% "
+        "bands. Overlapping bands do not rule out an effect: the findings say which are clear.",
+        lambda findings, choice: draw_curves_by_setting(_treatment_curve_rows(findings, choice)),
+        lambda findings: list(_settings_by_treatment(findings)),
+        "By",
+        _treated,
+        rows=_treatment_curve_rows,
     ),
     Chart(
         "incidence",
@@ -211,7 +274,8 @@ CHARTS = [
         _view_names,
         "For",
         _competing,
-        in_report=2,
+        in_report=_VIEWS_IN_REPORT,
+        rows=_curve_rows("cumulative_incidence"),
     ),
     Chart(
         "hazards",
@@ -222,7 +286,8 @@ CHARTS = [
         _curves("hazard"),
         _view_names,
         "For",
-        in_report=2,
+        in_report=_VIEWS_IN_REPORT,
+        rows=_curve_rows("hazard"),
     ),
     Chart(
         "hazard_ratios",
@@ -235,6 +300,7 @@ CHARTS = [
         _compared,
         "Of",
         in_report=16,
+        rows=_ratio_rows,
     ),
     Chart(
         "variances",
@@ -245,6 +311,7 @@ CHARTS = [
         applies=lambda it: (
             it.has("variances") and "ratio" in set(it.table("variances")["quantity"])
         ),
+        rows=lambda findings, _: findings.table("variances").query("quantity == 'ratio'"),
     ),
     Chart(
         "frailties",
@@ -255,6 +322,7 @@ CHARTS = [
         _frailties,
         lambda findings: list(_frailty_sets(findings).unique()),
         "Of",
+        rows=_frailty_rows,
     ),
     TIMELINE,
     Chart(
@@ -277,6 +345,7 @@ CHARTS = [
         _checked_groups,
         "For",
         check=True,
+        rows=rows_by("checks", "group"),
     ),
     CHAINS,
 ]

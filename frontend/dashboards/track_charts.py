@@ -39,7 +39,7 @@ def _segments(findings: Findings) -> list[str]:
 
 def _segment(findings: Findings, choice: int) -> pd.DataFrame:
     steps = findings.selected("track")
-    return steps[steps["segment"] == _most_flown(findings).index[choice]]
+    return steps[steps["segment"].isin(_most_flown(findings).index[choice : choice + 1])]
 
 
 def _relief(findings: Findings, animal: str = "", track: str = "") -> pd.DataFrame | None:
@@ -56,17 +56,20 @@ def _views_in_3d(findings: Findings) -> list[str]:
     return tracks + segments if findings.selection.timed else segments + tracks
 
 
-def _track_3d(findings: Findings, choice: int) -> go.Figure:
+def _steps_in_3d(findings: Findings, choice: int) -> pd.DataFrame:
     steps, firsts = findings.selected("track"), _firsts(findings)
+    if steps.empty:
+        return steps
     segments = len(_most_flown(findings))
     at = choice if findings.selection.timed else (choice - segments) % (segments + len(firsts))
-    if at < len(firsts):
-        steps = steps[
-            (steps["animal"] == firsts["animal"].iloc[at])
-            & (steps["track"] == firsts["track"].iloc[at])
-        ]
-    else:
-        steps = _segment(findings, at - len(firsts))
+    if at >= len(firsts):
+        return _segment(findings, at - len(firsts))
+    animal, track = firsts[["animal", "track"]].iloc[at]
+    return steps[(steps["animal"] == animal) & (steps["track"] == track)]
+
+
+def _track_3d(findings: Findings, choice: int) -> go.Figure:
+    steps = _steps_in_3d(findings, choice)
     relief = _relief(findings, *steps[["animal", "track"]].iloc[0])
     return draw_track_3d(steps, findings.colours, relief)
 
@@ -96,6 +99,7 @@ CHARTS = [
         _has_altitudes,
         in_report=6,
         follows=True,
+        rows=_steps_in_3d,
     ),
     TIMELINE,
     Chart(
@@ -123,6 +127,7 @@ CHARTS = [
         _has_altitudes,
         in_report=6,
         follows=True,
+        rows=_segment,
     ),
     *budget_charts("from the variation between replicates and the doubt about states"),
     *STATE_CHARTS,

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from frontend.figures.style import INK, label, new_panels, translucent
+from frontend.figures.style import INK, colours_of, label, new_panels, translucent
 
 LOG_AXIS = {"type": "log", "dtick": 1, "exponentformat": "power", "minexponent": 4}
 # For each curve: what it is held against, and its axis.
@@ -54,6 +54,24 @@ def draw_curves(
             listed.add(name)
     figure.add_traces(*map(list, zip(*placed, strict=True)))
     figure.update_yaxes(axis | {"title": None}).update_yaxes(title=axis["title"], col=1)
+    return with_time_axes(figure)
+
+
+def draw_curves_by_setting(curves: pd.DataFrame) -> go.Figure:
+    """Survival curves, with a panel for each state and a line for each setting."""
+    by_state = curves.groupby(["from", "to"])
+    exits_apart = curves.groupby("from")["to"].nunique().max() > 1
+    figure, panels = new_panels(
+        [f"{state}>{target}" if exits_apart else state for state, target in by_state.groups]
+    )
+    colours = colours_of(list(curves["setting"].unique()))
+    for panel, (_, own) in zip(panels, by_state, strict=True):
+        for setting, fitted in own.groupby("setting", sort=False):
+            listed = panel is panels[0]
+            traces = curve_with_band(fitted, "time_s", colours[setting], label(setting), listed)
+            figure.add_traces(traces, panel["row"], panel["col"])
+    axis = _KINDS["survival"][1]
+    figure.update_yaxes(range=axis["range"]).update_yaxes(title=axis["title"], col=1)
     return with_time_axes(figure)
 
 

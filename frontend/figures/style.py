@@ -2,6 +2,7 @@
 
 import html
 import itertools
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +16,8 @@ _PALETTE = (
     *("#D55E00", "#0072B2", "#E69F00", "#4D4D4D", "#009E73", "#CC79A7", "#56B4E9"),
     *("#882255", "#999933", "#332288", "#44AA99", "#AA4499", "#117733", "#DDCC77"),
 )
+# In characters, and in pixels.
+_LINE, _LINE_HEIGHT, _TOP = 110, 16, 34
 _AXIS = {
     "gridcolor": "#e9edf1",
     "linecolor": FAINT,
@@ -27,7 +30,7 @@ _TEMPLATE = {
         "font": {"family": "system-ui, sans-serif", "size": 13, "color": INK},
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
-        "margin": {"l": 10, "r": 10, "t": 34, "b": 10},
+        "margin": {"l": 10, "r": 10, "t": _TOP, "b": 10},
         "legend": {"orientation": "h", "yref": "container", "y": 0, "itemsizing": "constant"},
         "title": {"font": {"size": 12}, "x": 0.01},
         "hoverlabel": {"namelength": -1},
@@ -56,8 +59,18 @@ def new_figure(height: int, **layout: Any) -> go.Figure:
     return go.Figure(layout={"template": _TEMPLATE, "height": height, **layout})
 
 
+def with_note(figure: go.Figure, note: str) -> go.Figure:
+    """Above whatever the figure already says of itself."""
+    lines = [*textwrap.wrap(note, _LINE, break_long_words=False), figure.layout.title.text]
+    lines = list(filter(None, lines))
+    top = (figure.layout.margin.t or _TOP) + _LINE_HEIGHT * len(lines)
+    title = {"text": "<br>".join(lines), "y": 1, "yanchor": "top", "pad": {"t": _LINE_HEIGHT}}
+    height = figure.layout.height + _LINE_HEIGHT * len(lines)
+    return figure.update_layout(title=title, margin_t=top, height=height)
+
+
 def draw_message(text: str) -> go.Figure:
-    hidden = {"visible": False}
+    hidden, text = {"visible": False}, "<br>".join(textwrap.wrap(text, _LINE))
     return new_figure(90, xaxis=hidden, yaxis=hidden).add_annotation(text=text, showarrow=False)
 
 

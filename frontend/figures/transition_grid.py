@@ -1,16 +1,21 @@
 """Every transition as a cell, which stays readable where arrows would tangle."""
 
+from typing import Any
+
 import pandas as pd
 import plotly.graph_objects as go
 
 from frontend.figures.style import label, new_figure
 
+_MOST_NUMBERED = 30
+
 
 def draw_transition_grid(transitions: pd.DataFrame) -> go.Figure:
     grid = transitions.pivot_table("probability", "from", "to")
-    axis = {"type": "category", "dtick": 1, "showgrid": False}
+    is_roomy = len(grid) <= _MOST_NUMBERED
+    axis = {"type": "category", "dtick": 1 if is_roomy else None, "showgrid": False}
     figure = new_figure(
-        160 + 40 * len(grid),
+        160 + 40 * min(len(grid), _MOST_NUMBERED),
         xaxis=axis | {"title": "To", "side": "top"},
         yaxis=axis | {"title": "From", "autorange": "reversed"},
     )
@@ -18,13 +23,15 @@ def draw_transition_grid(transitions: pd.DataFrame) -> go.Figure:
         x=list(map(label, grid.columns)),
         y=list(map(label, grid.index)),
         z=grid.to_numpy(),
-        text=grid.map(lambda it: "" if pd.isna(it) else f"{it:.2f}").to_numpy().tolist(),
-        texttemplate="%{text}",
+        **(_numbers(grid) if is_roomy else {}),
         colorscale=[[0, "#f4f6f8"], [1, "#0b3d64"]],
         zmin=0,
-        xgap=2,
-        ygap=2,
         colorbar={"title": "Probability", "thickness": 12},
         hoverongaps=False,
-        hovertemplate="%{z:.3f}<extra></extra>",
+        hovertemplate="%{y} → %{x}: %{z:.3f}<extra></extra>",
     )
+
+
+def _numbers(grid: pd.DataFrame) -> dict[str, Any]:
+    text = grid.map(lambda it: "" if pd.isna(it) else f"{it:.2f}").to_numpy().tolist()
+    return {"text": text, "texttemplate": "%{text}", "xgap": 2, "ygap": 2}

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 
 from analysis import MovementSpec
+from behaviour.datasets.actions import reading_to_fit
 from behaviour.datasets.models import Dataset, Reading
 from behaviour.fits.models import Fit
 from frontend.forms.model_settings import ColumnsField, column_choices
@@ -38,7 +39,7 @@ class FollowUpForm(forms.Form):
     def submission(self) -> tuple[Reading, dict[str, Any], Fit | None]:
         fit, given = self._fit, self.cleaned_data
         if given["wish"] == "apply":
-            return given["dataset"].reading, {}, fit
+            return reading_to_fit(given["dataset"]), {}, fit
         if given["wish"] == "name" and fit.spec["model"] == "movement":
             old = (fit.summary or {}).get("states", [])
             new = [it.strip() for it in given["names"].split(",")]

@@ -1,5 +1,6 @@
 """Checking and correcting how files are read."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -51,7 +52,7 @@ class ReadingForm(forms.Form):
         """`kinds` are the covariates', as far as a reading has got to know them."""
         roles = {f"role_{role}": name for role, name in preview["roles"].items()}
         super().__init__(data, initial={**options, "kind": preview["kind"], **roles})
-        self._kind = preview["kind"]
+        self._kind, self._stated_roles = preview["kind"], options.get("columns", {})
         columns = [("", "(none)"), *((name, name) for name in preview["columns"])]
         for role in ROLES[self._kind]:
             self.fields[f"role_{role}"] = forms.ChoiceField(
@@ -63,6 +64,18 @@ class ReadingForm(forms.Form):
         for name, setting in ReadOptions.settings().items():
             if applies_to(setting, self._kind) and not (name == "column_kind" and self._by_column):
                 self.fields[name] = field_for(setting)
+
+    def show_typed(self, query: Mapping[str, str]) -> None:
+        """Only for showing: what has changed is still judged against the reading itself."""
+        for field in self.fields:
+            if (key := self.add_prefix(field)) in query:
+                self.initial[field] = query[key]
+
+    def set_aside(self) -> list[forms.BoundField]:
+        """The choices that the newly chosen kind of data has no use for."""
+        used = self.options.model_dump(exclude_defaults=True)
+        settings = ReadOptions.settings()
+        return [it for it in self if it.name in settings and it.data and it.name not in used]
 
     def groups(self) -> list[dict[str, Any]]:
         groups: list[dict[str, Any]] = []
@@ -81,21 +94,21 @@ class ReadingForm(forms.Form):
         # Every role is stated, so that what the person saw is what is used.
         columns = {role: given.pop(f"role_{role}", "") for role in ROLES[self._kind]}
         chosen = {name.removeprefix(PREFIX): given.pop(name, "") for name in self._by_column}
-        if given.get("kind") == self._kind:
-            # A column that has just been given a role is no longer the covariate that it was.
-            new_roles = {columns[role] for role in columns if f"role_{role}" in self.changed_data}
-            given.setdefault(
-                "column_kind",
-                [
-                    f"{name}={kind}"
-                    for name, kind in chosen.items()
-                    if kind and name not in new_roles
-                ],
-            )
+        # A column that has just been given a role is no longer the covariate that it was.
+        changed = {role: it for role, it in columns.items() if f"role_{role}" in self.changed_data}
+        kinds = [
+            f"{name}={it}" for name, it in chosen.items() if it and name not in changed.values()
+        ]
+        given.setdefault("column_kind", kinds)
+        if (kind := given.get("kind")) == self._kind:
             given["columns"] = columns
         else:
-            settings = ReadOptions.settings()
-            given = {name: it for name, it in given.items() if applies_to(settings[name], "")}
+            settings, roles = ReadOptions.settings(), set(ROLES["gps"]) & set(ROLES["ethogram"])
+            given = {
+                name: it for name, it in given.items() if applies_to(settings[name], kind or "")
+            }
+            own = self._stated_roles | changed
+            given["columns"] = {role: name for role, name in own.items() if role in roles and name}
         try:
             self.options: ReadOptions = parse_options(given)
         except InputError as error:

@@ -8,9 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from analysis import parse_spec
 from analysis.fitting import models_for
+from analysis.overruled import overruled_answers
 from behaviour.datasets import actions
-from behaviour.datasets.models import Dataset
+from behaviour.datasets.models import Dataset, Reading
 from behaviour.fits.actions import plan_fit, submit_fit
 from behaviour.fits.models import Fit
 from behaviour.projects.access import signed_in
@@ -18,94 +20,128 @@ from frontend.dashboards.contents import describe
 from frontend.figures.sketch import draw_bouts, draw_fixes
 from frontend.forms.model_settings import TITLES, ModelSettingsForm
 from frontend.forms.reading import ReadingForm
+from frontend.forms.typed import OWN_TO_A_MODEL, typed_settings, with_typed, without
 from frontend.forms.uploads import UploadForm
 from frontend.views.findings import overview_of
 from frontend.views.lists import page_of_fits
 from frontend.views.progress import show_progress
-from frontend.views.queries import usable_query, uuid_in
+from frontend.views.queries import selected, uuid_in
 from tracks import InputError
 
 
 def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     dataset = _dataset(request, dataset_id)
-    reading = dataset.reading
+    try:
+        reading = _reading_shown(request, dataset)
+    except Http404:
+        messages.error(request, "That reading of the files was discarded. Check this one.")
+        return _back_to(dataset, without(dict(request.GET.lists()), ["reading"]))
     context: dict[str, Any] = {
         "dataset": dataset,
         "job": reading,
+        "superseded": reading != dataset.reading,
         "summary": reading.summary,
         "fits": page_of_fits(request, reading__dataset=dataset),
         "editable": dataset.project.editable_by(signed_in(request)),
         "form": UploadForm(),
     }
     # A reading that failed early has no preview, and is corrected from the last that had one.
-    previewed = dataset.readings.filter(preview__isnull=False).first()
+    so_far = dataset.readings.filter(created__lte=reading.created)
+    previewed = so_far.filter(preview__isnull=False).first()
     if reading.unfinished or previewed is None or previewed.preview is None:
         return render(request, "frontend/dataset.html", context)
 
     preview, sent = previewed.preview, request.POST or None
-    summaries = dataset.readings.filter(summary__isnull=False).values_list("summary", flat=True)
+    summaries = so_far.filter(summary__isnull=False).values_list("summary", flat=True)
     kinds = (reading.summary or summaries.first() or {}).get("column_kinds", {})
     columns = ReadingForm(sent, preview, reading.options, kinds)
-    outline = reading.summary or {"kind": preview["kind"], "layout": ""}
-    models = models_for(outline)
-    model = _chosen_model(request, outline)
-    initial = {name: "\n".join(values) for name, values in request.GET.lists()}
-    settings = ModelSettingsForm(sent, model, outline, initial)
-    if columns.is_valid() and settings.is_valid():
+    settings = _settings_form(request, reading.summary) if reading.summary else None
+    if not sent:
+        columns.show_typed(request.GET)
+    elif columns.is_valid():
         try:
-            return _act(request, dataset, columns, settings)
+            if response := _act(request, reading, columns, settings):
+                return response
         except InputError as error:
-            settings.add_error(None, str(error))
+            context["refusal"] = str(error)
     roles = {name: role for role, name in preview["roles"].items()}
     context |= {
         "columns": columns,
-        "settings": settings,
-        "models": [(name, TITLES[name][0]) for name in models],
-        "purpose": TITLES[model][1],
         "header": [(name, roles.get(name), kinds.get(name)) for name in preview["columns"]],
         "rows": preview["rows"],
     }
-    status = 400 if columns.errors or settings.errors else 200
-    return render(request, "frontend/dataset.html", context, status=status)
+    if settings and reading.summary:
+        context |= {
+            "settings": settings,
+            "models": [(name, TITLES[name][0]) for name in models_for(reading.summary)],
+            "purpose": TITLES[settings.model][1],
+            "own_to_a_model": " ".join(OWN_TO_A_MODEL),
+        }
+    return render(request, "frontend/dataset.html", context, status=400 if sent else 200)
 
 
-def _chosen_model(request: HttpRequest, outline: dict[str, Any]) -> str:
-    models = models_for(outline)
-    return request.GET["model"] if request.GET.get("model") in models else models[0]
+def _reading_shown(request: HttpRequest, dataset: Dataset) -> Reading:
+    """A form names the reading that it was made from, and a copied fit names its own."""
+    for given in (request.POST, request.GET):
+        if "reading" in given:
+            return get_object_or_404(dataset.readings.all(), pk=uuid_in(given, "reading"))
+    return dataset.reading
+
+
+def _settings_form(request: HttpRequest, summary: dict[str, Any]) -> ModelSettingsForm:
+    models = models_for(summary)
+    model = request.GET["model"] if request.GET.get("model") in models else models[0]
+    typed = typed_settings(request.GET, model)
+    return ModelSettingsForm(request.POST or None, model, summary, typed)
 
 
 def _act(
-    request: HttpRequest, dataset: Dataset, columns: ReadingForm, settings: ModelSettingsForm
-) -> HttpResponse:
-    """Nothing is saved or fitted that the person has not yet seen."""
+    request: HttpRequest, reading: Reading, columns: ReadingForm, settings: ModelSettingsForm | None
+) -> HttpResponse | None:
+    """Nothing is saved or fitted that the person has not yet seen. None if a setting is wrong."""
     user, wish = signed_in(request), request.POST.get("wish", "read")
-    if wish == "read" or columns.has_changed():
-        actions.read_again(user, dataset, columns.options, draft=True)
+    query = without(with_typed(request.GET, settings or []), (it.html_name for it in columns))
+    if settings:
+        query = without(query, [f"{settings.model}.{name}" for name in OWN_TO_A_MODEL])
+    if wish == "read" or columns.has_changed() or not settings:
+        actions.read_again(user, reading.dataset, columns.options, draft=True)
         if wish != "read":
             messages.info(request, f"Your changes are being applied. Check them, then {wish}.")
-    elif wish == "fit":
-        spec = {"model": settings.model, **settings.given()}
-        earlier = None
-        if "earlier" in request.GET:
-            earlier = get_object_or_404(
-                Fit.objects.visible_to(user), pk=uuid_in(request.GET, "earlier")
-            )
-        return redirect("fit", submit_fit(user, dataset.reading, spec, earlier)[0].pk)
-    else:
-        actions.save_reading(user, dataset.reading)
+        query = without(query, ["reading"]) | {it.html_name: it.data for it in columns.set_aside()}
+    elif wish != "fit":
+        actions.save_reading(user, reading)
         messages.success(request, "The dataset is saved.")
-    chosen = {name: request.GET[name] for name in ("model", "earlier") if name in request.GET}
-    return redirect(reverse("dataset", args=[dataset.pk], query=chosen | settings.given()))
+    elif settings.is_valid():
+        return redirect("fit", _submit(request, reading, settings).pk)
+    else:
+        return None
+    return _back_to(reading.dataset, query)
+
+
+def _submit(request: HttpRequest, reading: Reading, settings: ModelSettingsForm) -> Fit:
+    user, spec = signed_in(request), {"model": settings.model, **settings.given()}
+    for complaint in overruled_answers(parse_spec(spec), actions.require_read(reading)):
+        raise InputError(complaint)
+    earlier = None
+    if "earlier" in request.GET and settings.model not in ("flight", "movement"):
+        fits = Fit.objects.visible_to(user)
+        earlier = get_object_or_404(fits, pk=uuid_in(request.GET, "earlier"))
+    return submit_fit(user, reading, spec, earlier)[0]
+
+
+def _back_to(dataset: Dataset, query: dict[str, Any]) -> HttpResponse:
+    return redirect(reverse("dataset", args=[dataset.pk], query=query))
 
 
 @require_POST
 def show_plan(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     """The part of the page that follows a model's settings as they are changed."""
-    reading = _dataset(request, dataset_id).reading
+    reading = _reading_shown(request, _dataset(request, dataset_id))
     try:
         summary = actions.require_read(reading)
-        settings = ModelSettingsForm(request.POST, _chosen_model(request, summary), summary, {})
-        settings.is_valid()
+        settings = _settings_form(request, summary)
+        if not settings.is_valid():
+            raise InputError(" ".join(str(it) for own in settings.errors.values() for it in own))
         plan = plan_fit(reading, {"model": settings.model, **settings.given()})
         return render(request, "frontend/plan.html", {"plan": plan})
     except InputError as error:
@@ -136,7 +172,7 @@ def show_reading_progress(request: HttpRequest, dataset_id: UUID) -> HttpRespons
 
 
 def send_sketch(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
-    reading = _dataset(request, dataset_id).reading
+    reading = _reading_shown(request, _dataset(request, dataset_id))
     if reading.summary is None:
         raise Http404
     with reading.open("sketch.parquet") as stream:
@@ -151,7 +187,7 @@ def send_sketch(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
 
 def explore(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     dataset = _dataset(request, dataset_id)
-    context = describe(overview_of(dataset.reading, usable_query(request)))
+    context = describe(selected(request, overview_of(dataset.reading, {})))
     context |= {"dataset": dataset, "base": reverse("api:dataset-detail", args=[dataset.pk])}
     return render(request, "frontend/explore.html", context)
 

@@ -20,7 +20,7 @@ from frontend.forms.follow_ups import FollowUpForm
 from frontend.forms.names import NameForm
 from frontend.views.findings import findings_of
 from frontend.views.progress import show_progress
-from frontend.views.queries import usable_query, uuid_in
+from frontend.views.queries import selected, uuid_in
 from tracks import InputError
 
 _MOST_OFFERED = 30
@@ -46,7 +46,7 @@ def show_fit(request: HttpRequest, fit_id: UUID) -> HttpResponse:
     }
     if not fit.summary:
         return render(request, "frontend/fit.html", context)
-    findings = findings_of(fit, usable_query(request))
+    findings = selected(request, findings_of(fit, {"tiles": request.GET.get("tiles", "")}))
     response = render(request, "frontend/fit.html", context | describe(findings))
     if findings.tiles_url:
         allow_images_from(findings.tiles_url, response)
@@ -55,11 +55,11 @@ def show_fit(request: HttpRequest, fit_id: UUID) -> HttpResponse:
 
 def _as_typed(fit: Fit) -> dict[str, Any]:
     changed = parse_spec(fit.chosen_settings).model_dump(mode="json", exclude_defaults=True)
-    return {
-        "model": fit.spec["model"],
-        **changed,
-        **({"earlier": fit.earlier_id} if fit.earlier_id else {}),
-    }
+    typed = {"model": fit.spec["model"], "reading": fit.reading_id, **changed}
+    if fit.reuses:
+        # If the earlier fit has been deleted, a finished one has its own copy of that model.
+        typed["earlier"] = fit.earlier_id or fit.pk
+    return typed
 
 
 def show_side_by_side(request: HttpRequest, fit_id: UUID) -> HttpResponse:
@@ -79,7 +79,11 @@ def show_side_by_side(request: HttpRequest, fit_id: UUID) -> HttpResponse:
 def rename(request: HttpRequest, fit_id: UUID) -> HttpResponse:
     fit = _fit(request, fit_id)
     form = NameForm(request.POST)
-    rename_fit(signed_in(request), fit, form.cleaned_data["name"] if form.is_valid() else "")
+    form.fields["name"].required = False
+    if form.is_valid():
+        rename_fit(signed_in(request), fit, form.cleaned_data["name"])
+    else:
+        messages.error(request, " ".join(map(str, form.errors["name"])))
     return redirect("fit", fit_id)
 
 

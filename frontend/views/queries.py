@@ -1,22 +1,27 @@
 """What a page's address says, which anyone may have edited."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from uuid import UUID
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest
 
+from frontend.dashboards.parts import Findings
 from frontend.dashboards.selection import Selection
 from tracks import InputError
 
 
-def usable_query(request: HttpRequest) -> Mapping[str, str]:
+def selected(request: HttpRequest, findings: Findings) -> Findings:
+    """With the address's selection or, if that cannot be used, with none and a message."""
     try:
-        Selection.parse(request.GET)
+        chosen = replace(findings, selection=Selection.parse(request.GET))
+        if chosen.selection.group and chosen.has("timeline"):
+            chosen.selected("timeline")
     except InputError as error:
         messages.error(request, str(error))
-        return {}
-    return request.GET
+        return findings
+    return chosen
 
 
 def uuid_in(query: Mapping[str, str], name: str) -> UUID:

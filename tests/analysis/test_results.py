@@ -1,6 +1,6 @@
 import pandas as pd
 
-from analysis.results import to_csv
+from analysis.csv_files import to_csv
 
 
 def test_exported_text_cannot_act_as_a_formula_and_numbers_stay_numbers():

@@ -32,7 +32,7 @@ def test_a_fit_is_submitted_polled_and_fetched(lab, dataset):
     fit = api.get(fit["url"]).json()
     assert (fit["status"], fit["verdict"]) == ("done", "converged")
     page = api.get(fit["tables"]["transitions"], {"limit": 4, "offset": 9}).json()
-    csv = pd.read_csv(io.BytesIO(api.get(fit["url"] + "tables/transitions.csv").content))
+    csv = pd.read_csv(io.BytesIO(api.get(fit["url"] + "tables/transitions.csv").getvalue()))
     assert page["count"] == len(csv) == 11
     pd.testing.assert_frame_equal(pd.DataFrame(page["results"], index=[9, 10]), csv[9:])
     assert b"".join(api.get(fit["url"] + "posterior.nc")).startswith(b"\x89HDF")

@@ -24,6 +24,12 @@ _POSITION = (
     r"(?i)(SRID=\d+;)?POINT ?Z? ?\(.*|01010000[0-9A-F]{34,}|"
     r"\(?-?\d{1,3}\.\d{3,}[,; ]+-?\d{1,3}\.\d{3,}\)?|\d{1,3} ?°.*\d.*[NSEW]"
 )
+# A pair of coordinates anywhere in a cell: with hemispheres, in UTM or MGRS, or as a plus code.
+_POSITION_WITHIN = (
+    r"(?i)\d[.,]\d{3,}[^\d.]{1,14}\d{1,3}[.,]\d{3,}|\d ?°.*\d ?°|"
+    r"\d[\s'\"]*[NS]\b[\s,;/]*\d{1,3}[\s.,]\d.*[EW]\b|\b\d{6}(?:\.\d+)?\D{1,5}\d{7}\b|"
+    r"^\d\d? ?[C-X] ?[A-Z]{2} ?\d{3,5} ?\d{3,5}$|\b[2-9CFGHJMPQRVWX]{8}\+\w{2,3}\b"
+)
 _YES_OR_NO = ("yes", "no", "y", "n", "true", "false")
 
 
@@ -100,7 +106,8 @@ def _is_place(parts: list[str], levels: pd.Series) -> bool:
         return True
     if vocabulary.AXES.intersection(parts) and levels.str.contains(r"\d").any():
         return not (vocabulary.MEASURES | vocabulary.CLASSES).intersection(parts)
-    return _all_match(levels, _POSITION)
+    # Some animals' cells may say "unknown".
+    return _all_match(levels, _POSITION) or bool(levels.str.contains(_POSITION_WITHIN).mean() > 0.5)
 
 
 def _names_a_unit(parts: list[str]) -> bool:

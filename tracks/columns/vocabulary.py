@@ -41,5 +41,10 @@ COORDINATES = _set_of(
     "lat latitude lon lng longitude easting northing utm utmx utmy coordinates coords geometry "
     "ecefx ecefy ecefz"
 )
+# What these hold may say where, even in words.
+SITES = _set_of(
+    "nest colony farm site plot transect territory station location locality place position "
+    "address region country home roost den grid gps"
+)
 # These also stand in `x_speed` and `long_term`.
 AXES = _set_of("x y long")

@@ -10,6 +10,7 @@ from pydantic.fields import FieldInfo
 import analysis
 from analysis.findings.suitability import verdicts
 from analysis.fitting import SPECS, check
+from analysis.places.withholding import without_places
 from analysis.progress import Progress
 from analysis.results import MODEL_FILE
 from behaviour.management.base import (
@@ -114,7 +115,8 @@ class Command(FileCommand):
 
         self._shown = ("", 0.0)
         result = analysis.fit(dataset, spec, self._show, earlier=saved)
-        result = result.without_places() if options["no_coordinates"] else result
+        if options["no_coordinates"]:
+            result = without_places(result, dataset)
         refuse_to_overwrite(
             options, [out / "fixes.gpkg", *(out / f"{table}.csv" for table in result.tables)]
         )

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 import analysis
+from analysis.places.withholding import without_places
 from behaviour.management.base import FileCommand
 from frontend.archive import Archive
 from frontend.old_archives import disagreeing_parameters, read_as_recorded, recorded_spec
@@ -44,6 +45,8 @@ class Command(FileCommand):
         self.stdout.write("Fitting again, which takes as long as it did.")
         result = analysis.fit(dataset, analysis.parse_spec(spec), earlier=archive.earlier_model())
         write_results(result, out)
+        if not archive.study.get("coordinates", True):
+            result = without_places(result, dataset)
         if archive.outdated:
             self._compare_parameters(archive, result, out)
         else:

@@ -12,12 +12,21 @@ const config = {
 // This runs before Plotly, which is slow to start, so that the first figure is fetched meanwhile.
 const plotlyLoaded = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
 
+function withChoice(url, choice) {
+  const address = new URL(url, location);
+  address.searchParams.set("choice", choice);
+  return address;
+}
+
 async function loadFigure(section, choice) {
   if (embedded) return structuredClone(embedded[section.id][choice]);
-  const query = new URLSearchParams(location.search);
-  query.set("choice", choice);
-  const response = await fetch(`${section.dataset.url}?${query}`);
-  if (!response.ok || response.redirected) throw new Error(`the server said ${response.status}`);
+  const response = await fetch(withChoice(section.dataset.url, choice));
+  if (!response.ok || response.redirected) {
+    const refusal = await response.json().catch(() => ({ detail: `The server said ${response.status}.` }));
+    throw new Error(refusal.detail);
+  }
+  const rows = section.querySelector("a.rows");
+  if (rows) rows.href = withChoice(rows.href, choice);
   return response.json();
 }
 
@@ -38,7 +47,7 @@ async function draw(section) {
   } catch (error) {
     await plotlyLoaded;
     Plotly.purge(plot);
-    complaint.textContent = `This figure could not be drawn (${error.message}). Reload the page.`;
+    complaint.textContent = `This figure could not be drawn. ${error.message} Reload the page.`;
     complaint.hidden = false;
   }
   plot.ariaBusy = "false";

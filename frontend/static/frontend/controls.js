@@ -5,14 +5,16 @@ const asText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 function download(section, plot, format) {
   const choice = section.querySelector("select")?.selectedOptions[0]?.text;
   const stretch = section.querySelector("output")?.value;
-  const notes = [choice && asText(choice), stretch && `heights ${stretch}`, plot.layout.title?.text];
+  const view = [choice && asText(choice), stretch && `heights ${stretch}`].filter(Boolean).join("; ");
+  const lines = [view, ...(plot.layout.title?.text ?? "").split("<br>")].filter(Boolean);
+  const room = 46 + 16 * lines.length;
   const layout = {
     ...plot.layout,
-    height: plot.layout.height + 60,
-    margin: { ...plot.layout.margin, t: 94 },
+    height: plot.layout.height + room,
+    margin: { ...plot.layout.margin, t: 34 + room },
     title: {
       text: asText(section.querySelector("h2").textContent),
-      subtitle: { text: notes.filter(Boolean).join("; ") },
+      subtitle: { text: lines.join("<br>") },
       font: { size: 18 },
       y: 1,
       yanchor: "top",

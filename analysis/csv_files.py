@@ -1,0 +1,60 @@
+"""CSV in which no text can act as a spreadsheet's formula, and times are ISO 8601."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+import numpy as np
+import pandas as pd
+import pyarrow
+import pyarrow.compute
+
+PIECE_ROWS = 10_000
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    return "".join(csv_of(table))
+
+
+def csv_of(table: pd.DataFrame) -> Iterator[str]:
+    """A few thousand lines at a time."""
+    pieces = (table.iloc[at : at + PIECE_ROWS] for at in range(0, len(table), PIECE_ROWS))
+    return csv_of_pieces(list(table.columns), pieces, subsecond_columns(table))
+
+
+def subsecond_columns(table: pd.DataFrame) -> set[str]:
+    times = table.select_dtypes(["datetime", "datetimetz"])
+    return {name for name, column in times.items() if column.dt.microsecond.any()}
+
+
+def csv_of_pieces(
+    columns: list[str], pieces: Iterable[pd.DataFrame], subsecond: Collection[str]
+) -> Iterator[str]:
+    """The `subsecond` columns' times have microseconds in every row, so that each has one form."""
+    yield ",".join(_guarded(pd.Series(columns, dtype=str))) + "\r\n"
+    comma = pyarrow.scalar(",", pyarrow.large_string())
+    for piece in pieces:
+        cells = [
+            pyarrow.array(_text(column, name in subsecond).fillna(""), pyarrow.large_string())
+            for name, column in piece.items()
+        ]
+        lines = pyarrow.compute.binary_join_element_wise(*cells, comma)
+        yield "\r\n".join([*lines.to_pylist(), ""])
+
+
+def _text(column: pd.Series, subsecond: bool) -> pd.Series:
+    if pd.api.types.is_datetime64_any_dtype(column):
+        unit = "datetime64[us]" if subsecond else "datetime64[s]"
+        times = column.dt.tz_localize(None).to_numpy(unit)
+        text = pd.Series(np.datetime_as_string(times), dtype=str) + "+00:00"
+        return text.where(column.notna().to_numpy())
+    if column.dtype.kind in "iuf":
+        # Arrow writes numbers several times as fast as pandas.
+        return pd.Series(pyarrow.array(column).cast("string"), dtype=str)
+    return _guarded(column.reset_index(drop=True).astype(str))
+
+
+def _guarded(text: pd.Series) -> pd.Series:
+    dangerous = text.str.match(r"[-=+@\t\r]") & ~text.str.fullmatch(
+        r"[-+]?\d*\.?\d+([eE][-+]?\d+)?"
+    )
+    text = text.mask(dangerous, "'" + text)
+    return text.mask(text.str.contains('[,;"\r\n\t]'), '"' + text.str.replace('"', '""') + '"')

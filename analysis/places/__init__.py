@@ -1,0 +1,1 @@
+"""Results for sharing, with nothing that says where the animals were."""

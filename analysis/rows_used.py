@@ -1,0 +1,26 @@
+"""How many of the rows that were kept a result rests on."""
+
+import pandas as pd
+
+from analysis.results import Result
+from tracks import Dataset
+from tracks.ethograms.budgets import in_channel
+
+
+def count_rows_used(dataset: Dataset, result: Result, channel: str | None) -> int:
+    """Fixes that got a state, or an ethogram's rows less those of points and other channels."""
+    if dataset.kind == "gps":
+        return _fixes_with_a_state(dataset, result)
+    kept = dataset.rows - sum(dataset.dropped.values())
+    modelled = in_channel(dataset, channel)
+    modelled = modelled.where(modelled.table["kind"] != "point")
+    rows = dataset.origin[dataset.table["kind"] != "uncoded"].drop_duplicates()
+    unused = len(pd.concat([rows, modelled.origin, modelled.origin]).drop_duplicates(keep=False))
+    return kept - unused
+
+
+def _fixes_with_a_state(dataset: Dataset, result: Result) -> int:
+    from analysis.movement.decoding import states_at_fixes  # It imports Numba.
+
+    tracks, step_s = result.tables["track"]["track"], result.summary["step_s"]
+    return int(states_at_fixes(dataset, tracks, result.tables["states"], step_s)["state"].count())

@@ -1,0 +1,1 @@
+"""Large files that a worker builds from a fit when someone asks, and that are kept a while."""

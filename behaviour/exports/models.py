@@ -1,0 +1,46 @@
+from datetime import timedelta
+from typing import ClassVar, Self
+
+from django.db import models
+from django.db.models.functions import Now
+
+from behaviour.fits.models import STANDING, Fit
+from behaviour.jobs.models import Job
+from behaviour.storage import remove_folder
+
+_KEPT_FOR = timedelta(hours=1)
+_SHORT_EXPORT_BYTES = 20_000_000
+
+
+class Export(Job):
+    """A fit's `report.html`, `study.zip` or `fixes.gpkg`."""
+
+    kind, queue = "exports", "readings"
+
+    fit = models.ForeignKey(Fit, models.CASCADE, related_name="exports")
+    name = models.CharField(max_length=20)
+    coordinates = models.BooleanField()
+    # The fit's when the file was asked for, because the file shows it.
+    title = models.CharField(max_length=400)
+
+    objects: ClassVar[models.Manager["Export"]] = models.Manager()
+
+    class Meta(Job.Meta):
+        constraints = [
+            models.UniqueConstraint(
+                fields=["fit", "name", "coordinates", "title"],
+                condition=models.Q(status__in=STANDING),
+                name="exported_once",
+            )
+        ]
+
+    @classmethod
+    def short_among(cls, jobs: models.QuerySet[Self]) -> models.QuerySet[Self]:
+        return jobs.filter(fit__stored_bytes__lte=_SHORT_EXPORT_BYTES)
+
+    @classmethod
+    def remove_expired(cls) -> None:
+        for export in cls.objects.filter(finished__lt=Now() - _KEPT_FOR):
+            folder = export.folder
+            export.delete()
+            remove_folder(folder)

@@ -1,0 +1,53 @@
+"""Exports as jobs."""
+
+from pathlib import Path
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+
+from analysis.results import to_records
+from behaviour.celery import app
+from behaviour.exports.models import Export
+from behaviour.jobs.models import Job
+from behaviour.jobs.running import Outcome, Request, Work
+
+_LIMIT_S = 30 * 60
+
+
+@app.task(name=Export.kind)
+def run_export() -> None:
+    Work(Export, _describe, _collect).run()
+
+
+def _describe(export: Export) -> Request:
+    """The child reads stored files where they lie, because a copy could be gigabytes."""
+    fit = export.fit
+    uploads = [
+        {"name": it.name, "path": it.file.path, "batch": it.batch, "purpose": it.purpose}
+        for it in fit.reading.uploads.all()
+    ]
+    small_tables = {
+        name: to_records(fit.table(name))
+        for name, layout in fit.tables.items()
+        if not layout["in_file"]
+    }
+    request = {
+        "name": export.name,
+        "title": export.title,
+        "coordinates": export.coordinates,
+        "summary": fit.summary,
+        "layouts": fit.tables,
+        "records": small_tables,
+        "results": _paths(fit),
+        "dataset": _paths(fit.reading),
+        "uploads": uploads,
+    }
+    return Request(settings.EXPORTING_MODULE, request, {}, _LIMIT_S)
+
+
+def _paths(job: Job) -> dict[str, str]:
+    return {name: default_storage.path(job.stored_name(name)) for name in job.files}
+
+
+def _collect(export: Export, folder: Path) -> Outcome:
+    return Outcome({}, [folder / export.name])

@@ -1,0 +1,62 @@
+"""Builds a stored fit's report, zip or GeoPackage, in a process of its own."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import django
+import pandas as pd
+
+from analysis.places.withholding import SHAREABLE_TABLES, without_places
+from analysis.results import MODEL_FILE, Result, write_geopackage
+from behaviour.jobs.child import OUTPUTS, Tell, serve
+from behaviour.stored_tables import from_records
+from frontend.archive import write_archive
+from frontend.dashboards.parts import Findings
+from frontend.report import render_report
+from tracks import Dataset
+from tracks.reading.sources import SourceFile
+
+_POSTERIOR = "posterior.nc"
+
+
+def export(request: dict[str, Any], tell: Tell) -> None:
+    OUTPUTS.mkdir()
+    target, paths = OUTPUTS / request["name"], request["results"]
+    if target.suffix == ".gpkg":
+        write_geopackage(pd.read_parquet(paths["fixes.parquet"]), target)
+        return
+    django.setup()
+    result = _stored_result(request)
+    others = [Path(paths[name]) for name in (_POSTERIOR, MODEL_FILE) if name in paths]
+    if not request["coordinates"]:
+        dataset = Dataset.load(lambda name: Path(request["dataset"][name]).open("rb"))  # noqa: SIM115
+        result = without_places(result, dataset)
+        if result.summary["withheld_columns"]:
+            others = []
+    findings = Findings.of(result)
+    if target.suffix == ".html":
+        target.write_text(render_report(request["title"], findings), encoding="utf-8")
+        return
+    inputs = [
+        SourceFile(**upload | {"path": Path(upload["path"])}) for upload in request["uploads"]
+    ]
+    write_archive(
+        target, request["title"], findings, inputs, others, coordinates=request["coordinates"]
+    )
+
+
+def _stored_result(request: dict[str, Any]) -> Result:
+    """Without its posterior, which goes into a zip as it is."""
+    paths, tables = request["results"], {}
+    for name, layout in request["layouts"].items():
+        if not layout["in_file"]:
+            tables[name] = from_records(request["records"][name], layout)
+        elif request["coordinates"] or name in SHAREABLE_TABLES:
+            tables[name] = pd.read_parquet(paths[f"{name}.parquet"])
+    model = json.loads(Path(paths[MODEL_FILE]).read_bytes()) if MODEL_FILE in paths else None
+    return Result(request["summary"], tables, None, model)
+
+
+if __name__ == "__main__":
+    serve(export)
