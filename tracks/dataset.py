@@ -11,6 +11,7 @@ import pandas as pd
 from tracks.columns.settling import with_column_kinds
 from tracks.ethograms.upgrading import with_uncoded_state
 from tracks.gps.geodesy import PLANAR
+from tracks.reading.limits import check_shape
 from tracks.reading.names import Kind
 from tracks.reading.rows import Rows
 
@@ -136,6 +137,8 @@ class Dataset:
 
 def assemble(rows: Rows, table: pd.DataFrame, measured: Collection[str], **facts: Any) -> Dataset:
     """Close the account. `table` is indexed by the rows that its covariates come from."""
+    if len(table) > 2 * len(rows.origin):
+        check_shape("The table of bouts", len(table), len(set(rows.columns) - set(measured)))
     dropped_rows = rows.dropped_rows()
     return Dataset(
         table=table.reset_index(drop=True),

@@ -1,6 +1,5 @@
 """The chain from files to a dataset."""
 
-import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -77,11 +76,10 @@ def read_files(
     except CellError as error:
         raise error.placed(*rows.origin.loc[error.row, ["file", "row"]]) from error
     dataset = _with_maps(with_column_kinds(dataset), files, rows.options.download_terrain)
-    checksums = {}
+    checksums: dict[str, str] = {}
     for file in files:
-        with file.path.open("rb") as stream:
-            name = file.name + f" (added {file.batch})" * (file.name in checksums)
-            checksums[name] = hashlib.file_digest(stream, "sha256").hexdigest()
+        name = f"{file.name} (added {file.batch})" if file.name in checksums else file.name
+        checksums[name] = file.checksum()
     return replace(dataset, checksums=checksums)
 
 
@@ -96,7 +94,8 @@ def _with_maps(dataset: Dataset, files: Sequence[SourceFile], download: bool) ->
         raise InputError(
             "Maps need tracks with a place on the Earth. Give their coordinate system (--crs)."
         )
-    check_total(sum(file.size() for file in files))
+    if maps:
+        check_total(sum(file.size() for file in files))
     if (dems := [file for file in maps if file.purpose == "dem"]) or download:
         from tracks.gps.terrain.ground import add_ground
 

@@ -4,7 +4,7 @@ import pytest
 
 import tracks
 from tests.tracks.test_saved_again import zipped
-from tracks.reading import grids, sources
+from tracks.reading import limits, sources
 
 TEXT = b"time,behaviour\n" + b"1,a\n" * 2000
 
@@ -33,7 +33,7 @@ def test_the_unpacked_size_counts(read, monkeypatch, packed):
 
 
 def test_too_many_rows_are_refused(read, monkeypatch):
-    monkeypatch.setattr(grids, "MAX_ROWS", 1000)
+    monkeypatch.setattr(limits, "MAX_ROWS", 1000)
     with pytest.raises(tracks.InputError, match="limit of 1,000"):
         read(TEXT)
 

@@ -1,3 +1,5 @@
+import numpy as np
+import pandas as pd
 import pytest
 
 from tests.tracks.shapes import bouts, budget, said
@@ -79,3 +81,63 @@ def test_a_sheets_covariates_can_select_rows_and_unlisted_animals_are_named(read
 def test_a_sheet_that_does_not_fit_is_refused(read_many, sheet, cause):
     with pytest.raises(InputError, match=cause):
         read_many({"007.csv": fixes(range(3)), "sheet.csv": sheet}, animals="sheet.csv")
+
+
+def hourly_logs(count, kind):
+    """The header, and each file's rows. Some files begin at the time that the last one ended."""
+    random = np.random.default_rng(3)
+    seconds = random.integers(1, 900, 6 * count)
+    cells = random.choice(list("abc"), 6 * count)
+    if kind == "gps":
+        cells = [f"8,{47 + row / 1e5:.5f}" for row in range(6 * count)]
+    else:
+        seconds[6::12] = 0
+        cells[5::12], cells[6::12] = "d", "e"
+    times = pd.Timestamp("2024-05-01") + pd.to_timedelta(seconds.cumsum(), unit="s")
+    lines = [f"m{row // 4 % 2},{times[row]},{cell}\n" for row, cell in enumerate(cells)]
+    header = "animal,time,lon,lat\n" if kind == "gps" else "animal,time,behaviour\n"
+    return header, ["".join(lines[at : at + 6]) for at in range(0, len(lines), 6)]
+
+
+@pytest.mark.parametrize("weekly", [False, True])
+@pytest.mark.parametrize("kind", ["gps", "ethogram"])
+def test_logs_read_as_their_rows_do_in_one_file(read, read_many, kind, weekly):
+    header, logs = hourly_logs(40, kind)
+    joined = read(header + "".join(logs))
+    dataset = read_many({f"{at}.csv": header + log for at, log in enumerate(logs)}, weekly)
+    pd.testing.assert_frame_equal(dataset.table, joined.table)
+    pd.testing.assert_frame_equal(dataset.covariates, joined.covariates)
+    assert dataset.dropped == joined.dropped
+
+
+@pytest.mark.parametrize("kind", ["gps", "ethogram"])
+def test_no_frame_is_made_for_each_file(read_many, monkeypatch, kind):
+    frames, make = [], pd.DataFrame.__finalize__
+    monkeypatch.setattr(
+        pd.DataFrame,
+        "__finalize__",
+        lambda *given, **named: frames.append(1) or make(*given, **named),
+    )
+    header, logs = hourly_logs(600, kind)
+    read_many({f"{at}.csv": header + log for at, log in enumerate(logs)}, weekly=True)
+    assert 0 < len(frames) < len(logs)
+
+
+def test_files_that_differ_keep_their_order_and_their_rows_numbers(read_many):
+    dataset = read_many(
+        {
+            "a.csv": "time,lon,lat\n2024-05-01 10:00,8.5,47\n",
+            "b.csv": "Tag 9\n\nlat;lon;time\n47;8.5;2024-05-01 10:01\n47;8.5;2024-05-01 10:02\n",
+            "c.csv": "time,lon,lat\n\n2024-05-01 10:03 , 8.5,47\ntime,lon,lat\n",
+        }
+    )
+    places = [["a.csv", 2], ["b.csv", 4], ["b.csv", 5], ["c.csv", 3]]
+    assert dataset.origin.to_numpy().tolist() == places
+    assert dataset.table["time"].dt.minute.tolist() == [0, 1, 2, 3]
+
+
+def test_each_weekly_download_replaces_those_before(read_many):
+    files = {f"kite {week}.csv": fixes(range(3 * week)) for week in range(1, 8)}
+    dataset = read_many(files, weekly=True)
+    assert set(dataset.table["animal"]) == {"kite 1"}
+    assert dataset.origin["file"].tolist() == ["kite 7.csv"] * 21

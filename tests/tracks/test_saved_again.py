@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from tracks import InputError
+from tracks.reading import delimited
 
 START = pd.Timestamp("2024-03-12 22:30:00")
 TIMES = pd.Series(START + pd.to_timedelta(np.cumsum(np.arange(12) * 1501 + 61), unit="s"))
@@ -115,6 +116,17 @@ def test_the_dataset_is_that_of_the_clean_file(read, table, way):
     assert sorted(again.table["animal"].unique()) == ["007", "7", "Zoë"]
     pd.testing.assert_frame_equal(again.table, clean.table, check_exact=True)
     assert again.covariates.rename(columns=str.lower)["site"].equals(clean.covariates["site"])
+
+
+@pytest.mark.parametrize("way", [*WAYS, *WAYS_WITH_CHOICES])
+def test_a_large_file_is_read_as_a_small_one_is(read, monkeypatch, way):
+    save, choices = WAYS_WITH_CHOICES.get(way) or (WAYS[way], {})
+    small = read(save(TRACK), **choices)
+    monkeypatch.setattr(delimited, "_SMALL_BYTES", 0)
+    large = read(save(TRACK), **choices)
+    for name in ("table", "covariates", "origin"):
+        pd.testing.assert_frame_equal(getattr(large, name), getattr(small, name))
+    assert large.assumptions == small.assumptions
 
 
 @pytest.mark.parametrize("table", [TRACK, ETHOGRAM], ids=["track", "ethogram"])

@@ -6,6 +6,7 @@ import pandas as pd
 
 from tracks.errors import InputError, quoted, refuse_cells
 from tracks.options import ReadOptions
+from tracks.reading.limits import check_expansion
 from tracks.reading.names import find_column, plain
 from tracks.reading.roles import scan_columns
 from tracks.reading.rows import Rows, spelling_key
@@ -143,6 +144,12 @@ def _unpivot(rows: Rows, entries: pd.DataFrame, columns: list[str]) -> pd.DataFr
     named_in_cells = bool(scan_columns(columns))
     if named_in_cells:
         rows.merge_spellings(columns)
+    count = sum(int((~rows.column(name).str.lower().isin(_OFF)).sum()) for name in columns)
+    check_expansion(
+        count,
+        f"The {len(columns):,} columns of behaviours",
+        "Choose fewer of them (--behaviour-column), or split the data by animal.",
+    )
     parts = []
     for name in columns:
         cells = rows.column(name)

@@ -6,14 +6,18 @@ from tracks.errors import InputError, quoted, refuse_cells
 from tracks.ethograms.behaviours import kinds_of, renamed
 from tracks.ethograms.entries import drop_duplicates, start_role
 from tracks.ethograms.survival_tables import cut_off
+from tracks.reading.date_signs import wild_lengths
 from tracks.reading.numbers import is_missing
 from tracks.reading.rows import Rows
 from tracks.reading.times import filled, read_durations, read_times
+from tracks.reading.wild_dates import set_aside
 from tracks.settings import DAY_S
 
 
 def read_bout_table(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.DataFrame:
+    before = rows.index
     pieces = entries.assign(end_s=_ends_s(rows, entries, on_clock))
+    pieces = pieces[~pieces["row"].isin(before.difference(rows.index))]
     if start_role(rows):
         pieces = drop_duplicates(rows, pieces)
     pieces = (_with_stated_next if "next" in rows.roles else _with_points)(rows, pieces)
@@ -40,6 +44,9 @@ def _ends_s(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.Series:
         if on_clock and "date" in rows.roles:
             # The row's date is that of the start; an end past midnight is on the next day.
             lengths_s = lengths_s.mask(lengths_s.between(-DAY_S, -DAY_S / 2), lengths_s + DAY_S)
+        if on_clock:
+            set_aside(rows, wild_lengths(starts_s, starts_s + lengths_s), ["start", "time", "end"])
+            lengths_s = rows.remaining(lengths_s)
     refuse_cells(text, lengths_s < 0, "makes a bout end before it starts. Correct that row.")
     return entries["start_s"] + entries["row"].map(lengths_s)
 

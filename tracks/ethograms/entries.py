@@ -14,6 +14,7 @@ from tracks.reading.names import find_column, plain
 from tracks.reading.roles import MARKS
 from tracks.reading.rows import Rows
 from tracks.reading.times import Times, drop_undated, frame_rate, read_durations, read_times
+from tracks.reading.wild_dates import drop_wild_dates
 
 _NO_SUBJECT = "No focal subject"
 
@@ -44,6 +45,8 @@ def read_entries(rows: Rows, sheet: Sheet | None) -> tuple[pd.DataFrame, bool, l
         rows.set_column(rows.roles["animal"], rows.text("animal").replace("", _NO_SUBJECT))
     for role in ("animal", "observation"):
         rows.drop_blank(role)
+    if timed_by := start_role(rows):
+        drop_wild_dates(rows, times, timed_by)
     _drop_repeated_downloads(rows, times, wide or [rows.roles["behaviour"]])
 
     entries = identify(rows, times.on_clock).assign(start_s=rows.remaining(times.seconds))

@@ -7,6 +7,7 @@ from tracks.ethograms.coding import Coding
 from tracks.ethograms.linking import is_nested
 from tracks.ethograms.pauses import find_pauses, split_at
 from tracks.ethograms.uncoded import UNCODED, UNOBSERVED, as_gaps, share_of
+from tracks.reading.limits import check_expansion
 
 _LONGEST_SLIP_S = 2
 _FEWEST_JUNCTIONS = 8
@@ -151,9 +152,13 @@ def _with_unused_channels(
         start_known=False,
         cut=True,
     ).drop_duplicates("observation")
-    wanted = whole.drop(columns="channel").merge(
-        channels[~channels["channel"].isin(exhaustive)], how="cross"
+    channels = channels[~channels["channel"].isin(exhaustive)]
+    check_expansion(
+        len(whole) * len(channels),
+        f"The {len(channels):,} channels of behaviours that go on at once",
+        "Merge behaviours (--rename), or choose the column of channels (--column channel=NAME).",
     )
+    wanted = whole.drop(columns="channel").merge(channels, how="cross")
     used = pd.MultiIndex.from_frame(wanted[STREAM]).isin(pd.MultiIndex.from_frame(pieces[STREAM]))
     unused = wanted[~used & (wanted["end_s"] > wanted["start_s"])]
     return in_order(pd.concat([pieces, as_gaps(unused)]))

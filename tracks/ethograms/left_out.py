@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from tracks.reading.wild_dates import UNSET, WILD
+
 _WHOSE = ("animal", "observation", "rater")
-_UNUSABLE = ("no start", "no time", "a stop with no start")
+_UNUSABLE = ("no start", "no time", "a stop with no start", WILD, UNSET)
 
 
 def reasons_for_holes(reasons: Iterable[str], roles: dict[str, str]) -> list[str]:

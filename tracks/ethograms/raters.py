@@ -80,6 +80,8 @@ def _doubles(
     doubles: dict[tuple[int, int], tuple[_Scoring, _Scoring]] = {}
     for recording in ways:
         shared = table[table.groupby(recording)["rater"].transform("nunique") > 1]
+        if on_clock:
+            shared = shared[_may_mingle(shared, recording, "rater" in rows.roles)]
         for _, group in shared.groupby(recording):
             scorings = [
                 _Scoring(rater, observation, own["start_s"], set(own["behaviour"].str.casefold()))
@@ -93,6 +95,22 @@ def _doubles(
                 if not firsts:
                     kept.append(scoring)
     return list(doubles.values())
+
+
+def _may_mingle(table: pd.DataFrame, recording: list[pd.Series], by_column: bool) -> pd.Series:
+    """The rows of scorings that overlap another in time. Files that follow one another do not."""
+    occasion = table.groupby(recording).ngroup()
+    scoring = table.groupby([occasion, "rater", "observation"]).ngroup()
+    spans = (
+        table.assign(occasion=occasion)
+        .groupby(scoring)
+        .agg(occasion=("occasion", "first"), first_s=("start_s", "min"), last_s=("start_s", "max"))
+    )
+    spans = spans.sort_values(["occasion", "first_s", "last_s"])
+    reached_s = spans.groupby("occasion")["last_s"].cummax().groupby(spans["occasion"]).shift()
+    # A log may be cut into files between two rows of one time.
+    overlaps = spans["first_s"] <= reached_s if by_column else spans["first_s"] < reached_s
+    return scoring.isin(spans.index[overlaps | overlaps.shift(-1, fill_value=False)])
 
 
 def _recordings(rows: Rows, table: pd.DataFrame, on_clock: bool) -> list[list[pd.Series]]:

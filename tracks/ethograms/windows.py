@@ -5,11 +5,13 @@ import pandas as pd
 
 from tracks.errors import InputError
 from tracks.options import ReadOptions
+from tracks.reading.limits import check_expansion
 from tracks.reading.rows import Rows
 from tracks.reading.selection import chosen_span_s
 from tracks.reading.times import to_epoch_seconds, to_instants
 
 _MOST_DAYS = 40_000
+_FEWER_WINDOWS = "Choose fewer windows, or fewer dates (--since, --until)."
 
 
 def wanted_spans(options: ReadOptions, pieces: pd.DataFrame, on_clock: bool) -> pd.DataFrame:
@@ -40,6 +42,8 @@ def _daily(options: ReadOptions, pieces: pd.DataFrame) -> pd.DataFrame:
     days = pd.Series(pd.date_range(first - pd.Timedelta(days=1), last))
     if len(days) > _MOST_DAYS:
         raise InputError("The times span over a century. Check the dates, or trim them (--since).")
+    check_expansion(len(days) * len(options.window), "The windows", _FEWER_WINDOWS)
+    dates = days.dt.strftime("%Y-%m-%d")
 
     def at(seconds: float) -> pd.Series:
         wall = days + pd.Timedelta(seconds=seconds)
@@ -49,7 +53,7 @@ def _daily(options: ReadOptions, pieces: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(
         pd.DataFrame(
             {"start_s": at(each.start_s), "end_s": at(each.end_s), "window": each.name}
-        ).assign(day=days.dt.strftime("%Y-%m-%d"))
+        ).assign(day=dates)
         for each in options.windows()
     )
 
@@ -71,6 +75,7 @@ def drop_rows_outside(rows: Rows, pieces: pd.DataFrame, spans: pd.DataFrame) -> 
 def clip(bouts: pd.DataFrame, spans: pd.DataFrame) -> pd.DataFrame:
     """A bout that crosses an edge is cut off there. Its rest has no known start."""
     first, count = _reach(bouts, spans)
+    check_expansion(int(count.sum()), "Cutting the bouts at the windows' edges", _FEWER_WINDOWS)
     which = np.repeat(first - (count.cumsum() - count), count) + np.arange(count.sum())
     parts = bouts.iloc[np.repeat(np.arange(len(bouts)), count)].reset_index(drop=True)
     spans = spans.iloc[which].reset_index(drop=True)

@@ -14,12 +14,14 @@ from tracks.gps.positions import is_planar, off_the_earth, read_planar, read_pos
 from tracks.gps.sequence import in_order
 from tracks.reading import selection
 from tracks.reading.animals import join_animals
+from tracks.reading.date_signs import unset_clock
 from tracks.reading.derived import with_calendar
 from tracks.reading.downloads import drop_superseded
 from tracks.reading.headers import Sheet
 from tracks.reading.names import named, unit_of, words
 from tracks.reading.rows import Rows
 from tracks.reading.times import Times, drop_undated, filled, read_times, to_instants
+from tracks.reading.wild_dates import drop_wild_dates
 
 _MEASURED = ("time", "longitude", "latitude", "x", "y", "altitude", "vertical_error", "terrain")
 _COLUMNS = ["animal", "track", "time", "longitude", "latitude"]
@@ -103,8 +105,7 @@ def _placed_and_timed(
     drop_undated(rows, "time")
     times = read_times(rows, _time_cells(rows), expect_clock=True)
     fixes = rows.remaining(fixes).assign(seconds=times.seconds)
-    if times.on_clock:
-        rows.drop(quality.unset_clock(times.seconds), "clock not set")
+    drop_wild_dates(rows, times, "time")
     events = {"stream": rows.text_or_blank("animal"), "what": fixes["latitude"].round(5)}
     drop_superseded(
         rows, rows.remaining(fixes.assign(**events, telling=True, batch=rows.origin["batch"]))
@@ -130,7 +131,7 @@ def _note_unset_clock(rows: Rows, failed_times: pd.Series) -> None:
             [failed_times, filled(rows.text("time").iloc[:: len(rows.index) // 1000 + 1])]
         )
         seconds = read_times(rows, sample[~sample.index.duplicated()], expect_clock=True).seconds
-        if count := quality.unset_clock(seconds)[failed_times.index].sum():
+        if count := unset_clock(seconds)[failed_times.index].sum():
             before.append(f"{count:,} of the rows with no position are dated by an unset clock.")
     rows.assumptions = before
 

@@ -1,6 +1,5 @@
 """What a tag or its owner says against a fix, and values that cannot be true."""
 
-import numpy as np
 import pandas as pd
 
 from tracks.reading.answers import NO, YES
@@ -11,12 +10,6 @@ MAX_HDOP = 10
 ALTITUDE_RANGE_M = (-1000, 12_000)
 
 _OTHER_SENSORS = "argos|radio|geoloc|sigfox|ring|mark|acoustic|acceler|accessory|barom|magnet"
-# Where clocks start after a reset: spreadsheets, Unix, GPS and its rollover, and many tags.
-_CLOCK_ORIGINS_S = [
-    pd.Timestamp(day).timestamp()
-    for day in ("1899-12-30", "1970-01-01", "1980-01-01", "1999-08-22", "2000-01-01")
-]
-_YEAR_S = 365 * 86400
 
 
 def drop_flagged(rows: Rows) -> None:
@@ -37,18 +30,6 @@ def drop_flagged(rows: Rows) -> None:
         rows.drop(kinds.str.contains(r"^none$|no ?fix|failed|unresolved|invalid"), "failed fix")
     if "hdop" in rows.roles:
         rows.drop(rows.numbers("hdop") > MAX_HDOP, f"HDOP over {MAX_HDOP}")
-
-
-def unset_clock(seconds: pd.Series) -> pd.Series:
-    """Times within a year of a clock's origin, that a year or more divides from the latest."""
-    days = np.unique(seconds // 86400) * 86400
-    runs = np.split(days, np.flatnonzero(np.diff(days) > _YEAR_S) + 1)
-    unset = pd.Series(False, seconds.index)
-    for run in runs[:-1]:
-        at_origin = any(-86400 <= run[0] - origin <= 14 * 86400 for origin in _CLOCK_ORIGINS_S)
-        if at_origin and run[-1] - run[0] < _YEAR_S:
-            unset |= seconds.between(run[0], run[-1] + 86400)
-    return unset
 
 
 def possible_altitudes(rows: Rows, altitude_m: pd.Series) -> pd.Series:

@@ -4,13 +4,11 @@ import json
 from collections import Counter
 from typing import Any
 
-import pandas as pd
-
 from tracks.errors import InputError, quoted
-from tracks.reading.headers import Sheet
+from tracks.reading.headers import Page, page_of_records
 
 
-def read_boris_project(name: str, data: bytes) -> Sheet:
+def read_boris_project(name: str, data: bytes) -> Page:
     try:
         project = json.loads(data)
         ethogram = {entry["code"]: entry for entry in project["behaviors_conf"].values()}
@@ -22,12 +20,12 @@ def read_boris_project(name: str, data: bytes) -> Sheet:
         raise InputError(
             f"{name} is not a BORIS project, or is damaged. Save it again, or export its events."
         ) from error
-    table = pd.DataFrame([row for rows in events.values() for row in rows], dtype=str).fillna("")
-    if table.empty:
+    records = [row for rows in events.values() for row in rows]
+    if not records:
         raise InputError(f"{name} has no events. Code an observation, and save the project.")
     empty = [title for title, rows in events.items() if not rows]
     notes = [f"{len(empty)} of {len(events)} observations have no events: {quoted(empty)}."]
-    return Sheet(name, table.set_axis(table.index + 1), notes if empty else [])
+    return page_of_records(name, records, notes if empty else [])
 
 
 def _events(title: str, observation: Any, ethogram: dict[str, Any]) -> list[dict[str, str]]:

@@ -48,7 +48,12 @@ def parse_instants(
             )
         wall = _dates(text, parts, options.date_order, assumed) + _times_of_day(parts)
         offsets = _utc_offsets(text, parts["zone"], options)
-    _refuse_unreadable(text, wall.isna() | ~wall.dt.year.between(1700, 2200))
+    _refuse_unreadable(text, wall.isna())
+    impossible = ~wall.dt.year.between(1700, 2200)
+    if dates_alone or impossible.mean() > 0.5:
+        _refuse_unreadable(text, impossible)
+    # The few are wild dates, which no time zone has rules for and nanoseconds cannot count to.
+    offsets = offsets.mask(impossible, pd.Timedelta(0)).dt.as_unit("us")
 
     instants = (wall - offsets).dt.tz_localize("UTC")
     if offsets.isna().any():
@@ -143,7 +148,8 @@ def _times_of_day(parts: pd.DataFrame) -> pd.Series:
     half = parts["half"].str.lower().str[0]
     hour = hour.where(half.isna(), hour % 12 + 12 * (half == "p"))
     seconds = (hour * 3600 + minute * 60 + second).where((minute < 60) & (second < 61))
-    return pd.to_timedelta((seconds.where(seconds <= 86400) * 1e6).round(), unit="us")
+    microseconds = (seconds.where(seconds <= 86400) * 1e6).round()
+    return pd.to_timedelta(microseconds, unit="us").dt.as_unit("us")
 
 
 def _utc_offsets(text: pd.Series, zone: pd.Series, options: ReadOptions) -> pd.Series:

@@ -1,10 +1,36 @@
 """Recognising that a later file repeats part of an earlier one."""
 
+from collections.abc import Iterator
+
+import numpy as np
 import pandas as pd
 
 from tracks.reading.rows import Rows
 
 _SHARE_REPEATED = 0.8
+_PAIRS_AT_ONCE = 2_000_000
+
+
+class _Stretches:
+    """Each file's events of each stream, as a run from `starts` to `ends` in sorted events."""
+
+    def __init__(self, events: pd.DataFrame) -> None:
+        self.of_event = events.groupby(["stream", "file"]).ngroup().to_numpy()
+        self.ends = np.bincount(self.of_event).cumsum()
+        self.starts = np.r_[0, self.ends[:-1]]
+        self.file, self.batch = (events[name].to_numpy()[self.starts] for name in ("file", "batch"))
+        self._ranks = pd.factorize(events["seconds"], sort=True)[0]
+        self._places = self.of_event * len(events) + self._ranks
+
+    def covered(self, earlier: np.ndarray, later: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The run of each earlier stretch's events that lie within the later one's time."""
+        first, last = self._ranks[self.starts][later], self._ranks[self.ends - 1][later]
+        starts, ends = self.starts[earlier], self.ends[earlier]
+        partly = (self._ranks[starts] < first) | (self._ranks[ends - 1] > last)
+        offsets = earlier[partly] * len(self._places)
+        starts[partly] = np.searchsorted(self._places, offsets + first[partly])
+        ends[partly] = np.searchsorted(self._places, offsets + last[partly], "right")
+        return starts, ends
 
 
 def drop_superseded(rows: Rows, events: pd.DataFrame) -> None:
@@ -16,30 +42,58 @@ def drop_superseded(rows: Rows, events: pd.DataFrame) -> None:
     """
     if events["batch"].nunique() < 2:
         return
-    events = events.assign(file=rows.origin["file"].cat.codes)
-    shared = events[events.groupby("stream")["batch"].transform("nunique") > 1]
-    same_file: dict[int, int] = {}
-    for _, stream in shared.groupby("stream"):
-        files = [own.sort_values("seconds") for _, own in stream.groupby("file")]
-        for position, later in enumerate(files):
-            for earlier in files[:position]:
-                if len(covered := _repeated(earlier, later)):
-                    rows.drop(covered, "replaced by a later file")
-                    first = earlier["file"].iloc[0]
-                    same_file.setdefault(later["file"].iloc[0], same_file.get(first, first))
-    if same_file:
-        files = rows.origin["file"].cat.codes
-        first_rows = files.drop_duplicates()
-        alias = files.replace(same_file).map(pd.Series(first_rows.index, first_rows.to_numpy()))
-        for fact in ("stem", "series"):
-            rows.origin[fact] = rows.origin[fact].array.take(alias.to_numpy())
+    keys = events.groupby(["stream", "seconds", "what"], sort=False, dropna=False).ngroup()
+    if keys.is_unique:
+        return
+    files = rows.origin["file"].cat.codes
+    events = events.assign(file=files, key=keys).sort_values(["stream", "file", "seconds"])
+    stretches = _Stretches(events)
+    edges = np.zeros(len(events) + 1, np.int64)
+    first_repeated = np.arange(len(stretches.starts))
+    for earlier, later, starts, ends in _repeats(events, stretches):
+        np.add.at(edges, starts, 1)
+        np.add.at(edges, ends, -1)
+        np.minimum.at(first_repeated, later, earlier)
+    rows.drop(events.index[edges.cumsum()[:-1] > 0], "replaced by a later file")
+
+    same_file = np.arange(files.max() + 1)
+    for own, first in zip(stretches.file, stretches.file[first_repeated], strict=True):
+        if same_file[own] == own:
+            same_file[own] = same_file[first]
+    alias = np.searchsorted(files, same_file)[files]
+    for fact in ("stem", "series"):
+        rows.origin[fact] = rows.origin[fact].array.take(alias)
 
 
-def _repeated(earlier: pd.DataFrame, later: pd.DataFrame) -> pd.Index:
-    if earlier["batch"].iloc[0] == later["batch"].iloc[0]:
-        return earlier.index[:0]
-    covered = earlier[earlier["seconds"].between(*later["seconds"].iloc[[0, -1]])]
-    telling = covered.loc[covered["telling"], ["seconds", "what"]].drop_duplicates()
-    repeats = telling.merge(later[["seconds", "what"]].drop_duplicates())
-    proven = len(repeats) > 0 and len(repeats) >= _SHARE_REPEATED * len(telling)
-    return covered.index if proven else covered.index[:0]
+def _repeats(events: pd.DataFrame, stretches: _Stretches) -> Iterator[tuple[np.ndarray, ...]]:
+    """Earlier stretches, later ones that repeat them, and the runs of events that those cover.
+
+    A product of sparse matrices counts the matches, so files that share none are never compared.
+    """
+    from scipy import sparse  # Slow to import, and most readings never get here.
+
+    keys = events["key"].to_numpy()
+    held = pd.DataFrame(
+        {"stretch": stretches.of_event, "key": keys, "telling": events["telling"].to_numpy()}
+    )
+    telling = (held["telling"] & ~held.duplicated()).to_numpy()
+    telling_before = np.r_[0, telling.cumsum()]
+    count = len(stretches.starts)
+
+    def table(wanted: np.ndarray) -> sparse.csr_array:
+        places = stretches.of_event[wanted], keys[wanted]
+        return sparse.csr_array((np.ones(wanted.sum(), np.int32), places), (count, len(events)))
+
+    evidence = table(telling)
+    holders = table(~held.duplicated(["stretch", "key"]).to_numpy()).T.tocsr()
+    # A stretch can only match those of its own stream, of which each file has one.
+    step = _PAIRS_AT_ONCE // len(np.unique(stretches.file)) + 1
+    for first in range(0, count, step):
+        matches = (evidence[first : first + step] @ holders).tocoo()
+        earlier, later = matches.row.astype(np.int64) + first, matches.col
+        in_order = stretches.batch[earlier] < stretches.batch[later]
+        earlier, later = earlier[in_order], later[in_order]
+        starts, ends = stretches.covered(earlier, later)
+        needed = _SHARE_REPEATED * (telling_before[ends] - telling_before[starts])
+        proven = matches.data[in_order] >= needed
+        yield earlier[proven], later[proven], starts[proven], ends[proven]

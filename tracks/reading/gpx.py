@@ -3,13 +3,11 @@
 import io
 from xml.etree import ElementTree
 
-import pandas as pd
-
 from tracks.errors import InputError
-from tracks.reading.headers import Sheet
+from tracks.reading.headers import Page, page_of_records
 
 
-def read_gpx(name: str, data: bytes) -> Sheet:
+def read_gpx(name: str, data: bytes) -> Page:
     points: list[dict[str, str]] = []
     waypoints: list[dict[str, str]] = []
     assigned = tracks = 0
@@ -29,8 +27,7 @@ def read_gpx(name: str, data: bytes) -> Sheet:
     if not points and not waypoints:
         raise InputError(f"{name} has no track points. Export the track, not a route.")
     notes = [f"The {len(waypoints):,} waypoints beside the track in {name} are not fixes."]
-    table = pd.DataFrame(points or waypoints, dtype=str).fillna("")
-    return Sheet(name, table.set_axis(table.index + 1), notes if points and waypoints else [])
+    return page_of_records(name, points or waypoints, notes if points and waypoints else [])
 
 
 def _point(element: ElementTree.Element) -> dict[str, str]:

@@ -1,114 +1,115 @@
-"""Bytes to grids of text cells, with no meaning attached.
+"""Grids of text cells, with no meaning attached.
 
-A grid is indexed by each row's number as a spreadsheet shows it.
+Rows go by their numbers as a spreadsheet shows them, and blank ones are left out. There are two
+kinds of grid: lists cost nothing to set up, which counts with thousands of small files, and a frame
+holds a large file in a fraction of the room.
 """
 
-import csv
-import io
+import functools
 import itertools
-import math
+import operator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
-import charset_normalizer
-import clevercsv
 import pandas as pd
-import pyarrow
-import pyarrow.compute
-import python_calamine
 
-from tracks.errors import InputError
-
-MAX_ROWS = 10_000_000
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_MAX_COLUMNS = 2000
-_MAX_CELLS = 400_000_000
-_SAMPLE_LINES, _SNIFFED_CHARACTERS = 250, 12_000
-# pandas holds a chunk as Python objects before packing it, which takes several times the room.
-_CHUNK_CELLS = 1_000_000
+Row = list[str]
 
 
-def check_rows(count: int) -> None:
-    if count > MAX_ROWS:
-        raise InputError(
-            f"The data have more rows than the limit of {MAX_ROWS:,}. "
-            "Split them by animal or by year."
-        )
+@dataclass(slots=True)
+class ListGrid:
+    """No row ends in a blank cell, so a stray cell far out lengthens only its own.
+
+    Where empty columns were left out, `places` says where the others stood, counting from 0.
+    """
+
+    rows: dict[int, Row]
+    places: Sequence[int]
+
+    @classmethod
+    def of(cls, lines: Iterable[Row]) -> "ListGrid":
+        """The cells have no spaces round them."""
+        rows = {
+            number: row if row[-1] else trimmed(row)
+            for number, row in enumerate(lines, 1)
+            if any(row)
+        }
+        return cls(rows, range(max(map(len, rows.values()), default=0)))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def head(self, count: int) -> dict[int, Row]:
+        return dict(itertools.islice(self.rows.items(), count))
+
+    def below(self, number: int, unlike: Row | None = None) -> "ListGrid":
+        rows = {at: row for at, row in self.rows.items() if at > number and row != unlike}
+        return ListGrid(rows, self.places)
+
+    def reaching(self, column: int) -> Sequence[int]:
+        """The rows that hold something in this column or a later one."""
+        if len(self.places) <= column:
+            return []
+        return [number for number, row in self.rows.items() if len(row) > column]
+
+    def filled_among(self, columns: set[int]) -> set[int]:
+        filled: set[int] = set()
+        for row in self.rows.values():
+            filled.update(itertools.compress(itertools.count(), row))
+            if len(filled) == len(self.places):
+                break
+        return filled & columns
+
+    def is_numbered(self) -> bool:
+        """Whether each row begins with a whole number of its own."""
+        return len({row[0] for row in self.rows.values() if row[0].isdecimal()}) == len(self)
 
 
-def read_workbook(name: str, data: bytes) -> dict[str, pd.DataFrame]:
-    """The sheets that hold anything, by title."""
-    try:
-        sheets = pd.read_excel(
-            io.BytesIO(data), None, engine="calamine", header=None, dtype=str, na_filter=False
-        )
-    except (python_calamine.CalamineError, OverflowError) as error:
-        raise InputError(f"{name} is no workbook, or a damaged one. Save it as CSV.") from error
-    grids = {title: _tidy(sheet) for title, sheet in sheets.items() if not sheet.empty}
-    return grids or {"": pd.DataFrame()}
+@dataclass(frozen=True)
+class FrameGrid:
+    """As `ListGrid`, for a frame whose columns are numbered from 0."""
+
+    cells: pd.DataFrame
+
+    @classmethod
+    def of(cls, cells: pd.DataFrame) -> "FrameGrid":
+        return cls(cells).below(0, unlike=[])
+
+    @property
+    def places(self) -> Sequence[int]:
+        return range(self.cells.shape[1])
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def head(self, count: int) -> dict[int, Row]:
+        head = self.cells.head(count)
+        return dict(zip(head.index, map(trimmed, head.to_numpy().tolist()), strict=True))
+
+    def below(self, number: int, unlike: Row | None = None) -> "FrameGrid":
+        cells = self.cells.loc[number + 1 :]
+        if unlike is None:
+            return FrameGrid(cells)
+        unwanted = itertools.zip_longest(self.places, unlike, fillvalue="")
+        alike = functools.reduce(operator.and_, (cells[at] == cell for at, cell in unwanted))
+        return FrameGrid(cells[~alike] if alike.any() else cells)
+
+    def reaching(self, column: int) -> Sequence[int]:
+        return list(self.cells.index[(self.cells.iloc[:, column:] != "").any(axis=1)])
+
+    def filled_among(self, columns: set[int]) -> set[int]:
+        return {at for at in columns if (self.cells[at] != "").any()}
+
+    def is_numbered(self) -> bool:
+        return bool(self.cells[0].str.fullmatch(r"\d+").all() and self.cells[0].is_unique)
 
 
-def read_delimited(name: str, data: bytes) -> tuple[pd.DataFrame, str]:
-    """The grid, and what separates its cells."""
-    # The library's own ranking goes by language, and can put cp1252 before valid UTF-8.
-    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None or (match.encoding != "utf_16" and b"\0" in data):
-        raise InputError(f"{name} is not a table of text. Export it as CSV (UTF-8).")
-    lines = max(data.count(b"\n"), data.count(b"\r"))
-    check_rows(lines - _SAMPLE_LINES)
-    text = io.TextIOWrapper(io.BytesIO(data), match.encoding)
-    try:
-        sample = list(itertools.islice(text, _SAMPLE_LINES))
-        if not "".join(sample).strip("\ufeff \t\n"):
-            return pd.DataFrame(), ""
-        delimiter = _delimiter(sample)
-        rows = csv.reader(sample, delimiter=delimiter, skipinitialspace=delimiter != "\t")
-        # One to spare, for a later row that ends in a separator.
-        width = max(map(len, rows)) + 1
-        if width > _MAX_COLUMNS or width * lines > _MAX_CELLS:
-            raise InputError(
-                f"{name} is past the limit of {_MAX_COLUMNS:,} columns or {_MAX_CELLS:,} cells. "
-                "Leave out the columns that are not needed."
-            )
-        text.seek(0)
-        chunks = pd.read_csv(
-            text,
-            sep=delimiter,
-            names=range(width),
-            dtype=object,
-            na_filter=False,
-            low_memory=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            chunksize=max(_CHUNK_CELLS // width, _SAMPLE_LINES),
-        )
-        return pd.concat(map(_tidy, chunks)), delimiter
-    except (pd.errors.ParserError, csv.Error, clevercsv.Error, UnicodeError) as error:
-        detail = str(error).split("error: ")[-1].strip()
-        raise InputError(
-            f"{name} is not a regular table ({detail}). Look there for a stray quote or separator."
-        ) from error
+Grid = ListGrid | FrameGrid
 
 
-def _delimiter(lines: list[str]) -> str:
-    ends = itertools.accumulate(map(len, lines))
-    count = max(sum(end < _SNIFFED_CHARACTERS for end in ends), 4)
-    sample = "".join(lines[:count])
-    delimiters = [each for each in ",;\t|" if each in sample]
-    if not delimiters:
-        # Spaces separate only if every line has them; otherwise they belong to one column's text.
-        return " " if all(" " in line.strip() for line in lines if line.strip()) else ","
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=delimiters)
-    return (dialect and dialect.delimiter) or max(delimiters, key=sample.count)
-
-
-def _tidy(grid: pd.DataFrame) -> pd.DataFrame:
-    cells = {
-        position: pd.array(pyarrow.compute.utf8_trim_whitespace(_to_arrow(column)), dtype="str")
-        for position, column in grid.items()
-    }
-    return pd.DataFrame(cells, grid.index + 1)
-
-
-def _to_arrow(column: pd.Series) -> pyarrow.Array:
-    """Directly, which takes half as long as through pandas."""
-    return pyarrow.array(column.to_numpy(), pyarrow.large_string(), from_pandas=True).fill_null("")
+def trimmed(row: Row) -> Row:
+    """Without the blank cells at its end."""
+    end = len(row)
+    while end and not row[end - 1]:
+        end -= 1
+    return row[:end]

@@ -1,5 +1,6 @@
 """What columns are called: one table of names for each role, whoever wrote the file."""
 
+import functools
 import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
@@ -64,6 +65,7 @@ NAMES: dict[Kind, dict[str, str]] = {
 }
 ROLES: dict[Kind, tuple[str, ...]] = {kind: tuple(names) for kind, names in NAMES.items()}
 ALL_ROLES = tuple(dict.fromkeys(ROLES["gps"] + ROLES["ethogram"]))
+_ROLE_NAMES = {name for kind in NAMES.values() for names in kind.values() for name in names.split()}
 
 _UNITS = {
     spelling: unit
@@ -87,6 +89,7 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
+@functools.lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     return "".join(words(name))
 
@@ -105,14 +108,28 @@ def offset_in(name: str) -> str | None:
 
 def matching(names: str, columns: Iterable[str]) -> list[str]:
     """The columns that have one of the space-separated names, in the names' order."""
-    ranks = {name: rank for rank, name in reversed(list(enumerate(names.split())))}
+    ranks = _ranks(names)
     found = {}
     for column in columns:
-        parts = words(_OFFSET.sub("", column))
-        spellings = ["".join(parts), "".join(parts[:-1] if unit_of(column) else parts)]
-        if known := [ranks[spelling] for spelling in spellings if spelling in ranks]:
+        if known := [ranks[spelling] for spelling in _spellings(column) if spelling in ranks]:
             found[column] = min(known)
     return sorted(found, key=found.__getitem__)
+
+
+def names_a_role(cell: str) -> bool:
+    return not _ROLE_NAMES.isdisjoint(_spellings(cell))
+
+
+@functools.lru_cache(maxsize=256)
+def _ranks(names: str) -> dict[str, int]:
+    return {name: rank for rank, name in reversed(list(enumerate(names.split())))}
+
+
+@functools.lru_cache(maxsize=4096)
+def _spellings(column: str) -> tuple[str, str]:
+    """With its unit, and without."""
+    parts = words(_OFFSET.sub("", column))
+    return "".join(parts), "".join(parts[:-1] if unit_of(column) else parts)
 
 
 def named(names: str, columns: Iterable[str]) -> str | None:

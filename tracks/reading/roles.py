@@ -1,5 +1,6 @@
 """Which column plays which role."""
 
+import functools
 import re
 from collections.abc import Iterable, Mapping
 
@@ -7,7 +8,16 @@ import pandas as pd
 
 from tracks.errors import InputError, quoted
 from tracks.reading.answers import NO, YES
-from tracks.reading.names import NAMES, ROLES, Kind, find_column, matching, named, plain
+from tracks.reading.names import (
+    NAMES,
+    ROLES,
+    Kind,
+    find_column,
+    matching,
+    named,
+    names_a_role,
+    plain,
+)
 from tracks.reading.numbers import is_missing
 
 MARKS = {
@@ -22,7 +32,11 @@ _SAMPLE_ROWS = 2000
 
 def count_roles(names: Iterable[str]) -> int:
     """How much a row looks like a header."""
-    names = [name for name in names if name]
+    return _count_roles(tuple(filter(names_a_role, names)))
+
+
+@functools.lru_cache(maxsize=256)
+def _count_roles(names: tuple[str, ...]) -> int:
     return max(
         len({named(spellings, names) for spellings in NAMES[kind].values()} - {None})
         for kind in NAMES

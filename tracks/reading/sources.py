@@ -1,8 +1,12 @@
 """Files as they were given, and what is packed inside them."""
 
+import bz2
 import gzip
+import hashlib
 import io
+import lzma
 import re
+import shutil
 import zipfile
 import zlib
 from collections import Counter
@@ -26,6 +30,8 @@ TOO_MANY_FILES = (
 _ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _MAX_DEPTH = 3
 _CHUNK_BYTES = 1 << 24
+_SMALL_CHUNK_BYTES = 1 << 14
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, RuntimeError)
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.|~\$|Thumbs\.db)")
 _DATA = re.compile(r"(?i)\.(csv|tsv|txt|tab|dat|xlsx|xls|ods|gz|zip|gpx|boris)$")
 _PROSE = re.compile(r"(?i)(^|/)[^/]*(readme|licen[cs]e|citation)[^/]*$")
@@ -45,12 +51,24 @@ class SourceFile:
 
     def size(self) -> int:
         try:
-            with self.path.open("rb") as stream:
+            with self.path.open("rb", buffering=0) as stream:
                 return stream.seek(0, io.SEEK_END)
         except OSError as error:
             raise InputError(
                 f"{self.path} cannot be opened ({error.strerror}). Check the path."
             ) from error
+
+    def content(self) -> bytes:
+        with self.path.open("rb", buffering=0) as stream:
+            return stream.readall()
+
+    def checksum(self) -> str:
+        digest = hashlib.sha256()
+        with self.path.open("rb", buffering=0) as stream:
+            # `hashlib.file_digest` takes longer to clear its buffer than to read a small file.
+            while chunk := stream.read(_SMALL_CHUNK_BYTES):
+                digest.update(chunk)
+        return digest.hexdigest()
 
 
 def check_sizes(files: Sequence[tuple[str, int]]) -> None:
@@ -58,7 +76,8 @@ def check_sizes(files: Sequence[tuple[str, int]]) -> None:
     if not files:
         raise InputError("No file was given. Choose at least one.")
     _check_count(len(files))
-    if repeated := [name for name, n in Counter(name for name, _ in files).items() if n > 1]:
+    if len(dict(files)) < len(files):
+        repeated = [name for name, n in Counter(name for name, _ in files).items() if n > 1]
         raise InputError(f"Two files are called {quoted(repeated)}. Rename one or leave it out.")
     if empty := [name for name, size in files if size == 0]:
         raise InputError(f"{empty[0]} is empty. Export the data again and check the file's size.")
@@ -78,9 +97,35 @@ def _check_count(files: int) -> None:
 def is_workbook(data: bytes) -> bool:
     if not data.startswith(_ZIP_MARKS):
         return data.startswith(b"\xd0\xcf\x11\xe0")
-    return bool(
-        {"[Content_Types].xml", "mimetype"} & set(zipfile.ZipFile(io.BytesIO(data)).namelist())
-    )
+    return _holds_workbook(zipfile.ZipFile(io.BytesIO(data)))
+
+
+def _holds_workbook(archive: zipfile.ZipFile) -> bool:
+    return not {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
+
+
+def read_member(archive: zipfile.ZipFile, name: str) -> bytes:
+    """Unpack no more than the stated size, which `ZipFile.read` does only after the fact."""
+    member = archive.getinfo(name)
+    if member.compress_type == zipfile.ZIP_BZIP2:
+        _check_stated_size(archive, member)
+    with archive.open(member) as stream:
+        unpacked = io.BytesIO()
+        shutil.copyfileobj(stream, unpacked, _SMALL_CHUNK_BYTES)
+    return unpacked.getvalue()
+
+
+def _check_stated_size(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
+    """zipfile sets no bound on bzip2, of which a few kilobytes can hold gigabytes."""
+    packed = zipfile.ZipInfo(member.orig_filename)
+    packed.header_offset, packed.flag_bits = member.header_offset, member.flag_bits
+    packed.file_size = packed.compress_size = member.compress_size
+    size = 0
+    with archive.open(packed) as stream, bz2.open(stream) as unpacked:
+        while chunk := unpacked.read(_SMALL_CHUNK_BYTES):
+            size += len(chunk)
+            if size > member.file_size:
+                raise zipfile.BadZipFile(f"{member.filename} is larger than it says.")
 
 
 class Unpacker:
@@ -88,47 +133,63 @@ class Unpacker:
 
     def __init__(self) -> None:
         self._bytes = 0
+        self._files: Counter[int] = Counter()
         self.skipped: list[str] = []
 
     def unpack(self, file: SourceFile) -> Iterator[tuple[str, bytes]]:
+        self._count(file.batch, 1)
         try:
-            yield from self._unpack(file.name, file.path.read_bytes(), depth=0)
-        except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
+            yield from self._unpack(file.name, file.content(), file.batch, depth=0)
+        except DAMAGE as error:
             raise InputError(
                 f"{file.name} is a damaged or locked archive. Pack it again, with no password."
             ) from error
 
-    def _unpack(self, name: str, data: bytes, depth: int) -> Iterator[tuple[str, bytes]]:
+    def _count(self, batch: int, files: int) -> None:
+        self._files[batch] += files
+        _check_count(self._files[batch])
+
+    def _unpack(
+        self, name: str, data: bytes, batch: int, depth: int
+    ) -> Iterator[tuple[str, bytes]]:
         if depth > _MAX_DEPTH:
             raise InputError(f"{name} has archives inside archives. Unpack them first.")
         if data.startswith(b"\x1f\x8b"):
-            yield from self._unpack(name, self._gunzip(data), depth + 1)
+            yield from self._unpack(name, self._gunzip(data), batch, depth + 1)
         elif data.startswith(_ZIP_MARKS):
             archive = zipfile.ZipFile(io.BytesIO(data))
-            # zipfile reads no more of a member than its stated size.
             size = sum(member.file_size for member in archive.infolist())
             check_total(self._bytes + size)
-            if is_workbook(data):
+            if _holds_workbook(archive):
                 self._bytes += size
                 yield name, data
             else:
-                for member in self._members(name, archive):
-                    yield from self._unpack(member, archive.read(member), depth + 1)
+                members = self._members(name, archive)
+                # They take the place of the archive, which has been counted.
+                self._count(batch, len(members) - 1)
+                for member in members:
+                    yield from self._unpack(member, read_member(archive, member), batch, depth + 1)
         else:
             self._bytes += len(data)
             check_total(self._bytes)
             yield name, data
 
     def _gunzip(self, data: bytes) -> bytes:
-        # The last four bytes state the size, though only of the last part and modulo 4 GB.
-        stated = int.from_bytes(data[-4:], "little")
-        unpacked = io.BytesIO()
+        """A gzip's stated size cannot be trusted, so a large one is measured before it is kept."""
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+            beginning = stream.read(_CHUNK_BYTES)
+            size = len(beginning)
+            check_total(self._bytes + size)
+            if size < _CHUNK_BYTES:
+                return beginning
+            # The last four bytes state it, modulo 4 GB, unless the file was cut short.
+            if (stated := int.from_bytes(data[-4:], "little")) < 1100 * len(data):
+                check_total(self._bytes + stated)
             while chunk := stream.read(_CHUNK_BYTES):
-                # A file that was cut short ends in noise, so the statement waits for some proof.
-                proven = unpacked.write(chunk) == _CHUNK_BYTES and stated < 1100 * len(data)
-                check_total(self._bytes + max(unpacked.tell(), stated if proven else 0))
-        return unpacked.getvalue()
+                size += len(chunk)
+                check_total(self._bytes + size)
+            stream.seek(0)
+            return stream.read(size)
 
     def _members(self, name: str, archive: zipfile.ZipFile) -> list[str]:
         files = sorted({each.filename for each in archive.infolist() if not each.is_dir()})

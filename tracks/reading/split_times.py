@@ -1,10 +1,7 @@
 """Times that are spread over columns from year to second, put together in new columns."""
 
-from dataclasses import replace
-
 import pandas as pd
 
-from tracks.reading.headers import Sheet
 from tracks.reading.names import NAMES, named
 
 _PARTS = {
@@ -18,8 +15,8 @@ _PARTS = {
 }
 
 
-def join_split_times(sheet: Sheet) -> Sheet:
-    table = sheet.table
+def join_split_times(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """Also returns what was assumed."""
     columns = {part: name for part, names in _PARTS.items() if (name := named(names, table))}
     parts = {
         part: table[name].str.replace(r"\.0$", "", regex=True)
@@ -51,9 +48,9 @@ def join_split_times(sheet: Sheet) -> Sheet:
         added["time"] = time.mask(~parts["hour"].str.contains(r"\d"), "")
         sources += [part for part in ("hour", "minute", "second") if part in parts]
     if not added:
-        return sheet
+        return table, []
     note = f"Times are put together from {', '.join(repr(columns[part]) for part in sources)}."
-    return replace(sheet, table=table.assign(**added), notes=[*sheet.notes, note])
+    return table.assign(**added), [note]
 
 
 def _is_time_of_day(text: pd.Series) -> bool:

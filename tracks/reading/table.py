@@ -11,12 +11,13 @@ import pandas as pd
 
 from tracks.errors import InputError, quoted
 from tracks.options import ReadOptions
-from tracks.reading.grids import check_rows
 from tracks.reading.headers import Sheet
+from tracks.reading.limits import check_shape
 from tracks.reading.names import NAMES, ROLES, find_column, named, plain
+from tracks.reading.pages import PageReader
+from tracks.reading.piles import Part, Pile, Piler
 from tracks.reading.roles import scan_columns
-from tracks.reading.sheets import read_sheets
-from tracks.reading.sources import SourceFile, Unpacker, check_sizes, check_total
+from tracks.reading.sources import SourceFile, check_sizes, check_total
 
 _ENDINGS = re.compile(r"(?i)(\.(csv|tsv|txt|tab|dat|xlsx|xls|ods|gz|gpx|boris))+$")
 _TIMES = " ".join(NAMES["ethogram"][role] for role in ("time", "start", "duration", "frame"))
@@ -47,93 +48,123 @@ class Table:
 
 def read_table(files: Sequence[SourceFile], options: ReadOptions) -> Table:
     files = sorted(files, key=lambda file: file.batch)
-    for _, together in itertools.groupby(files, lambda file: file.batch):
-        check_sizes([(file.name, file.size()) for file in together])
-    check_total(sum(file.size() for file in files))
-
-    unpacker, chosen = Unpacker(), list(options.columns.values())
-    found: list[tuple[Sheet, SourceFile]] = []
+    _check_uploads(files)
+    pages, piler = PageReader(list(options.columns.values())), Piler()
     for file in files:
-        found += [(sheet, file) for sheet in read_sheets(file, unpacker, chosen)]
-        check_rows(sum(len(sheet.table) for sheet, _ in found))
-    any_events = any(_has_events(sheet, options) for sheet, file in found if file.purpose == "data")
-    data, animals = [], []
-    for sheet, file in found:
-        if file.purpose == "animals" or (any_events and _lists_animals(sheet, options)):
-            animals.append((sheet, file.batch))
-        else:
-            data.append((sheet, file.batch))
+        for page in pages.read(file):
+            piler.add(page, file)
+    data, animals = _tell_apart(piler.piles(), options)
     if not data:
         raise InputError("Only a sheet of animals was given. Add the tracks or the ethogram.")
-    latest = [sheet for sheet, batch in animals if batch == animals[-1][1]]
+
+    parts = sorted(part for pile in data for part in pile.parts)
+    cells, lacking = _stack(data)
+    notes = [note for part in parts[:3] for note in part.notes]
+    if pages.skipped:
+        notes.append(f"These hold no data, and are left aside: {quoted(pages.skipped)}.")
+    semicolons = all(part.semicolons for part in parts)
+    origin = _origins(parts, cells.index)
+    return Table(cells.reset_index(drop=True), origin, _latest(animals), lacking, notes, semicolons)
+
+
+def _check_uploads(files: Sequence[SourceFile]) -> None:
+    total = 0
+    for _, together in itertools.groupby(files, lambda file: file.batch):
+        sizes = [(file.name, file.size()) for file in together]
+        check_sizes(sizes)
+        total += sum(size for _, size in sizes)
+    check_total(total)
+
+
+def _tell_apart(piles: list[Pile], options: ReadOptions) -> tuple[list[Pile], list[Pile]]:
+    """The data, and the sheets of animals one by one."""
+    any_events = any(_has_events(pile.table, options) for pile in piles if pile.purpose == "data")
+    data: list[Pile] = []
+    animals: list[Pile] = []
+    for pile in piles:
+        ids = named(NAMES["gps"]["animal"], pile.table.columns)
+        if pile.purpose == "animals":
+            animals += pile.apart()
+        elif ids and any_events and not _has_events(pile.table, options):
+            for each in pile.apart():
+                few_each = len(each.table) <= 3 * each.table[ids].nunique()
+                (animals if few_each else data).append(each)
+        else:
+            data.append(pile)
+    return sorted(data, key=lambda pile: pile.parts[0]), animals
+
+
+def _latest(animals: list[Pile]) -> Sheet | None:
+    batch = max((pile.parts[0].batch for pile in animals), default=0)
+    latest = [
+        Sheet(pile.parts[0].name, pile.table)
+        for pile in sorted(animals, key=lambda pile: pile.parts[0])
+        if pile.parts[0].batch == batch
+    ]
     if len(latest) > 1:
         raise InputError(
             f"{quoted(sheet.name for sheet in latest)} all look like sheets of animals. Join them "
             "into one, or give the files of data the same columns."
         )
-
-    cells, lacking = _stack([sheet for sheet, _ in data])
-    notes = [note for sheet, _ in data[:3] for note in sheet.notes]
-    if unpacker.skipped:
-        notes.append(f"These hold no data, and are left aside: {quoted(unpacker.skipped)}.")
-    semicolons = all(sheet.semicolons for sheet, _ in data)
-    return Table(cells, _origins(data), next(iter(latest), None), lacking, notes, semicolons)
+    return next(iter(latest), None)
 
 
-def _has_events(sheet: Sheet, options: ReadOptions) -> bool:
-    columns = list(sheet.table.columns)
+def _has_events(table: pd.DataFrame, options: ReadOptions) -> bool:
+    columns = list(table.columns)
     chosen = [name for role, name in options.columns.items() if name and role != "animal"]
     if any(find_column(name, columns) for name in chosen) or scan_columns(columns):
         return True
     return bool(named(_TIMES, columns) and named(_EVENTS, columns))
 
 
-def _lists_animals(sheet: Sheet, options: ReadOptions) -> bool:
-    ids = named(NAMES["gps"]["animal"], sheet.table.columns)
-    few_each = ids and len(sheet.table) <= 3 * sheet.table[ids].nunique()
-    return bool(few_each) and not _has_events(sheet, options)
-
-
-def _stack(sheets: list[Sheet]) -> tuple[pd.DataFrame, dict[str, str]]:
-    """Columns are matched by name, whatever their order, case and punctuation."""
+def _stack(piles: list[Pile]) -> tuple[pd.DataFrame, dict[str, str]]:
+    """In the files' order. Columns are matched by name, whatever their case and punctuation."""
     spellings: dict[str, str] = {}
     tables = []
-    for sheet in sheets:
-        counts = Counter(map(plain, sheet.table.columns))
+    for pile in piles:
+        counts = Counter(map(plain, pile.table.columns))
         names = {
             name: spellings.setdefault(plain(name), name)
-            for name in sheet.table.columns
+            for name in pile.table.columns
             if plain(name) and counts[plain(name)] == 1
         }
-        tables.append(sheet.table.rename(columns=names))
-    cells = pd.concat(tables, ignore_index=True)
+        tables.append(pile.table.rename(columns=names))
+    columns = {name for table in tables for name in table.columns}
+    rows = sum(map(len, tables))
+    if rows * len(columns) > 2 * sum(table.size for table in tables):
+        check_shape("The table of all the files' columns", rows, len(columns))
     lacking = {
-        name: sheet.name
-        for sheet, table in zip(sheets, tables, strict=True)
-        for name in cells.columns.difference(table.columns)
+        name: pile.parts[-1].name
+        for pile, table in zip(piles, tables, strict=True)
+        for name in sorted(columns.difference(table.columns))
     }
-    return cells.fillna(dict.fromkeys(lacking, "")), lacking
+    cells = pd.concat(tables).fillna(dict.fromkeys(lacking, ""))
+    parts = [part for pile in piles for part in pile.parts]
+    if parts != sorted(parts):
+        positions = np.repeat([part.position for part in parts], [part.rows for part in parts])
+        cells = cells.iloc[np.argsort(positions, kind="stable")]
+    return cells, lacking
 
 
-def _origins(data: list[tuple[Sheet, int]]) -> pd.DataFrame:
-    paths = [_ENDINGS.sub("", sheet.name) for sheet, _ in data]
+def _origins(parts: list[Part], numbers: pd.Index) -> pd.DataFrame:
+    paths = [_ENDINGS.sub("", part.name) for part in parts]
     stems = [path.rpartition("/")[2] for path in paths]
     if len(set(stems)) < len(set(paths)):
         stems = paths
     seen: Counter[str] = Counter()
     names = []
-    for sheet, _ in data:
-        seen[sheet.name] += 1
-        names.append(sheet.name + f" ({seen[sheet.name]})" * (seen[sheet.name] > 1))
-    sheet_of_row = np.repeat(np.arange(len(data)), [len(sheet.table) for sheet, _ in data])
-    files = pd.Categorical.from_codes(sheet_of_row, names)
+    for part in parts:
+        seen[part.name] += 1
+        names.append(part.name if seen[part.name] == 1 else f"{part.name} ({seen[part.name]})")
+    part_of_row = np.repeat(np.arange(len(parts)), [part.rows for part in parts])
+    files = pd.Categorical.from_codes(part_of_row, names)
     return pd.DataFrame(
         {
             "file": files,
             "series": files,
-            "row": np.concatenate([sheet.table.index for sheet, _ in data]).astype(np.int32),
-            "stem": pd.Categorical(stems).take(sheet_of_row),
-            "batch": np.array([batch for _, batch in data], np.int32)[sheet_of_row],
+            "row": numbers.to_numpy(np.int32),
+            "stem": pd.Categorical(stems).take(part_of_row),
+            "batch": np.array([part.batch for part in parts], np.int32)[part_of_row],
         }
     )
 

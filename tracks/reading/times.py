@@ -16,10 +16,11 @@ _UNIT_NAMES = {"ms": "milliseconds", "s": "seconds", "min": "minutes", "h": "hou
 _COLONS = r"-?(\d+ days?,? )?\d+:[0-5]\d(:[0-5]\d)?([.,]\d+)?(\s?[AaPp]\.?[Mm]\.?)?"
 _NUMBER = "[-+\u2212]?[0-9][0-9.,' \u2019\u00a0\u202f]*([eE][-+]?[0-9]+)?|[.,][0-9]+"
 _COMPACT_DATE = r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d"
-_EPOCH = pd.Timestamp(0, tz="UTC")
+_EPOCH = pd.Timestamp(0, tz="UTC").as_unit("us")
 _EPOCH_SECONDS = (3e8, 4e9)  # 1979 to 2096
 _SPREADSHEET_DAYS = (29_000, 73_000)  # 1979 to 2099
 _FURTHEST_S = 7e9
+_YEAR_10000_S = 2.534e11
 # Whole numbers that are typically this far apart are as likely milliseconds as seconds.
 _DOUBTFUL_INTERVAL = 300
 
@@ -56,7 +57,9 @@ def read_times(rows: Rows, text: pd.Series, *, expect_clock: bool = False) -> Ti
         )
     else:
         times = Times(_from_colons(rows, text), on_clock=False)
-    refuse_cells(text, ~(times.seconds.abs() < _FURTHEST_S), "is no time. Check the time unit.")
+    # On the clock, a time that is merely far off is a wild date, and is set aside later.
+    furthest_s = _YEAR_10000_S if times.on_clock else _FURTHEST_S
+    refuse_cells(text, ~(times.seconds.abs() < furthest_s), "is no time. Check the time unit.")
     return times
 
 
@@ -141,11 +144,13 @@ def _from_numbers(rows: Rows, text: pd.Series, expect_clock: bool) -> Times:
         and (times := _beside_dates(rows, text, numbers, expect_clock))
     ):
         return times
-    if numbers.between(*_SPREADSHEET_DAYS).all():
-        if unit == "d" or (unit is None and (expect_clock or "date" in plain(name))):
-            return _from_serials(rows, numbers)
-        if unit is None and (numbers % 1 > 0).any():
-            raise _ask_unit(text, "a spreadsheet's serial dates (d) or seconds (s)")
+    serials = numbers.between(*_SPREADSHEET_DAYS)
+    may_be_dates = unit == "d" or (unit is None and (expect_clock or "date" in plain(name)))
+    # Most, because a clock that was not set gives earlier ones.
+    if may_be_dates and serials.mean() > 0.5 and numbers.between(0, _SPREADSHEET_DAYS[1]).all():
+        return _from_serials(rows, numbers)
+    if unit is None and serials.all() and (numbers % 1 > 0).any():
+        raise _ask_unit(text, "a spreadsheet's serial dates (d) or seconds (s)")
     if expect_clock and unit is None:
         raise _ask_unit(text, "elapsed time in any unit")
     streams = [rows.text_or_blank(role) for role in ("animal", "observation")]
