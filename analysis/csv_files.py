@@ -1,6 +1,7 @@
 """CSV in which no text can act as a spreadsheet's formula, and times are ISO 8601."""
 
 from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,11 @@ PIECE_ROWS = 10_000
 
 def to_csv(table: pd.DataFrame) -> str:
     return "".join(csv_of(table))
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    with path.open("wb") as stream:
+        stream.writelines(text.encode() for text in csv_of(table))
 
 
 def csv_of(table: pd.DataFrame) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
-from analysis.csv_files import PIECE_ROWS, csv_of
+from analysis.csv_files import PIECE_ROWS, write_csv
 
 if TYPE_CHECKING:
     import xarray
@@ -38,8 +38,7 @@ class Result:
         """For people: tables as CSV."""
         self._write_summary_and_posterior(folder)
         for name, table in self.tables.items():
-            with (folder / f"{name}.csv").open("wb") as stream:
-                stream.writelines(text.encode() for text in csv_of(table))
+            write_csv(table, folder / f"{name}.csv")
         if "longitude" in self.tables.get("fixes", ()):
             write_geopackage(self.tables["fixes"], folder / "fixes.gpkg")
 

@@ -3,6 +3,7 @@
 import io
 import json
 import shutil
+import tempfile
 import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.csv_files import csv_of, to_csv
+from analysis.csv_files import to_csv, write_csv
 from analysis.places.withholding import WITHHELD
 from analysis.results import MODEL_FILE, Result
 from behaviour.fits.outdated import is_outdated
@@ -61,8 +62,9 @@ def write_archive(
         archive.writestr("results/summary.json", json.dumps(summary, indent=2))
         archive.writestr("results/report.html", render_report(title, findings))
         for name in findings.names:
-            with archive.open(f"results/{name}.csv", "w", force_zip64=True) as stream:
-                stream.writelines(text.encode() for text in csv_of(findings.table(name)))
+            with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+                write_csv(findings.table(name), path := Path(folder) / f"{name}.csv")
+                archive.write(path, f"results/{path.name}")
         for path in others:
             archive.write(path, f"results/{path.name}")
 

@@ -7,13 +7,14 @@ function download(section, plot, format) {
   const stretch = section.querySelector("output")?.value;
   const view = [choice && asText(choice), stretch && `heights ${stretch}`].filter(Boolean).join("; ");
   const lines = [view, ...(plot.layout.title?.text ?? "").split("<br>")].filter(Boolean);
+  const doubt = section.querySelector("h2 .doubtful") ? " (doubtful)" : "";
   const room = 46 + 16 * lines.length;
   const layout = {
     ...plot.layout,
     height: plot.layout.height + room,
     margin: { ...plot.layout.margin, t: 34 + room },
     title: {
-      text: asText(section.querySelector("h2").textContent),
+      text: asText(section.querySelector("h2").firstChild.textContent.trim()) + doubt,
       subtitle: { text: lines.join("<br>") },
       font: { size: 18 },
       y: 1,
