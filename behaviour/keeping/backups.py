@@ -116,7 +116,8 @@ def read_manifest(path: Path) -> dict[str, Any]:
     """Refuses a backup that is not as it was written."""
     try:
         with zipfile.ZipFile(path) as archive:
-            manifest = {"damage": []} | dict(json.loads(archive.read("manifest.json")))
+            manifest = dict(json.loads(archive.read("manifest.json")))
+            manifest.setdefault("damage", [])
             if manifest["format"] > FORMAT_VERSION:
                 raise InputError(f"{path} comes from a newer Ethostate. Upgrade this one.")
             checksums = manifest["checksums"]

@@ -27,7 +27,7 @@ class StoredFile(NamedTuple):
 
 
 def _database_rows(label: str, columns: list[str]) -> Iterable[Mapping[str, Any]]:
-    return apps.get_model(label)._base_manager.order_by().values(*columns).iterator()
+    yield from apps.get_model(label)._base_manager.order_by().values(*columns).iterator()
 
 
 def stored_files(rows: Rows = _database_rows) -> dict[str, StoredFile]:

@@ -44,7 +44,7 @@ class User(AbstractUser):
     objects: ClassVar[AccountManager] = AccountManager()
 
     @transaction.atomic
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         fields = options.get("update_fields")
         if not self._state.adding and (fields is None or "is_active" in fields):
             User.objects.filter(pk=self.pk).update(is_active=self.is_active)
@@ -131,7 +131,7 @@ class Membership(models.Model):
         return f"{self.user}, {self.role} of {self.project}"
 
     @transaction.atomic
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         # Before as well, so that becoming an owner again brings no invitation back.
         self._end_lapsed_invitations()
         super().save(**options)

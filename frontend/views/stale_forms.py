@@ -1,10 +1,11 @@
-"""What a person sees when a form fails Django's CSRF check."""
+"""What a person sees when a form has outlived its CSRF cookie or its session."""
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from behaviour.content_policy import Handler
 from behaviour.projects.repeats import earlier_destination
 
 
@@ -19,3 +20,19 @@ def refuse_stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
         page = reverse("home")
     context = {"page": page, "from_elsewhere": reason.startswith(("Origin", "Referer"))}
     return render(request, "frontend/stale_form.html", context, status=403)
+
+
+def explain_unsent_forms(respond: Handler) -> Handler:
+    """Signing in leads on to where a form was sent, which may be no page at all."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = respond(request)
+        is_page = request.method == "GET" and not request.path.startswith("/api/")
+        if response.status_code != 405 or not is_page:
+            return response
+        context = {"page": reverse("home"), "signed_out": True}
+        explanation = render(request, "frontend/stale_form.html", context, status=405)
+        explanation["Allow"] = response["Allow"]
+        return explanation
+
+    return middleware

@@ -216,3 +216,10 @@ def test_a_stale_form_says_what_happened_and_leads_back(lab):
         answer = browser.post(f"/api/v1/{path}", form)
         assert (answer.status_code, set(answer.json())) == (403, {"detail", "fields"})
     assert Project.objects.count() == 1
+
+
+def test_a_form_sent_after_its_session_ended_leads_to_no_blank_page(lab, client):
+    path = f"/projects/{lab.project.pk}/rename/"
+    assert client.post(path, {"name": "Owls"}).url == f"/sign-in/?next={path}"
+    client.force_login(lab.owner)
+    assertContains(client.get(path), "you had been signed out", status_code=405)

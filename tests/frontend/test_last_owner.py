@@ -1,10 +1,13 @@
 """A project keeps an owner who can sign in, and the server an administrator."""
 
+import functools
+
 import pytest
+from django.test import Client
 from pytest_django.asserts import assertContains
 
 from behaviour.projects.models import Project, User
-from tests.frontend.browsing import members_form
+from tests.frontend.browsing import at_once, members_form
 from tests.service import api_for
 
 RIGHTS = {"is_active": "on", "is_staff": "on", "is_superuser": "on"}
@@ -68,6 +71,22 @@ def test_the_last_administrator_keeps_her_rights(lab, administration, right):
     assertContains(administration.post(page_of(lab.administrator), form), "only administrator")
     administration.post(page_of(lab.viewer), {"username": "viewer"} | RIGHTS)
     assert administration.post(page_of(lab.administrator), form).status_code == 302
+
+
+def test_two_who_step_down_at_once_leave_one(lab):
+    pair = [User.objects.create_superuser(name) for name in ("one", "other")]
+    lab.project.memberships.all().delete()
+    leaving, resigning = [], []
+    for user in pair:
+        member = lab.project.memberships.create(user=user, role="owner")
+        (client := Client()).force_login(user)
+        leaving.append(functools.partial(client.post, f"/members/{member.pk}/", {"remove": ""}))
+        form = {"username": user.username, "is_active": "on"}
+        resigning.append(functools.partial(client.post, page_of(user), form))
+    at_once(*leaving)
+    at_once(*resigning)
+    assert list(roles(lab.project).values()) == ["owner"]
+    assert User.objects.filter(is_superuser=True).count() == 1
 
 
 def test_a_project_without_an_owner_says_so_and_is_given_one(lab, administration):

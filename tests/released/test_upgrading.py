@@ -11,6 +11,7 @@ from uuid import UUID
 import pytest
 
 from tests.product import Laptop, ethostate, new_session
+from tests.system.lab import Lab
 
 TOKEN, KEY = "an old token", "an-old-key"
 
@@ -140,6 +141,14 @@ def test_the_rest_is_backed_up_and_what_was_damaged_is_explained(released, data,
         assert browser.get(f"{server.address}/api/v1/fits/{other['id']}/posterior.nc").ok
         server.api("DELETE", f"datasets/{dataset_id}/")
         assert "are whole" in server.run("verify").stdout
+
+
+@pytest.mark.servers
+def test_an_old_backup_restores_into_a_running_server(released, tmp_path):
+    with Lab(tmp_path) as lab:
+        assert lab.run("restore", released / "backup.zip").stderr == ""
+        assert "are whole" in lab.run("verify").stdout
+        assert lab.healthy("web")
 
 
 def test_a_file_that_has_rotted_in_a_backup_is_named(released, tmp_path):

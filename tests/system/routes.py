@@ -61,6 +61,7 @@ _FIT_FILES = [
     "study.zip",
     "figures/",
     "figures/budget.json",
+    "figures/budget.csv",
 ]
 API = [
     *(("GET", path, "outsider") for path in ("/", "/health/", "/schema/", "/docs/", *LISTS)),
@@ -82,6 +83,7 @@ API = [
             "dropped.csv",
             "files/{upload}/",
             "figures/timeline.json",
+            "figures/budget.csv",
             "tables/budget.csv",
         )
     ),
