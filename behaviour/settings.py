@@ -30,6 +30,7 @@ if PUBLIC_URL.startswith("https:"):
 # Cookies ignore ports, so Django's own names would clash with other sites on a laptop.
 SESSION_COOKIE_NAME = "ethostate_session"
 CSRF_COOKIE_NAME = "ethostate_csrf"
+CSRF_FAILURE_VIEW = "frontend.views.stale_forms.refuse_stale_form"
 
 DATABASES: dict[str, Any] = {
     "default": {
@@ -48,7 +49,9 @@ if database_url := os.environ.get("DATABASE_URL"):
         database_url, conn_max_age=60, conn_health_checks=True
     )
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
-    if password_file := os.environ.get("DATABASE_PASSWORD_FILE"):
+    # Compose always names a file, for its own database. A password in the address wins.
+    password_file = os.environ.get("DATABASE_PASSWORD_FILE")
+    if password_file and not DATABASES["default"].get("PASSWORD"):
         DATABASES["default"]["PASSWORD"] = Path(password_file).read_text().strip()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -60,6 +63,14 @@ JOB_LEASE_S = float(os.environ.get("ETHOSTATE_LEASE_S", 60))
 
 # No fit may take longer than this, whatever its own sampling limit.
 FIT_LIMIT_S = float(os.environ.get("ETHOSTATE_FIT_LIMIT_S", 7 * 3600))
+
+# Each is far above real use, and stops one runaway script from taking the server from the rest.
+MOST_UNFINISHED_FITS = int(os.environ.get("ETHOSTATE_QUEUED_FITS") or 200)
+REQUESTS_A_MINUTE = int(os.environ.get("ETHOSTATE_REQUESTS_A_MINUTE") or 6000)
+PROJECT_GB = float(os.environ.get("ETHOSTATE_PROJECT_GB") or 100)
+
+# It draws, so it belongs to the frontend.
+EXPORTING_MODULE = "frontend.exporting"
 
 # A server of map tiles, with {z}, {x} and {y}. A browser asks it only when its user ticks a box.
 TILES_URL = os.environ.get("ETHOSTATE_TILES_URL", "")
@@ -78,7 +89,9 @@ STORAGES = {
 MEDIA_ROOT = DATA_FOLDER / "files"
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
-DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+FILE_UPLOAD_HANDLERS = ["behaviour.receiving.FolderUploadHandler"]
+# The limit of `tracks.reading.sources`, with a sheet of animals, an elevation model and an area.
+DATA_UPLOAD_MAX_NUMBER_FILES = 10_003
 
 INSTALLED_APPS = [
     "behaviour",
@@ -86,6 +99,7 @@ INSTALLED_APPS = [
     "behaviour.jobs",
     "behaviour.datasets",
     "behaviour.fits",
+    "behaviour.exports",
     "frontend",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -109,10 +123,14 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "frontend.views.progress.reload_when_refused",
+    "behaviour.request_limit.limit_pages",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "behaviour.keeping.lost_files.ExplainLostFiles",
+    "frontend.views.stale_forms.explain_unsent_forms",
 ]
 ROOT_URLCONF = "behaviour.urls"
 TEMPLATES = [
@@ -145,9 +163,11 @@ AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     "django.contrib.auth.backends.ModelBackend",
 ]
-# Behind a proxy the whole lab has one address, so an address alone is never locked out.
+# A whole lab may share one address, so an address alone is never locked out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_FAILURE_LIMIT, AXES_COOLOFF_TIME = 6, timedelta(minutes=15)
+AXES_CLIENT_IP_CALLABLE = "behaviour.projects.clients.client_address"
+AXES_FAILURE_LIMIT = "behaviour.projects.clients.guesses_allowed"
+AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_VERBOSE = False
 AXES_LOCKOUT_TEMPLATE = "frontend/accounts/locked_out.html"
@@ -159,7 +179,11 @@ REST_FRAMEWORK = {
         "behaviour.api.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PERMISSION_CLASSES": [
+        "rest_framework.permissions.IsAuthenticated",
+        "behaviour.api.unused_input.RefuseUnusedInput",
+    ],
+    "DEFAULT_THROTTLE_CLASSES": ["behaviour.request_limit.RequestRate"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "behaviour.api.pagination.Pagination",
     "EXCEPTION_HANDLER": "behaviour.api.errors.describe_error",

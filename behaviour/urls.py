@@ -4,6 +4,7 @@ from django.urls import include, path, re_path
 from behaviour.api.errors import refuse_unknown_path
 
 admin.site.site_header = admin.site.site_title = "Ethostate administration"
+handler400 = "behaviour.api.errors.describe_bad_request"
 handler500 = "behaviour.api.errors.describe_crash"
 
 urlpatterns = [

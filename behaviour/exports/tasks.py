@@ -10,6 +10,7 @@ from behaviour.celery import app
 from behaviour.exports.models import Export
 from behaviour.jobs.models import Job
 from behaviour.jobs.running import Outcome, Request, Work
+from tracks.dataset import STORED_FILES
 
 _LIMIT_S = 30 * 60
 
@@ -42,7 +43,13 @@ def _describe(export: Export) -> Request:
         "dataset": _paths(fit.reading),
         "uploads": uploads,
     }
-    return Request(settings.EXPORTING_MODULE, request, {}, _LIMIT_S)
+    needed = [fit.stored_name(name) for name in fit.files if name.endswith(".parquet")]
+    if export.name == "study.zip":
+        needed += [fit.stored_name(name) for name in fit.files]
+        needed += fit.reading.uploads.values_list("file", flat=True)
+    if not export.coordinates:
+        needed += map(fit.reading.stored_name, STORED_FILES)
+    return Request(settings.EXPORTING_MODULE, request, {}, _LIMIT_S, needed)
 
 
 def _paths(job: Job) -> dict[str, str]:

@@ -28,16 +28,25 @@ _OUR_FAULT = (
     "Ethostate stopped through no fault of your data; it may have run out of memory or disk "
     "space. Try again. The details are in the worker's log."
 )
+_LOST_INPUT = "A stored file is missing. Ask the administrator to run ethostate verify."
+
+
+class _LostInputError(Exception):
+    pass
 
 
 @dataclass(frozen=True)
 class Request:
-    """`inputs` maps the names under which the child finds files to their names in storage."""
+    """`inputs` maps the names under which the child finds files to their names in storage.
+
+    It reads those that are `read_in_place` from the storage itself.
+    """
 
     module: str
     settings: dict[str, Any]
     inputs: dict[str, str]
     limit_s: float
+    read_in_place: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -66,6 +75,8 @@ class Work(Generic[SomeJob]):
                         logger.info("%s %s", job, self._attempt(job, attempt, folder))
         except (OperationalError, InterfaceError) as error:
             logger.warning("%s lost the database (%s)", job or "The worker", error)
+        except _LostInputError:
+            attempt.finish(Status.FAILED, message=_LOST_INPUT)
         except Exception:
             logger.exception("%s errored", job)
             attempt.finish(Status.ERRORED, message=_OUR_FAULT)
@@ -106,6 +117,8 @@ class Work(Generic[SomeJob]):
 
 
 def _lay_out(request: Request, folder: Path) -> None:
+    if not all(map(default_storage.exists, [*request.inputs.values(), *request.read_in_place])):
+        raise _LostInputError
     (folder / REQUEST).write_text(json.dumps(request.settings))
     (folder / INPUTS).mkdir()
     for name, stored_name in request.inputs.items():
