@@ -8,7 +8,7 @@ import pandas as pd
 
 from analysis.budgets.groups import budget_groups
 from analysis.budgets.observed import observed_budget, observed_transitions
-from analysis.exploring.timeline import bout_timeline, run_starts, seconds_of
+from analysis.exploring.timeline import bout_timeline, counted_time, run_starts, seconds_of
 from analysis.results import Result
 from tracks import Dataset
 from tracks.account import behaviours
@@ -16,6 +16,7 @@ from tracks.ethograms.budgets import channels, denominator, in_channel
 from tracks.gps.geodesy import PLANAR, legs
 from tracks.gps.step_rules import fix_intervals_s, suggest_rules
 from tracks.reading.times import to_instants
+from tracks.settings import DAY_S
 
 _SPEEDS_M_S = (0.1, 1, 5)
 _MOST_PIECES = 3_000_000
@@ -43,7 +44,11 @@ def explore(dataset: Dataset) -> Result:
         tables["budget"] = observed_budget(cut, period)
         tables["transitions"] = observed_transitions(main)
     if len(dataset.table):
-        tables["timeline"] = bout_timeline(dataset, budget_groups(dataset, "observation"))
+        groups = budget_groups(dataset, "observation")
+        tables["timeline"] = bout_timeline(dataset, groups)
+        if known:
+            in_main = dataset.table["channel"] == next(iter(known))
+            tables["counted"] = counted_time(main, groups[in_main].reset_index(drop=True))
     return Result(
         summary | {"states": palette, "palette": palette},
         {name: it for name, it in tables.items() if len(it)},
@@ -105,16 +110,20 @@ def _cut_by_time(dataset: Dataset) -> tuple[Dataset, list[str]]:
     width_s = 3600 if hourly else 60 * max(np.ceil(ends_s.max() / 60 / 12), 1)
     first = (bouts["start_s"] + offset_s) // width_s
     counts = (np.ceil((ends_s + offset_s) / width_s) - first).clip(lower=1).astype(int)
-    if counts.sum() > _MOST_PIECES:
+    # A bout of days has one piece for each hour of the day, which holds that hour of them all.
+    pieces = counts.clip(upper=24)
+    if pieces.sum() > _MOST_PIECES:
         return dataset, []
-    rows = bouts.index.repeat(counts)
+    rows = bouts.index.repeat(pieces)
     period = first[rows].to_numpy() + bouts.loc[rows].groupby(level=0).cumcount().to_numpy()
     opens_s = period * width_s - (bouts["start_s"] * 0 + offset_s)[rows].to_numpy()
     starts_s = np.maximum(bouts["start_s"][rows].to_numpy(), opens_s)
-    table = bouts.loc[rows].assign(
-        start_s=starts_s,
-        duration_s=np.minimum(ends_s[rows].to_numpy(), opens_s + width_s) - starts_s,
-    )
+    last_s = ends_s[rows].to_numpy()
+    durations_s = np.minimum(last_s, opens_s + width_s) - starts_s
+    if hourly:
+        days, rest_s = np.divmod(np.maximum(last_s - opens_s - DAY_S, 0), DAY_S)
+        durations_s += days * width_s + np.minimum(rest_s, width_s)
+    table = bouts.loc[rows].assign(start_s=starts_s, duration_s=durations_s)
     name = (
         "hour of the day"
         if dataset.on_clock
