@@ -1,6 +1,7 @@
 """Running a zip of format 1 again: its own model, on the data as they were read for it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 
 from analysis.formulas import column_aliases, parse_formula
 from tracks import Dataset
+from tracks.gps.seasons import BY_ANIMAL, BY_PLACE, season_rule, seasons_by, with_seasons
 from tracks.importing import read_files
 from tracks.options import parse_options
 from tracks.reading.numbers import looks_numeric
@@ -41,7 +43,18 @@ def read_as_recorded(files: Sequence[SourceFile], summary: Summary) -> Dataset:
         options["censor_at_gaps"] = True
     dataset = read_files(files, parse_options(options))
     kinds = [f"{name}=quantity" for name in _numbers_in_formulas(dataset, summary)]
-    return read_files(files, parse_options(options | {"column_kind": kinds})) if kinds else dataset
+    if kinds:
+        dataset = read_files(files, parse_options(options | {"column_kind": kinds}))
+    return _with_each_animals_seasons(dataset) if dataset.kind == "gps" else dataset
+
+
+def _with_each_animals_seasons(dataset: Dataset) -> Dataset:
+    if season_rule(dataset) != BY_PLACE:
+        return dataset
+    if (seasons_by(dataset, BY_ANIMAL) == dataset.covariates["season"]).all():
+        return dataset
+    covariates = dataset.covariates.drop(columns="season")
+    return with_seasons(replace(dataset, covariates=covariates), BY_ANIMAL)
 
 
 def _numbers_in_formulas(dataset: Dataset, summary: Summary) -> Iterator[str]:

@@ -52,7 +52,8 @@ def fit_budget(dataset: Dataset, spec: BudgetSpec, saved: Saved | None, report: 
         result = compare(decoded_timeline(dataset, states.decoded), spec, report, DECODING_SHARE)
         by_step = plain_design(dataset, states.decoded.setup.steps["fix"])
         switches = transition_tables(states.decoded, by_step, spec.seed)
-        return states.beneath(result, overview(dataset, states.decoded, **design) | switches)
+        shown = overview(dataset, states.decoded, states.budget_by, **design)
+        return states.beneath(result, shown | switches)
     dataset = in_channel(dataset, spec.channel)
     result = compare(timeline := observed_timeline(dataset), spec, report, 0.05)
     tables = {

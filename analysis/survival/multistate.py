@@ -45,7 +45,9 @@ def fit_survival(
     result = _fit_ethogram(
         bridge.as_ethogram(dataset, states.decoded, spec.sequences, spec.seed), spec, afterwards
     )
-    tables = reporting.overview(dataset, states.decoded, (), spec.treatment, spec.grouped_by)
+    tables = reporting.overview(
+        dataset, states.decoded, states.budget_by, spec.treatment, spec.grouped_by
+    )
     return states.beneath(result, tables)
 
 

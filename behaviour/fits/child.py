@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 import analysis
+from analysis.movement.choices import with_recorded_choices
 from analysis.results import MODEL_FILE
 from behaviour.jobs.child import INPUTS, OUTPUTS, Tell, serve
 from tracks import Dataset, InputError
@@ -15,6 +16,8 @@ def fit(request: dict[str, Any], tell: Tell) -> None:
     if request["reuses"] and not (INPUTS / MODEL_FILE).exists():
         raise InputError("The earlier fit that this one builds on has been deleted.")
     earlier = json.loads((INPUTS / MODEL_FILE).read_text()) if request["reuses"] else None
+    if earlier:
+        earlier = with_recorded_choices(earlier, **request["recorded"])
     result = analysis.fit(dataset, spec, lambda progress: tell(progress._asdict()), earlier=earlier)
     result.save(OUTPUTS)
 

@@ -28,9 +28,13 @@ def run_fit() -> None:
 
 def _describe(fit: Fit) -> Request:
     inputs = {name: fit.reading.stored_name(name) for name in STORED_FILES}
+    request = {"spec": fit.spec, "reuses": fit.reuses}
+    if fit.earlier:
+        had_area = bool((fit.earlier.summary or {}).get("area"))
+        request["recorded"] = {"spec": fit.earlier.spec, "had_area": had_area}
     return Request(
         "behaviour.fits.child",
-        {"spec": fit.spec, "reuses": fit.reuses},
+        request,
         inputs | ({MODEL_FILE: fit.earlier.stored_name(MODEL_FILE)} if fit.earlier else {}),
         min(fit.spec["sampling_limit_s"] + _ALLOWANCE_S, settings.FIT_LIMIT_S),
     )

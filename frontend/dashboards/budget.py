@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from analysis.findings.wording import Row, estimate
 from frontend.dashboards.common_charts import CHAINS, TIMELINE, budget_charts
 from frontend.dashboards.common_tables import all_parameters, ranking
+from frontend.dashboards.exposure import exposure_tables
 from frontend.dashboards.parts import (
     Chart,
     Columns,
@@ -105,6 +106,8 @@ def tables(findings: Findings) -> Iterator[Table]:
         yield _contrasts(findings)
     if findings.has("candidates"):
         yield ranking(findings, "track or observation")
+    if findings.has("exposure"):
+        yield from exposure_tables(findings)
     yield all_parameters(
         findings,
         "Posterior medians with 95% intervals, on the log odds of a share. The residual SD is "

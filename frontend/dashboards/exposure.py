@@ -10,7 +10,9 @@ from frontend.dashboards.parts import Findings, Table
 
 def exposure_tables(findings: Findings) -> Iterator[Table]:
     table = findings.table("exposure").sort_values("group", kind="stable")
-    band = f"{findings.summary['spec']['height_band']} m"
+    # An earlier result has its band in its spec alone.
+    summary = findings.summary
+    band = f"{summary.get('height_band') or summary['spec'].get('height_band')} m"
     zones = {"band": f"at {band}", "area": "in the area", "band_and_area": f"at {band} in the area"}
     table, header = table.assign(zone=table["zone"].map(zones)), ["", *table["state"].unique()]
     if "share" in table:

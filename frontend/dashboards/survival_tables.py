@@ -11,6 +11,7 @@ from frontend.dashboards.common_tables import (
     ranking,
     transition_matrix,
 )
+from frontend.dashboards.exposure import exposure_tables
 from frontend.dashboards.parts import Columns, Findings, Table, formatted, listing
 
 _QUANTITIES = {
@@ -41,6 +42,8 @@ def tables(findings: Findings) -> Iterator[Table]:
         )
         yield _side_by_side("Stays", caption, answers.assign(name=answers["from"] + at))
         yield transition_matrix(findings, "The probability that a stay ends in each state.")
+    if findings.has("exposure"):
+        yield from exposure_tables(findings)
     if findings.has("variances"):
         rows = findings.table("variances")
         caption = (

@@ -1,6 +1,7 @@
 """Zips and a saved model of version 0.1.0, on the command line."""
 
 import json
+import shutil
 import zipfile
 
 import numpy as np
@@ -20,6 +21,18 @@ def test_the_saved_model_gives_the_same_states(released, tmp_path):
     assert run.returncode == 0, run.stderr
     old, new = (pd.read_csv(it / "states.csv") for it in (released / "applied", tmp_path))
     pd.testing.assert_frame_equal(new[old.columns], old, atol=1e-9)
+
+
+def test_the_saved_model_is_applied_with_the_band_in_its_summary(released, tmp_path):
+    shutil.copytree(released / "saved", tmp_path / "fit")
+    (tmp_path / "fit/summary.json").write_text(json.dumps({"spec": {"height_band": "30-180"}}))
+    fixes = pd.read_csv(released / "inputs/new_walkers.csv").assign(height_above_ground=100)
+    fixes.to_csv(tmp_path / "new.csv", index=False)
+    run = ethostate("apply", tmp_path / "fit", tmp_path / "new.csv", "--out", tmp_path / "out")
+    assert run.returncode == 0, run.stderr
+    exposure = pd.read_csv(tmp_path / "out/exposure.csv").query("state == 'any'")
+    np.testing.assert_allclose(exposure["share"], 1)
+    assert "at 30-180 m" in (tmp_path / "out/report.html").read_text()
 
 
 @pytest.mark.parametrize("name", ZIPPED)

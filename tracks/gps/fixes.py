@@ -1,7 +1,6 @@
 """Rows of text to clean GPS fixes."""
 
 import contextlib
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,11 +10,11 @@ from tracks.errors import InputError
 from tracks.gps import quality
 from tracks.gps.geodesy import PLANAR
 from tracks.gps.positions import is_planar, off_the_earth, read_planar, read_positions
+from tracks.gps.seasons import with_seasons
 from tracks.gps.sequence import in_order
 from tracks.reading import selection
 from tracks.reading.animals import join_animals
 from tracks.reading.date_signs import unset_clock
-from tracks.reading.derived import with_calendar
 from tracks.reading.downloads import drop_superseded
 from tracks.reading.headers import Sheet
 from tracks.reading.names import named, unit_of, words
@@ -64,7 +63,7 @@ def read_fixes(rows: Rows, sheet: Sheet | None) -> Dataset:
         on_clock=times.on_clock,
         height_datum=datum,
     )
-    return _with_seasons(dataset)
+    return with_seasons(dataset)
 
 
 def _is_evenly_spaced(rows: Rows) -> bool:
@@ -167,21 +166,3 @@ def _datum(rows: Rows) -> str | None:
         f"'{name}' is read in {'feet' if unit_of(name) == 'ft' else 'metres'} above {above}."
     )
     return datum
-
-
-def _with_seasons(dataset: Dataset) -> Dataset:
-    """Without a column for it, a track is a run of one season, named by the day that it begins."""
-    fixes, covariates = dataset.table, dataset.covariates
-    if dataset.on_clock:
-        southern = fixes["latitude"].groupby(fixes["animal"]).transform("median") < 0
-        southern &= dataset.layout != PLANAR
-        covariates = with_calendar(covariates, fixes["time"], dataset.timezone, southern)
-    if "track" not in dataset.roles:
-        season = named("season", covariates)
-        keys = fixes[["animal"]].assign(season=covariates[season] if season else "")
-        another_year = fixes["time"].diff() > pd.Timedelta(days=183)
-        begins = (keys != keys.shift()).any(axis=1) | another_year
-        names = fixes["time"][begins].dt.strftime("%Y-%m-%d ") + keys["season"][begins]
-        tracks = names.str.strip().array.take(begins.cumsum().to_numpy() - 1)
-        fixes = fixes.assign(track=tracks if dataset.on_clock else "1")
-    return replace(dataset, table=fixes, covariates=covariates)

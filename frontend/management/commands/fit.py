@@ -10,6 +10,7 @@ from pydantic.fields import FieldInfo
 import analysis
 from analysis.findings.suitability import verdicts
 from analysis.fitting import SPECS, check
+from analysis.movement.choices import with_recorded_choices
 from analysis.places.withholding import without_places
 from analysis.progress import Progress
 from analysis.results import MODEL_FILE
@@ -58,7 +59,11 @@ def _read_model(folder: Path, out: Path) -> dict[str, Any]:
     if out.exists() and out.samefile(folder):
         raise CommandError("That would overwrite the earlier fit. Choose another folder for --out.")
     try:
-        return dict(json.loads((folder / MODEL_FILE).read_text()))
+        saved = dict(json.loads((folder / MODEL_FILE).read_text()))
+        if "choices" in saved or not (path := folder / "summary.json").exists():
+            return saved
+        summary = json.loads(path.read_text())
+        return with_recorded_choices(saved, summary["spec"], had_area=bool(summary.get("area")))
     except (FileNotFoundError, NotADirectoryError, ValueError) as error:
         raise CommandError(f"{folder} is not the folder of a flight or movement fit.") from error
 

@@ -14,6 +14,8 @@ from analysis import ApplySpec, BudgetSpec, MovementSpec
 from analysis.movement.general.simulation import MovementTruth, simulate_walks
 from analysis.movement.reuse import decode_with
 from analysis.planning import plan
+from frontend.dashboards.parts import Findings
+from frontend.report import render_report
 
 # The states overlap, so that labels change how steps are decoded.
 TRUTH = MovementTruth(
@@ -94,6 +96,8 @@ def test_a_model_that_rests_on_the_states_keeps_the_band(read, saved):
     result = analysis.fit(read(walks(2)), BudgetSpec(sampling_limit_s=1), earlier=saved)
     assert shares_in_band(result) == [0, 1, 0, 1]
     assert result.model["choices"]["height_band"] == "30-180"
+    assert "wind" in set(result.tables["budget"]["group"])
+    assert "at 30-180 m" in render_report("Budget", Findings.of(result))
 
 
 def test_each_choice_that_the_new_tracks_do_not_allow_is_named(read, saved):
