@@ -21,6 +21,16 @@ class _Stretches:
         self.file, self.batch = (events[name].to_numpy()[self.starts] for name in ("file", "batch"))
         self._ranks = pd.factorize(events["seconds"], sort=True)[0]
         self._places = self.of_event * len(events) + self._ranks
+        streams = events["stream"].to_numpy()[self.starts]
+        self._common = (
+            pd.Series(self._ranks[self.starts]).groupby(streams).transform("max").to_numpy(),
+            pd.Series(self._ranks[self.ends - 1]).groupby(streams).transform("min").to_numpy(),
+        )
+
+    def always_covered(self) -> np.ndarray:
+        """Whether each event lies within the time of every stretch of its stream."""
+        first, last = (ranks[self.of_event] for ranks in self._common)
+        return np.asarray((first <= self._ranks) & (self._ranks <= last))
 
     def covered(self, earlier: np.ndarray, later: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The run of each earlier stretch's events that lie within the later one's time."""
@@ -86,14 +96,20 @@ def _repeats(events: pd.DataFrame, stretches: _Stretches) -> Iterator[tuple[np.n
 
     evidence = table(telling)
     holders = table(~held.duplicated(["stretch", "key"]).to_numpy()).T.tocsr()
+    # Scans of different animals match now and then by chance, and this rules most such pairs out.
+    fewest = np.bincount(stretches.of_event, telling & stretches.always_covered())
+    fewest = (_SHARE_REPEATED * fewest).astype(np.int32)
     # A stretch can only match those of its own stream, of which each file has one.
     step = _PAIRS_AT_ONCE // len(np.unique(stretches.file)) + 1
     for first in range(0, count, step):
-        matches = (evidence[first : first + step] @ holders).tocoo()
-        earlier, later = matches.row.astype(np.int64) + first, matches.col
+        matches = evidence[first : first + step] @ holders
+        enough = np.repeat(fewest[first : first + step], np.diff(matches.indptr))
+        likely = np.flatnonzero(matches.data >= enough)
+        earlier = first + np.searchsorted(matches.indptr, likely, "right") - 1
+        later = matches.indices[likely]
         in_order = stretches.batch[earlier] < stretches.batch[later]
         earlier, later = earlier[in_order], later[in_order]
         starts, ends = stretches.covered(earlier, later)
         needed = _SHARE_REPEATED * (telling_before[ends] - telling_before[starts])
-        proven = matches.data[in_order] >= needed
+        proven = matches.data[likely[in_order]] >= needed
         yield earlier[proven], later[proven], starts[proven], ends[proven]
