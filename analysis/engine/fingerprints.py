@@ -12,9 +12,9 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
-from numba.core import types
 from numba.core.dispatcher import Dispatcher
 from numba.core.extending import _Intrinsic
+from numba.core.types.containers import BaseTuple
 
 _LIBRARIES = ("llvmlite", "numba", "numpy", "pymc", "pytensor", "scipy")
 
@@ -45,7 +45,7 @@ def _describe(value: Any, seen: set[FunctionType]) -> Any:
         return value.co_code, value.co_names, value.co_varnames, _describe(value.co_consts, seen)
     if isinstance(value, ModuleType):
         return value.__name__
-    if isinstance(value, types.BaseTuple):
+    if isinstance(value, BaseTuple):
         # The name of a tuple's type leaves out the order of its fields.
         return _describe([getattr(value, "instance_class", None), *value.types], seen)
     if isinstance(value, enum.EnumType):
