@@ -42,7 +42,7 @@ def test_a_later_download_is_added_once_and_earlier_fits_keep_their_data(send, w
     fit = send.api.post("/api/v1/fits/", {"dataset": week["id"]}).json()
     summary = send(week["url"] + "files/", file=fixes(range(3, 9)))["summary"]
     assert (summary["kept"], summary["dropped"]) == (9, {"replaced by a later file": 2})
-    dropped = send.api.get(week["url"] + "dropped.csv").content.decode().splitlines()
+    dropped = send.api.get(week["url"] + "dropped.csv").getvalue().decode().splitlines()
     assert dropped[1].startswith("week.csv,5,replaced by a later file,a,2024-05-01 10:03")
     assert Fit.objects.get(pk=fit["id"]).reading.summary["kept"] == 5
 

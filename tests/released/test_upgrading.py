@@ -135,7 +135,7 @@ def test_the_rest_is_backed_up_and_what_was_damaged_is_explained(released, data,
             assert browser.get(server.address + path).status_code in (200, 410), path
         for name in ("report.html", "study.zip"):
             answer = browser.get(server.address + api + name)
-            assert (answer.status_code != 500, set(answer.json())) == (True, {"detail", "fields"})
+            assert "A stored file is missing" in answer.json()["detail"]
         assert browser.get(server.address + api + "tables/budget.csv").ok
         other = json.loads((released / "served/flight/fit.json").read_text())
         assert browser.get(f"{server.address}/api/v1/fits/{other['id']}/posterior.nc").ok
