@@ -28,7 +28,7 @@ services:
       postgres: { condition: service_healthy }
   web:
     <<: *ethostate
-    command: gunicorn behaviour.wsgi --bind 0.0.0.0:8000 --workers 2 --threads 6 --no-control-socket
+    command: gunicorn behaviour.wsgi --bind 0.0.0.0:8000 --workers 2 --threads 16 --no-control-socket
     ports: ["127.0.0.1:8000:8000"]
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/alive')"]

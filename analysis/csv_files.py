@@ -59,8 +59,10 @@ def _text(column: pd.Series, subsecond: bool) -> pd.Series:
 
 
 def _guarded(text: pd.Series) -> pd.Series:
-    dangerous = text.str.match(r"[-=+@\t\r]") & ~text.str.fullmatch(
-        r"[-+]?\d*\.?\d+([eE][-+]?\d+)?"
-    )
-    text = text.mask(dangerous, "'" + text)
-    return text.mask(text.str.contains('[,;"\r\n\t]'), '"' + text.str.replace('"', '""') + '"')
+    dangerous = text.str[:1].isin(list("-=+@\t\r"))
+    if dangerous.any():
+        dangerous &= ~text.str.fullmatch(r"[-+]?\d*\.?\d+([eE][-+]?\d+)?")
+        text = text.mask(dangerous, "'" + text)
+    if (quoted := text.str.contains('[,;"\r\n\t]')).any():
+        text = text.mask(quoted, '"' + text.str.replace('"', '""') + '"')
+    return text

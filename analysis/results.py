@@ -31,8 +31,8 @@ class Result:
         """For programs: tables as Parquet."""
         self._write_summary_and_posterior(folder)
         for name, table in self.tables.items():
-            # A reader can skip whole groups of rows.
-            table.to_parquet(folder / f"{name}.parquet", index=False, row_group_size=5 * PIECE_ROWS)
+            # A reader can skip whole groups of rows, and needs memory for only one.
+            table.to_parquet(folder / f"{name}.parquet", index=False, row_group_size=PIECE_ROWS)
 
     def export(self, folder: Path) -> None:
         """For people: tables as CSV."""

@@ -12,6 +12,7 @@ from django.core.files.storage import default_storage
 
 from analysis.csv_files import PIECE_ROWS, subsecond_columns
 
+_PIECE_CELLS = 100_000
 # For each column, the values that a row may have there, as text.
 Wanted = Mapping[str, Sequence[str]]
 
@@ -65,12 +66,12 @@ class ParquetTable(StoredTable):
     def pieces(self, columns: list[str] | None = None, first: int = 0) -> Iterator[pd.DataFrame]:
         # Without a buffer, or with reading ahead, a whole group of rows would be held.
         with pyarrow.parquet.ParquetFile(self._path, buffer_size=2**16, pre_buffer=False) as file:
-            end = 0
+            end, rows = 0, max(_PIECE_CELLS // len(columns or self.empty.columns), 1)
             for group in range(file.num_row_groups):
                 if end + (size := file.metadata.row_group(group).num_rows) <= first:
                     end += size
                     continue
-                for batch in file.iter_batches(PIECE_ROWS, [group], columns, use_threads=False):
+                for batch in file.iter_batches(rows, [group], columns, use_threads=False):
                     start, end = end, end + batch.num_rows
                     if end > first:
                         yield batch.to_pandas(use_threads=False).set_axis(range(start, end))

@@ -1,4 +1,4 @@
-"""Builds a stored fit's report, zip or GeoPackage, in a process of its own."""
+"""Builds a stored fit's report, zip, GeoPackage or large CSV, in a process of its own."""
 
 import json
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Any
 import django
 import pandas as pd
 
+from analysis.csv_files import write_csv
 from analysis.places.withholding import SHAREABLE_TABLES, without_places
 from analysis.results import MODEL_FILE, Result, write_geopackage
 from behaviour.jobs.child import OUTPUTS, Tell, serve
@@ -25,6 +26,9 @@ def export(request: dict[str, Any], tell: Tell) -> None:
     target, paths = OUTPUTS / request["name"], request["results"]
     if target.suffix == ".gpkg":
         write_geopackage(pd.read_parquet(paths["fixes.parquet"]), target)
+        return
+    if target.suffix == ".csv":
+        write_csv(pd.read_parquet(paths[f"{target.stem}.parquet"]), target)
         return
     django.setup()
     result = _stored_result(request)

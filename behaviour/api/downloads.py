@@ -17,6 +17,8 @@ from behaviour.stored_tables import StoredTable
 
 View = TypeVar("View", bound=Callable[..., Any])
 BYTES = "application/octet-stream"
+_CSV = "text/csv; charset=utf-8"
+_LARGE_CELLS = 3_000_000
 
 
 class AnyAccept(DefaultContentNegotiation):
@@ -45,9 +47,18 @@ def stored_csv_response(
     return _streamed(name, csv_of_pieces(columns, pieces, table.subsecond_columns()))
 
 
+def whole_csv_response(fit: Fit, table: str, name: str) -> StreamingHttpResponse:
+    """A worker writes a large one, once for all who ask, which spares the web process."""
+    stored = fit.stored_table(table)
+    if not fit.tables[table]["in_file"] or stored.rows * len(stored.empty.columns) < _LARGE_CELLS:
+        return stored_csv_response(name, stored)
+    stream = open_export(fit, f"{table}.csv", coordinates=True)
+    return FileResponse(stream, as_attachment=True, filename=f"{name}.csv", content_type=_CSV)
+
+
 def _streamed(name: str, text: Iterator[str]) -> StreamingHttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
-    return StreamingHttpResponse(text, content_type="text/csv; charset=utf-8", headers=headers)
+    return StreamingHttpResponse(text, content_type=_CSV, headers=headers)
 
 
 def export_response(fit: Fit, name: str, media_type: str, *, coordinates: bool) -> FileResponse:

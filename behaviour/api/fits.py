@@ -12,7 +12,13 @@ from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
 from analysis.results import to_records
-from behaviour.api.downloads import BYTES, export_response, gives_file, stored_csv_response
+from behaviour.api.downloads import (
+    BYTES,
+    export_response,
+    gives_file,
+    stored_csv_response,
+    whole_csv_response,
+)
 from behaviour.api.fields import ObjectField
 from behaviour.api.filters import FitFilter
 from behaviour.api.pagination import RowPagination
@@ -163,7 +169,8 @@ class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):
     @extend_schema(parameters=[_BY_COLUMN])
     @gives_file("text/csv", "fits_table_csv")
     def table_csv(self, request: Request, pk: str, name: str) -> StreamingHttpResponse:
-        wanted = self._wanted(table := self._table(name))
+        if not (wanted := self._wanted(table := self._table(name))):
+            return whole_csv_response(self._finished(), name, name)
         return stored_csv_response(name, table, lambda rows: keep_wanted(rows, wanted))
 
     @gives_file(BYTES, "fits_posterior")

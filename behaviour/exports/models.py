@@ -13,12 +13,12 @@ _SHORT_EXPORT_BYTES = 20_000_000
 
 
 class Export(Job):
-    """A fit's `report.html`, `study.zip` or `fixes.gpkg`."""
+    """A fit's `report.html`, `study.zip` or `fixes.gpkg`, or one of its large tables as CSV."""
 
     kind, queue = "exports", "readings"
 
     fit = models.ForeignKey(Fit, models.CASCADE, related_name="exports")
-    name = models.CharField(max_length=20)
+    name = models.CharField(max_length=60)
     coordinates = models.BooleanField()
     # The fit's when the file was asked for, because the file shows it.
     title = models.CharField(max_length=400)

@@ -11,7 +11,8 @@ import pandas as pd
 from tests.product import Laptop
 
 CAP_MB, CAP_S = 600, 600
-ANIMALS, FIXES_EACH = 20, 50_000
+# With the others, a file has as many columns as one from Movebank.
+ANIMALS, FIXES_EACH, OTHER_COLUMNS = 20, 50_000, 17
 MIXES = {
     "six of fixes.csv": ["tables/fixes.csv"] * 6,
     "six of different kinds": [
@@ -21,13 +22,14 @@ MIXES = {
 }
 
 
-def walks(path, animals, count):
+def walks(path, animals, count, others=0):
     rng, parts = np.random.default_rng(1), []
     for animal in range(animals):
         fast = np.cumsum(rng.random(count) < 0.05) % 2
         places = (rng.normal(0, 1, (count, 2)) * np.where(fast, 1e-3, 5e-5)[:, None]).cumsum(axis=0)
         table = pd.DataFrame((places + np.array([8, 47])).round(7), columns=["lon", "lat"])
         times = pd.date_range("2024-05-01", periods=count, freq="min")
+        table = table.join(pd.DataFrame(rng.random((count, others)).round(4)).add_prefix("sensor_"))
         parts.append(table.assign(animal=f"walker-{animal}", time=times, sex="fm"[animal % 2]))
     pd.concat(parts).to_csv(path, index=False)
     return path
@@ -57,7 +59,7 @@ def main():
     with tempfile.TemporaryDirectory() as name, Laptop(folder := Path(name)) as server:
         small = server.upload(walks(folder / "small.csv", 2, 1000))
         earlier = server.await_status(server.submit(small, model="movement", states=2), "done")
-        large = server.upload(walks(folder / "large.csv", ANIMALS, FIXES_EACH))
+        large = server.upload(walks(folder / "large.csv", ANIMALS, FIXES_EACH, OTHER_COLUMNS))
         fit = server.api("POST", "fits/", json={"dataset": large["id"], "earlier": earlier["id"]})
         url = server.await_status(fit, "done")["url"]
         for title, paths in MIXES.items():

@@ -13,7 +13,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
-from behaviour.api.downloads import View, csv_response, gives_file, stored_csv_response
+from behaviour.api.downloads import (
+    View,
+    csv_response,
+    gives_file,
+    stored_csv_response,
+    whole_csv_response,
+)
 from behaviour.datasets.models import Dataset, Reading
 from behaviour.fits.models import Fit
 from behaviour.projects.access import signed_in
@@ -120,7 +126,10 @@ def send_figure(request: Request, pk: UUID, name: str) -> HttpResponse:
 def send_rows(request: Request, pk: UUID, name: str) -> StreamingHttpResponse:
     """The rows that the figure shows, for the same choice and selection."""
     fit = _fit(request, pk)
-    return _rows(request, findings_of(fit, request.query_params), name, fit.stored_table)
+    chart, _ = _chosen(request, findings := findings_of(fit, request.query_params), name)
+    if chart.rows is None and not (chart.follows and findings.selection):
+        return whole_csv_response(fit, chart.data, name)
+    return _rows(request, findings, name, fit.stored_table)
 
 
 @_gives_figure("datasets_figure")

@@ -55,7 +55,7 @@ def numbers_in(value):
         yield value
 
 
-def test_a_stored_fit_leaves_without_the_sheets_places(lab):
+def test_a_stored_fit_leaves_without_the_sheets_places(lab, monkeypatch):
     sheet = {"animals": ContentFile(ANIMALS.encode(), name="animals.csv")}
     file = ContentFile(walks().encode(), name="walks.csv")
     dataset, _ = create_dataset(lab.owner, lab.project, [file], ReadOptions(), extras=sheet)
@@ -71,6 +71,11 @@ def test_a_stored_fit_leaves_without_the_sheets_places(lab):
     files = members(fetch("study.zip?no_coordinates"))
     assert leaks(files | {"report": fetch("report.html?no_coordinates")}) == {}
     assert b"sex,f,state_1" in files["results/budget.csv"]
+
+    streamed = fetch("tables/fixes.csv")
+    monkeypatch.setattr("behaviour.api.downloads._LARGE_CELLS", 1)
+    assert fetch("tables/fixes.csv") == streamed
+    assert fit.exports.filter(name="fixes.csv", status="done").exists()
 
 
 def test_a_latitude_that_drives_switching_stays_behind_and_the_rest_reruns(tmp_path):

@@ -56,7 +56,7 @@ class Migration(migrations.Migration):
                 ("started", models.DateTimeField(null=True)),
                 ("heartbeat", models.DateTimeField(null=True)),
                 ("finished", models.DateTimeField(null=True)),
-                ("name", models.CharField(max_length=20)),
+                ("name", models.CharField(max_length=60)),
                 ("coordinates", models.BooleanField()),
                 ("title", models.CharField(max_length=400)),
                 (
