@@ -3,12 +3,12 @@
 import logging
 import warnings
 
-from analysis.budgets.spec import BudgetSpec
-from analysis.caches import point_pytensor_at_cache
+from analysis.core.results import Result
 from analysis.fitting import Spec, fit, parse_spec
-from analysis.movement.spec import ApplySpec, FlightSpec, MovementSpec
-from analysis.results import Result
-from analysis.survival.spec import SurvivalSpec
+from analysis.inference.caches import point_pytensor_at_cache
+from analysis.models.budget.spec import BudgetSpec
+from analysis.models.hidden_states.spec import ApplySpec, FlightSpec, MovementSpec
+from analysis.models.survival.spec import SurvivalSpec
 
 point_pytensor_at_cache()
 # Both are printed on import, and neither concerns a fit: no C code is compiled.

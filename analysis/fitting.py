@@ -8,14 +8,14 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter, ValidationError
 from threadpoolctl import threadpool_limits
 
-from analysis.budgets.spec import BudgetSpec
-from analysis.findings.opening import write_findings
-from analysis.movement.spec import ApplySpec, FlightSpec, MovementSpec
+from analysis.core.findings import write_findings
+from analysis.core.progress import PREPARING, Report, ignore
+from analysis.core.results import Contents, Result
+from analysis.models.budget.spec import BudgetSpec
+from analysis.models.hidden_states.spec import ApplySpec, FlightSpec, MovementSpec
+from analysis.models.survival.spec import SurvivalSpec
 from analysis.overruled import overruled_answers
-from analysis.progress import PREPARING, Report, ignore
-from analysis.results import Contents, Result
 from analysis.rows_used import count_rows_used
-from analysis.survival.spec import SurvivalSpec
 from tracks import Dataset, InputError
 from tracks.account import account, behaviours
 from tracks.errors import describe_invalid
@@ -78,19 +78,19 @@ def fit(
     # The chains use the cores. BLAS threads would fight them, and vary the order of sums.
     with threadpool_limits(1):
         if isinstance(spec, FlightSpec | MovementSpec):
-            from analysis.movement.hidden_states import fit_hidden_states
+            from analysis.models.hidden_states.running import fit_hidden_states
 
             result = fit_hidden_states(dataset, spec, report)
         elif isinstance(spec, ApplySpec):
-            from analysis.movement.reuse import apply_model
+            from analysis.models.hidden_states.reuse import apply_model
 
             result = apply_model(dataset, spec, earlier or {}, report)
         elif isinstance(spec, BudgetSpec):
-            from analysis.budgets.comparison import fit_budget
+            from analysis.models.budget.running import fit_budget
 
             result = fit_budget(dataset, spec, earlier, report)
         else:
-            from analysis.survival.multistate import fit_survival
+            from analysis.models.survival.running import fit_survival
 
             result = fit_survival(dataset, spec, earlier, report)
     channel = getattr(spec, "channel", None)

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from analysis.formulas import column_aliases, parse_formula
-from analysis.spec import BaseSpec
-from analysis.survival.spec import MEMORY
+from analysis.core.spec import BaseSpec
+from analysis.models.survival.spec import MEMORY
+from analysis.regression.formulas import column_aliases, parse_formula
 
 _NAMING_COLUMNS = ("treatment", "grouped_by", "switching_by")
 # What a formula must name, at least one of, for a tick to have its effect.

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from analysis.budgets import planning as budgets
-from analysis.budgets.spec import BudgetSpec
 from analysis.fitting import Spec
-from analysis.movement import planning as switching
-from analysis.movement.spec import ApplySpec, FlightSpec, MovementSpec
+from analysis.models.budget import planning as budgets
+from analysis.models.budget.spec import BudgetSpec
+from analysis.models.hidden_states import planning as switching
+from analysis.models.hidden_states.spec import ApplySpec, FlightSpec, MovementSpec
+from analysis.models.survival.planning import make_plan
+from analysis.models.survival.spec import SurvivalSpec
 from analysis.overruled import overruled_answers
-from analysis.survival.planning import make_plan
-from analysis.survival.spec import SurvivalSpec
 from tracks import Dataset, InputError
 
 _QUESTIONS = ("treatment", "grouped_by")

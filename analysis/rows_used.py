@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from analysis.results import Result
+from analysis.core.results import Result
 from tracks import Dataset
 from tracks.ethograms.budgets import in_channel
 
@@ -20,7 +20,7 @@ def count_rows_used(dataset: Dataset, result: Result, channel: str | None) -> in
 
 
 def _fixes_with_a_state(dataset: Dataset, result: Result) -> int:
-    from analysis.movement.decoding import states_at_fixes  # It imports Numba.
+    from analysis.models.hidden_states.decoding import states_at_fixes  # It imports Numba.
 
     tracks, step_s = result.tables["track"]["track"], result.summary["step_s"]
     return int(states_at_fixes(dataset, tracks, result.tables["states"], step_s)["state"].count())

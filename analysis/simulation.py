@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from analysis.movement.flight.simulation import EAGLES, simulate_tracks
-from analysis.survival.simulation import (
+from analysis.models.flight.simulation import EAGLES, simulate_tracks
+from analysis.models.survival.simulation import (
     AGEING_HENS,
     FED_HENS,
     FERRETS,

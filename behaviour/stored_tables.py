@@ -10,7 +10,7 @@ import pyarrow
 import pyarrow.parquet
 from django.core.files.storage import default_storage
 
-from analysis.csv_files import PIECE_ROWS, subsecond_columns
+from analysis.core.csv_files import PIECE_ROWS, subsecond_columns
 
 _PIECE_CELLS = 100_000
 # For each column, the values that a row may have there, as text.

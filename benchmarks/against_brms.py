@@ -17,9 +17,9 @@ from threadpoolctl import threadpool_limits
 
 import tracks
 from analysis import SurvivalSpec
-from analysis.progress import ignore
-from analysis.survival.inference import infer
-from analysis.survival.planning import make_plan
+from analysis.core.progress import ignore
+from analysis.models.survival.inference import infer
+from analysis.models.survival.planning import make_plan
 
 STAYS = SHARED / "data/simulated/hens_small.csv"
 BRMS_CHAINS, BRMS_WARMUP, BRMS_DRAWS = 2, 250, 350

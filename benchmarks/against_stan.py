@@ -22,13 +22,13 @@ import pandas as pd
 from measuring import SHARED, describe_machine, least_bulk_ess
 from threadpoolctl import threadpool_limits
 
-from analysis.engine import sampling
-from analysis.movement.flight.preset import EMISSIONS, Flight
-from analysis.movement.flight.priors import FlightPriors
-from analysis.movement.hidden.inference import infer
-from analysis.movement.hidden.setup import Setup
-from analysis.movement.hidden.starts import find_summit
-from analysis.movement.hidden.switching import Switching
+from analysis.hmm.inference import infer
+from analysis.hmm.setup import Setup
+from analysis.hmm.starts import find_summit
+from analysis.hmm.switching import Switching
+from analysis.inference import sampling
+from analysis.models.flight.preset import EMISSIONS, Flight
+from analysis.models.flight.priors import FlightPriors
 from tracks.gps.step_rules import PAPER_RULES
 
 STAN_WARMUP, STAN_DRAWS = 300, 600

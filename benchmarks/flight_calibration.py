@@ -19,13 +19,13 @@ from threadpoolctl import threadpool_limits
 
 import analysis
 import tracks
-from analysis.budgets.comparison import compare
-from analysis.budgets.timelines import decoded_timeline
-from analysis.movement.decoding import step_states
-from analysis.movement.flight.preset import EMISSIONS
-from analysis.movement.flight.simulation import EAGLES, simulate_tracks
-from analysis.movement.hidden_states import sample_states
-from analysis.progress import ignore
+from analysis.core.progress import ignore
+from analysis.models.budget.running import compare
+from analysis.models.flight.preset import EMISSIONS
+from analysis.models.flight.simulation import EAGLES, simulate_tracks
+from analysis.models.hidden_states.decoding import step_states
+from analysis.models.hidden_states.running import sample_states
+from analysis.sequences.timelines import decoded_timeline
 
 GAPS = "gaps" in sys.argv
 

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from measuring import ETHOSTATE, SHARED, describe_machine, measure
 
-from analysis.movement.general.simulation import MovementTruth, simulate_walks
+from analysis.models.movement.simulation import MovementTruth, simulate_walks
 
 MODELS = {
     "plain": ({}, []),

@@ -16,10 +16,10 @@ from threadpoolctl import threadpool_limits
 
 import tracks
 from analysis import SurvivalSpec
-from analysis.progress import ignore
-from analysis.survival.inference import infer
-from analysis.survival.planning import make_plan
-from analysis.survival.simulation import HENS, simulate_hens
+from analysis.core.progress import ignore
+from analysis.models.survival.inference import infer
+from analysis.models.survival.planning import make_plan
+from analysis.models.survival.simulation import HENS, simulate_hens
 
 SHAPES = {"weibull": (0.6, 1.4), "gamma": (0.6, 2), "lognormal": (0.8, 1.6), "exponential": (1, 1)}
 FORMULA = "0 + transition + breed + (1|hen) + (1|hen:date)"

@@ -15,8 +15,7 @@ import numpy as np
 import pandas as pd
 from measuring import ETHOSTATE, SHARED, describe_machine, measure
 
-from analysis.simulation import hens
-from analysis.survival.simulation import (
+from analysis.models.survival.simulation import (
     AGEING_HENS,
     FERRETS,
     HENS,
@@ -24,6 +23,7 @@ from analysis.survival.simulation import (
     age_bend,
     simulate_ferrets,
 )
+from analysis.simulation import hens
 
 TEMPOS = "(1|pen) + (1|hen) + (1|hen:date) + (1|date)"
 CHOICES = "(1|pen) + (0 + transition|hen) + (0 + transition|hen:date) + (1|date)"

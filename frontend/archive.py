@@ -11,9 +11,9 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.csv_files import to_csv, write_csv
-from analysis.places.withholding import WITHHELD
-from analysis.results import MODEL_FILE, Result
+from analysis.core.csv_files import to_csv, write_csv
+from analysis.core.results import MODEL_FILE, Result
+from analysis.sharing.withholding import WITHHELD
 from behaviour.fits.outdated import is_outdated
 from behaviour.storage import checksum
 from frontend.dashboards.parts import Findings

@@ -7,9 +7,9 @@ from typing import Any
 import django
 import pandas as pd
 
-from analysis.csv_files import write_csv
-from analysis.places.withholding import SHAREABLE_TABLES, without_places
-from analysis.results import MODEL_FILE, Result, write_geopackage
+from analysis.core.csv_files import write_csv
+from analysis.core.results import MODEL_FILE, Result, write_geopackage
+from analysis.sharing.withholding import SHAREABLE_TABLES, without_places
 from behaviour.jobs.child import OUTPUTS, Tell, serve
 from behaviour.stored_tables import from_records
 from frontend.archive import write_archive

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.formulas import column_aliases, parse_formula
+from analysis.regression.formulas import column_aliases, parse_formula
 from tracks import Dataset
 from tracks.gps.seasons import BY_ANIMAL, BY_PLACE, season_rule, seasons_by, with_seasons
 from tracks.importing import read_files

@@ -10,7 +10,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.negotiation import DefaultContentNegotiation
 
-from analysis.csv_files import csv_of, csv_of_pieces
+from analysis.core.csv_files import csv_of, csv_of_pieces
 from behaviour.exports.actions import open_export
 from behaviour.fits.models import Fit
 from behaviour.stored_tables import StoredTable

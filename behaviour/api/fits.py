@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
-from analysis.results import to_records
+from analysis.core.results import to_records
 from behaviour.api.downloads import (
     BYTES,
     export_response,

@@ -4,8 +4,8 @@ import contextlib
 import json
 from typing import Any
 
-from analysis.exploring.overview import explore
-from analysis.exploring.raters import rater_agreement
+from analysis.models.observed.overview import explore
+from analysis.models.observed.raters import rater_agreement
 from behaviour.jobs.child import INPUTS, OUTPUTS, Tell, serve
 from tracks import InputError, ReadOptions
 from tracks.account import sketch, summarise
@@ -31,7 +31,9 @@ def read(request: dict[str, Any], tell: Tell) -> None:
     overview.save(stored)
     summary = summarise(dataset)
     if dataset.kind == "gps":
-        from analysis.movement.preparation import advise  # An ethogram need not wait for Numba.
+        from analysis.models.hidden_states.preparation import (
+            advise,  # An ethogram need not wait for Numba.
+        )
 
         summary |= advise(dataset)
     (OUTPUTS / "summary.json").write_text(json.dumps(summary))

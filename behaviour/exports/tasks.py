@@ -5,7 +5,7 @@ from pathlib import Path
 from django.conf import settings
 from django.core.files.storage import default_storage
 
-from analysis.results import to_records
+from analysis.core.results import to_records
 from behaviour.celery import app
 from behaviour.exports.models import Export
 from behaviour.jobs.models import Job

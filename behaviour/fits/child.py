@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 import analysis
-from analysis.movement.choices import with_recorded_choices
-from analysis.results import MODEL_FILE
+from analysis.core.results import MODEL_FILE
+from analysis.models.hidden_states.choices import with_recorded_choices
 from behaviour.jobs.child import INPUTS, OUTPUTS, Tell, serve
 from tracks import Dataset, InputError
 

@@ -4,7 +4,7 @@ import pandas as pd
 from django.db import models
 from django.db.models import Count, Max, OuterRef, Subquery
 
-from analysis.results import MODEL_FILE
+from analysis.core.results import MODEL_FILE
 from behaviour.datasets.models import Reading
 from behaviour.fits.outdated import is_outdated, without_old_defaults
 from behaviour.jobs.models import UNFINISHED, Job, Status

@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow.parquet
 from django.conf import settings
 
-from analysis.results import MODEL_FILE, to_records
+from analysis.core.results import MODEL_FILE, to_records
 from behaviour.celery import app
 from behaviour.fits.models import Fit, ResultRow
 from behaviour.jobs.running import Outcome, Request, Work

@@ -8,7 +8,7 @@ CODE = """
 import pathlib, tempfile, time
 import numpy as np
 import tracks
-from analysis.exploring.overview import explore
+from analysis.models.observed.overview import explore
 from frontend.notebook import figure, figures
 
 codes = np.random.default_rng(1).integers(0, 200, 200_000)

@@ -10,7 +10,7 @@ import pandas as pd
 import rasterio
 import shapely
 
-from analysis.movement.flight.simulation import EAGLES, simulate_tracks
+from analysis.models.flight.simulation import EAGLES, simulate_tracks
 from benchmarks.costs.capped import run_capped
 from benchmarks.measuring import ETHOSTATE
 

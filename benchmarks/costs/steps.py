@@ -13,7 +13,7 @@ from benchmarks.measuring import ETHOSTATE, ROOT
 HOURS = 10 * 365 * 24
 SHORT_STEPS = ["--step", "60s", "--gap-steps", "100"]
 READ = "import sys, tracks; dataset = tracks.read(sys.argv[1])\n"
-EXPLORE = READ + "from analysis.exploring.overview import explore; explore(dataset)"
+EXPLORE = READ + "from analysis.models.observed.overview import explore; explore(dataset)"
 MAKE_STEPS = READ + (
     "from tracks.gps.steps import StepRules, make_steps\n"
     "print(f'{len(make_steps(dataset.table, StepRules(60, 100))):,} steps')"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 import plotly.graph_objects as go
 
-from analysis.findings.wording import Row, estimate
+from analysis.core.wording import Row, estimate
 from frontend.dashboards.common_charts import CHAINS, TIMELINE, budget_charts
 from frontend.dashboards.common_tables import all_parameters, ranking
 from frontend.dashboards.exposure import exposure_tables

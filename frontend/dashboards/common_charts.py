@@ -3,8 +3,8 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from analysis.budgets.groups import BY
-from analysis.budgets.selected import selected_budget
+from analysis.sequences.groups import BY
+from analysis.sequences.selected import selected_budget
 from frontend.dashboards.parts import Chart, Findings, rows_by
 from frontend.figures.budget import draw_budget, draw_budget_by
 from frontend.figures.chains import draw_chains

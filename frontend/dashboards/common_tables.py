@@ -1,6 +1,6 @@
 """Tables that several analyses have."""
 
-from analysis.findings.wording import estimate
+from analysis.core.wording import estimate
 from frontend.dashboards.parts import Columns, Findings, Table, formatted, listing
 
 

@@ -7,9 +7,9 @@ from urllib.parse import urlencode
 import pandas as pd
 import plotly.graph_objects as go
 
-from analysis.budgets.groups import BY
-from analysis.budgets.selected import OutdatedError
-from analysis.findings.opening import count_searched, describe_result
+from analysis.core.findings import count_searched, describe_result
+from analysis.sequences.groups import BY
+from analysis.sequences.selected import OutdatedError
 from frontend.dashboards import (
     budget,
     observed,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import pandas as pd
 
-from analysis.findings.wording import Row, estimate
+from analysis.core.wording import Row, estimate
 from frontend.dashboards.parts import Findings, Table
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import pandas as pd
 import plotly.graph_objects as go
 
-from analysis.findings.wording import Row
-from analysis.results import Contents
+from analysis.core.results import Contents
+from analysis.core.wording import Row
 from frontend.dashboards.selection import Selection
 from frontend.figures.style import colours_of
 

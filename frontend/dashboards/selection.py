@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analysis.budgets.groups import BY
-from analysis.exploring.timeline import seconds_of
+from analysis.sequences.groups import BY
+from analysis.sequences.timeline_table import seconds_of
 from tracks import InputError
 from tracks.errors import quoted
 

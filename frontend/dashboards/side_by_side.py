@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.findings.wording import estimate
+from analysis.core.wording import estimate
 from frontend.dashboards.parts import Findings, Table
 
 CHARTS = ("budget", "transitions", "survival", "densities", "switching", "estimates")

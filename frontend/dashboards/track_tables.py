@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Iterator
 
-from analysis.findings.wording import Row, estimate
-from analysis.study.design import FEWEST_LEVELS
+from analysis.core.wording import Row, estimate
+from analysis.regression.study.design import FEWEST_LEVELS
 from frontend.dashboards.common_tables import all_parameters, prior_table, transition_matrix
 from frontend.dashboards.exposure import exposure_tables
 from frontend.dashboards.parts import Columns, Findings, Table, formatted, listing

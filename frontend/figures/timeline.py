@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from analysis.arrays import Floats
+from analysis.core.arrays import Floats
 from frontend.figures.style import label, new_figure
 
 _MOST_LINES, _MOST_BARS, _BINS = 30, 5000, 600

@@ -5,7 +5,7 @@ import re
 
 from django import template
 
-from analysis.findings.suitability import MEANINGS
+from analysis.core.suitability import MEANINGS
 from tracks.ethograms.budgets import DENOMINATORS
 
 register = template.Library()

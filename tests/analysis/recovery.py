@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from analysis.movement.flight.preset import EMISSIONS
+from analysis.models.flight.preset import EMISSIONS
 
 
 def assert_recovers_flight(parameters, truth, within_sds=4):

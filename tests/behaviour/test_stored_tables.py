@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis.csv_files import to_csv
+from analysis.core.csv_files import to_csv
 from behaviour.api.downloads import stored_csv_response
 from behaviour.stored_tables import ParquetTable
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from analysis.movement.general.simulation import MovementTruth, simulate_walks
+from analysis.models.movement.simulation import MovementTruth, simulate_walks
 from tests.browser.steps import download, drawn_charts, fit, upload
 
 pytestmark = pytest.mark.browser

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 from django.core.files.base import ContentFile
 
-from analysis.budgets.selected import OutdatedError, selected_budget
-from analysis.results import Contents
+from analysis.core.results import Contents
+from analysis.sequences.selected import OutdatedError, selected_budget
 from behaviour.datasets.actions import create_dataset
 from behaviour.datasets.tasks import run_reading
 from frontend.dashboards.selection import Selection

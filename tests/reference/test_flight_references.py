@@ -7,16 +7,16 @@ import pytest
 import analysis
 import tracks
 from analysis import BudgetSpec, FlightSpec
-from analysis.budgets.share_model import design_for, fit_shares
-from analysis.formulas import parse_formula
-from analysis.movement.flight.preset import Flight
-from analysis.movement.flight.priors import FlightPriors
-from analysis.movement.flight.simulation import EAGLES
-from analysis.movement.hidden.inference import infer
-from analysis.movement.hidden.setup import Setup
-from analysis.movement.hidden.starts import find_summit
-from analysis.movement.hidden.switching import Switching
-from analysis.progress import ignore
+from analysis.core.progress import ignore
+from analysis.hmm.inference import infer
+from analysis.hmm.setup import Setup
+from analysis.hmm.starts import find_summit
+from analysis.hmm.switching import Switching
+from analysis.models.budget.share_model import design_for, fit_shares
+from analysis.models.flight.preset import Flight
+from analysis.models.flight.priors import FlightPriors
+from analysis.models.flight.simulation import EAGLES
+from analysis.regression.formulas import parse_formula
 from tests.analysis.recovery import assert_recovers_flight, share_classified_rightly
 from tests.product import ethostate
 from tracks.gps.step_rules import PAPER_RULES
@@ -45,7 +45,7 @@ def test_the_full_eagle_study_is_recovered(shared, tmp_path):
 
 def test_the_posterior_agrees_with_stan(shared, monkeypatch):
     # Enough draws that Monte Carlo error is small beside the tolerances.
-    monkeypatch.setattr("analysis.engine.sampling.FIRST_DRAWS", 2000)
+    monkeypatch.setattr("analysis.inference.sampling.FIRST_DRAWS", 2000)
     steps = pd.read_csv(shared / "simulated/eagle_steps.csv")
     stan = pd.read_csv(shared / "simulated/eagle_steps_stan.csv", index_col=[0, 1])
     setup = Setup(Flight(priors=FlightPriors(), has_terrain=True), PAPER_RULES, steps, Switching(5))

@@ -6,8 +6,8 @@ import scipy.special
 import analysis
 import tracks
 from analysis import MovementSpec
-from analysis.movement.hidden.likelihood import Likelihood
-from analysis.movement.preparation import advise, prepare
+from analysis.hmm.likelihood import Likelihood
+from analysis.models.hidden_states.preparation import advise, prepare
 
 pytestmark = pytest.mark.reference
 # moveHMM's estimates.

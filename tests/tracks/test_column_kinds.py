@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 import tracks
-from analysis.budgets.groups import budget_groups
-from analysis.formulas import parse_formula
-from analysis.variables import evaluate, factors_of, is_unknown, kinds_of, typed
+from analysis.regression.formulas import parse_formula
+from analysis.regression.variables import evaluate, factors_of, is_unknown, kinds_of, typed
+from analysis.sequences.groups import budget_groups
 from tests.tracks.shapes import said
 from tracks.columns.kinds import guess_column_kind
 

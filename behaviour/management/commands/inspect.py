@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 from django.core.management.base import CommandParser
 
-from analysis.csv_files import to_csv
+from analysis.core.csv_files import to_csv
 from behaviour.management.base import (
     FileCommand,
     add_read_arguments,

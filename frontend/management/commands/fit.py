@@ -8,12 +8,12 @@ from django.core.management.base import CommandError, CommandParser
 from pydantic.fields import FieldInfo
 
 import analysis
-from analysis.findings.suitability import verdicts
+from analysis.core.progress import Progress
+from analysis.core.results import MODEL_FILE
+from analysis.core.suitability import verdicts
 from analysis.fitting import SPECS, check
-from analysis.movement.choices import with_recorded_choices
-from analysis.places.withholding import without_places
-from analysis.progress import Progress
-from analysis.results import MODEL_FILE
+from analysis.models.hidden_states.choices import with_recorded_choices
+from analysis.sharing.withholding import without_places
 from behaviour.management.base import (
     FileCommand,
     add_read_arguments,

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 import analysis
-from analysis.places.withholding import without_places
+from analysis.sharing.withholding import without_places
 from behaviour.management.base import FileCommand
 from frontend.archive import Archive
 from frontend.old_archives import disagreeing_parameters, read_as_recorded, recorded_spec

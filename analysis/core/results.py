@@ -1,0 +1,90 @@
+"""Named tidy tables, a summary and the posterior; and their forms on disk."""
+
+import json
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import pandas as pd
+
+from analysis.core.csv_files import PIECE_ROWS, write_csv
+
+if TYPE_CHECKING:
+    import xarray
+
+FORMAT_VERSION = 1
+MODEL_FILE = "model.json"
+
+
+@dataclass(frozen=True)
+class Result:
+    """Pages, the API and exports all read these tables; none recomputes a statistic."""
+
+    summary: dict[str, Any]
+    tables: dict[str, pd.DataFrame]
+    posterior: "xarray.DataTree | None"
+    # The hidden-state model that gave the states, if any did, for use on other tracks.
+    model: dict[str, Any] | None = None
+
+    def save(self, folder: Path) -> None:
+        """For programs: tables as Parquet."""
+        self._write_summary_and_posterior(folder)
+        for name, table in self.tables.items():
+            # A reader can skip whole groups of rows, and needs memory for only one.
+            table.to_parquet(folder / f"{name}.parquet", index=False, row_group_size=PIECE_ROWS)
+
+    def export(self, folder: Path) -> None:
+        """For people: tables as CSV."""
+        self._write_summary_and_posterior(folder)
+        for name, table in self.tables.items():
+            write_csv(table, folder / f"{name}.csv")
+        if "longitude" in self.tables.get("fixes", ()):
+            write_geopackage(self.tables["fixes"], folder / "fixes.gpkg")
+
+    def _write_summary_and_posterior(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        summary = {"format": FORMAT_VERSION, **self.summary}
+        (folder / "summary.json").write_text(json.dumps(summary, indent=2, allow_nan=False))
+        if self.posterior is not None:
+            self.posterior.to_netcdf(folder / "posterior.nc", engine="h5netcdf")
+        if self.model:
+            (folder / MODEL_FILE).write_text(json.dumps(self.model))
+
+
+@dataclass(frozen=True)
+class Contents:
+    """A result's summary and its tables by name, whether stored or in memory."""
+
+    summary: dict[str, Any]
+    table: Callable[[str], pd.DataFrame]
+    names: Collection[str]
+
+    @classmethod
+    def of(cls, result: Result) -> Self:
+        names = [name for name, it in result.tables.items() if len(it)]
+        return cls(result.summary, result.tables.__getitem__, names)
+
+    def has(self, name: str) -> bool:
+        return name in self.names
+
+
+def write_geopackage(fixes: pd.DataFrame, path: Path) -> None:
+    """The fixes that have a place, as points."""
+    import geopandas  # Slow to import.
+
+    placed = fixes[fixes["longitude"].notna()]
+    # These names are taken in a GeoPackage, and it cannot tell names apart by their case.
+    names = pd.Series(["fid", "geom", "geometry", *placed.columns])
+    number = names.groupby(names.str.lower()).cumcount()
+    placed = placed.set_axis((names + ("_" + number.astype(str)).where(number > 0, ""))[3:], axis=1)
+    points = geopandas.points_from_xy(placed["longitude"], placed["latitude"], crs=4326)
+    path.unlink(missing_ok=True)
+    geopandas.GeoDataFrame(placed, geometry=points).to_file(
+        path, driver="GPKG", layer="fixes", use_arrow=True
+    )
+
+
+def to_records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """Rows as JSON values: null for what is missing, and times in ISO 8601."""
+    return list(json.loads(table.to_json(orient="records", date_format="iso", double_precision=12)))

@@ -1,1 +1,0 @@
-"""What a result says, in plain sentences that are written from its own tables."""

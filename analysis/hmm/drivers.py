@@ -1,0 +1,84 @@
+"""What drives switching: a formula's columns at each step, to a design matrix."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy.linalg
+import scipy.sparse
+
+from analysis.core.arrays import Floats
+from analysis.regression.formulas import Formula, parse_formula
+from analysis.regression.matrices import Matrix
+from analysis.regression.mixed.predictor import Curves, build_predictor
+from analysis.regression.variables import evaluate
+from tracks import InputError
+
+STEPS = "|steps"
+
+
+class Drivers:
+    """`rows` has the distinct typed values that it was fitted to, and the `STEPS` of each.
+
+    The fixed columns are centred and made orthonormal. The transition matrix then holds at their
+    average, and one prior suits covariates in any units, however they are correlated.
+    """
+
+    def __init__(self, formula: Formula, rows: pd.DataFrame) -> None:
+        if () not in formula.terms or any(
+            it.correlated and len(it.terms) > 1 for it in formula.groupings
+        ):
+            raise InputError(
+                "A formula for switching keeps its intercept, and cannot correlate slopes. Leave "
+                "out any 0 +, and write (1 + wind || animal)."
+            )
+        self.formula, self.rows, weights = formula, rows, rows[STEPS].to_numpy(float)
+        self.predictor = build_predictor(formula, self._variables(rows), weights)
+        self.names, self.variances = self.predictor.fixed.names[1:], self.predictor.variances(None)
+        fixed = self.predictor.fixed.encode(self._variables(rows)).toarray()[:, 1:]
+        self._centre = weights @ fixed / weights.sum()
+        weighted = (fixed - self._centre) * np.sqrt(weights / weights.sum())[:, None]
+        self.rotation = (
+            scipy.linalg.inv(np.linalg.qr(weighted, "r")) if self.names else np.empty((0, 0))
+        )
+
+    def _variables(self, rows: pd.DataFrame) -> pd.DataFrame:
+        values = {
+            str(it): evaluate(it, rows[it.column], self.rows[it.column])
+            for it in self.formula.variables
+        }
+        groups = {f"|{name}": rows[name].astype(str) for name in self.formula.group_columns}
+        return pd.DataFrame(values | groups, rows.index)
+
+    def encode(self, rows: pd.DataFrame, *, typical: bool = False) -> Matrix:
+        """A `typical` animal has no random effects, and nor has one that the fit never saw."""
+        whole = self.predictor.encode(self._variables(rows), [] if typical else None)
+        end = 1 + len(self.names)
+        fixed = (whole[:, 1:end].toarray() - self._centre) @ self.rotation
+        return scipy.sparse.hstack([Matrix(fixed), whole[:, end:]], format="csr")
+
+    def without_drift(self, design: Matrix) -> Matrix:
+        """For tracks from another time."""
+        kept = np.ones(self.predictor.size)
+        for curves in self.predictor.curves:
+            kept[self.predictor.span(curves)] = not curves.smooth.is_drift
+        return Matrix(design * kept[1:])
+
+    def loadings(self, rows: pd.DataFrame) -> Floats:
+        """For each row and SD, what a new animal's effect of that kind is multiplied by."""
+        table = self._variables(rows)
+        parts = [
+            np.zeros((len(rows), len(part.scales)))
+            if isinstance(part, Curves)
+            else part.slope_values(table).toarray()
+            for part in self.predictor.parts
+        ]
+        return np.hstack([np.empty((len(rows), 0)), *parts])
+
+    def to_json(self) -> dict[str, Any]:
+        return {"formula": self.formula.text, "rows": self.rows.to_dict("list")}
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> "Drivers":
+        return cls(parse_formula(saved["formula"]), pd.DataFrame(saved["rows"]))

@@ -1,0 +1,53 @@
+"""Judging a model on data that it was not given. Each fold is fitted at its mode, not sampled."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+
+from analysis.core.arrays import Floats, Integers
+from analysis.hmm.likelihood import Likelihood
+from analysis.hmm.setup import select
+from analysis.hmm.starts import Summit
+from analysis.inference.sampling import cores
+
+_FOLDS, _SETS = 5, 40
+_SHORTEST_PIECE, _LONGEST_PIECE = 10, 500
+
+
+def held_out_scores(summit: Summit) -> Floats:
+    """The log-likelihood of up to 40 sets of stretches, each under a fit that left it out."""
+    setup = summit.setup
+    pieces = setup.pieces(int(np.clip(len(setup.steps) // _SETS, _SHORTEST_PIECE, _LONGEST_PIECE)))
+    sets = pieces % _SETS
+    with ThreadPoolExecutor(cores()) as pool:
+        kept = (np.where(sets % _FOLDS == fold, -1, pieces) for fold in range(_FOLDS))
+        fits = list(
+            pool.map(summit.refit, (select(setup.streams, own) for own in kept if own.max() >= 0))
+        )
+    return np.array(
+        [
+            Likelihood(setup, select(setup.streams, np.where(sets == at, pieces, -1)))(
+                fits[at % _FOLDS]
+            )[0]
+            for at in range(sets.max() + 1)
+        ]
+    )
+
+
+def held_out_states(summit: Summit, labelled: pd.Series) -> tuple[Integers, str]:
+    """Each labelled step's likeliest state with its label hidden, and what was hidden at once."""
+    setup = summit.setup
+    animals = pd.factorize(setup.steps["animal"].where(labelled))[0]
+    by_animal = animals.max() >= 2
+    folds = (
+        animals % _FOLDS
+        if by_animal
+        else ((labelled.cumsum() - 1) * _FOLDS // labelled.sum()).to_numpy()
+    )
+    states = np.zeros(len(folds), int)
+    for fold in np.unique(folds[labelled]):
+        streams = setup.streams._replace(hints=setup.streams.hints * (folds != fold))
+        probabilities = Likelihood(setup, streams).probabilities(summit.refit(streams))
+        states[folds == fold] = probabilities.argmax(axis=0)[folds == fold]
+    return states, "animals" if by_animal else "stretches"

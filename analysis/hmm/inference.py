@@ -1,0 +1,72 @@
+"""Sampling a hidden-state model, exactly in any altitude error.
+
+Each round takes a Hamiltonian step on the parameters given the true altitudes, with the states
+summed out; then draws states given both; then true altitudes given the states.
+"""
+
+import numpy as np
+import pandas as pd
+
+from analysis.core.arrays import Floats
+from analysis.core.progress import Report
+from analysis.hmm.decoder import Decoded, Decoder, gather
+from analysis.hmm.starts import Summit
+from analysis.inference.posterior import Posterior
+from analysis.inference.sampling import CHAINS, sample
+
+# With fewer steps in a state than this, a posterior may be far from normal.
+_NEAR_NORMAL_FROM = 200
+
+
+class _Chain:
+    """A sampling `Target`."""
+
+    def __init__(self, summit: Summit, keep_altitudes: bool) -> None:
+        self.size, self._summit = len(summit.centre), summit
+        at_mode = summit.parameters(np.zeros(self.size))
+        self.decoder = Decoder(summit.setup, at_mode, keep_altitudes)
+        self._usual = summit.setup.switching.table(at_mode)
+        self._log_density = summit.log_density(self.decoder.likelihood)
+
+    def forget(self) -> None:
+        self.decoder.forget()
+
+    def log_density(self, position: Floats) -> tuple[float, Floats]:
+        return self._log_density(position)
+
+    def settle(self, position: Floats, rng: np.random.Generator, keep: bool) -> Floats:
+        parameters, setup = self._summit.parameters(position), self._summit.setup
+        self.decoder.draw(parameters, rng, keep)
+        emissions = setup.preset.report(setup.switching.table(parameters), self._usual)
+        return np.concatenate([emissions, setup.switching.report(parameters)])
+
+
+def infer(
+    summit: Summit,
+    rng: np.random.Generator,
+    limit_s: float,
+    report: Report,
+    *,
+    keep_altitudes: bool = False,
+) -> tuple[Posterior, Decoded]:
+    setup, drivers = summit.setup, summit.setup.switching.drivers
+    rows = setup.preset.labels() + [
+        (*row, True) for row in setup.switching.labels(setup.preset.states)
+    ]
+    labels = pd.DataFrame(rows, columns=["parameter", "level", "free"])
+    # The flight model's ties and bounds hold even its rare states in place.
+    ample = (
+        bool(setup.altimetry) or summit.peaks[0].probabilities.sum(axis=1).min() > _NEAR_NORMAL_FROM
+    )
+    # Each SD's effects are whitened by themselves, so groupings that overlap still need NUTS.
+    groupings = len(drivers.formula.group_columns) if drivers else 0
+    chains = [_Chain(summit, keep_altitudes) for _ in range(CHAINS)]
+    posterior = sample(
+        chains,
+        labels,
+        rng,
+        limit_s,
+        report,
+        near_normal=ample and groupings <= 1,
+    )
+    return posterior, gather([chain.decoder for chain in chains])

@@ -1,0 +1,144 @@
+"""The model that a spec asks for, among its rivals: other numbers of states, and simpler ones."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from analysis.core.progress import Report
+from analysis.hmm.decoder import decode
+from analysis.hmm.holding_out import held_out_scores
+from analysis.hmm.setup import Setup
+from analysis.hmm.starts import Peak, Summit, find_summit
+from analysis.inference.ranking import rank_by
+from analysis.models.hidden_states.checks import predictive_checks
+from analysis.models.hidden_states.planning import Plan, plan_switching
+from analysis.models.hidden_states.preparation import prepare, with_drivers
+from analysis.models.hidden_states.residuals import pseudo_residuals, residual_misfit
+from analysis.models.hidden_states.spec import FlightSpec, MovementSpec
+from analysis.regression.formulas import columns_of, parse_formula
+from analysis.regression.study.formulas import fixed_columns, written_key
+from tracks import Dataset, InputError
+
+_APPROXIMATE_DRAWS, _FEWEST_STEPS = 100, 100
+
+
+class Candidate(NamedTuple):
+    setup: Setup
+    formula: str
+    dwell: bool
+
+    @property
+    def name(self) -> str:
+        stays = "typical stay lengths" if self.dwell else "geometric stays"
+        return f"{self.setup.switching.states} states, {stays}, " + (
+            "no covariates" if self.formula == "1" else self.formula
+        )
+
+
+class Choice(NamedTuple):
+    """`stays` has the check of stay durations for the rivals that have as many states."""
+
+    summit: Summit
+    plan: Plan
+    candidates: pd.DataFrame | None = None
+    stays: dict[str, pd.DataFrame] = {}
+
+
+def choose(
+    dataset: Dataset,
+    spec: FlightSpec | MovementSpec,
+    rng: np.random.Generator,
+    report: Report,
+    *,
+    compare: bool,
+) -> Choice:
+    """Of a range of states, it takes the fewest within two standard errors of the best."""
+    setups = prepare(dataset, spec)
+    plan = plan_switching(dataset, spec, setups[0].steps["fix"], setups[-1].switching.states)
+    formula = plan.formula
+    own = [
+        Candidate(with_drivers(setup, dataset, formula), formula, spec.dwell) for setup in setups
+    ]
+    variants = _variants(spec, formula) if compare else []
+    if len(own) == 1 and not variants:
+        return Choice(find_summit(own[0].setup, spec.dwell, rng, report), plan)
+    if len(setups[0].steps) < _FEWEST_STEPS:
+        raise InputError(
+            f"Comparing models takes at least {_FEWEST_STEPS} steps. Add data, or use the default "
+            "settings."
+        )
+    for text, _ in variants:  # A bad formula is refused before any time is spent.
+        with_drivers(setups[0], dataset, text)
+
+    judged: dict[str, _Judged] = {}
+
+    def judge(candidate: Candidate, peaks: list[Peak] | None) -> None:
+        stage = f" (model {len(judged) + 1} of {len(own) + len(variants)})"
+        summit = find_summit(
+            candidate.setup,
+            candidate.dwell,
+            rng,
+            lambda at: report(at._replace(stage=at.stage + stage)),
+            peaks,
+        )
+        judged[candidate.name] = _judge(summit, spec.seed, rng)
+
+    for candidate in own:
+        judge(candidate, None)
+    close = _rank(judged).query("-difference <= 2 * difference_se")["model"]
+    at = next(at for at, candidate in enumerate(own) if candidate.name in set(close))
+    name, summit = own[at].name, judged[own[at].name].summit
+    for text, dwell in variants:
+        judge(Candidate(with_drivers(setups[at], dataset, text), text, dwell), summit.peaks)
+    table = _rank(judged)
+    rivals = {other: it.stays for other, it in list(judged.items())[len(own) :]}
+    return Choice(summit, plan, table.assign(shown=table["model"] == name), rivals)
+
+
+def _variants(spec: FlightSpec | MovementSpec, formula: str) -> list[tuple[str, bool]]:
+    """Other formulas, and whether each has typical stay lengths.
+
+    Columns that were only named get no rival. Held-out stretches come from the same animals, so
+    they cannot judge an effect at its own level, as the contrasts do.
+    """
+    texts = list(spec.candidate)
+    if spec.formula or spec.candidate or not (spec.switching_by or spec.daily_cycle):
+        texts.insert(0, _baseline(formula))
+    variants = [(formula, False), *((text, spec.dwell) for text in texts)]
+    return [it for it in dict.fromkeys(variants) if it != (formula, spec.dwell)]
+
+
+def _baseline(text: str) -> str:
+    """Without the covariates, which must not win merely because animals differ."""
+    formula = parse_formula(text)
+    treatments = set(fixed_columns(formula))
+    keys = [columns_of([grouping.by]) for grouping in formula.groupings if treatments]
+    terms = [f"(1|{written_key(key)})" for key in keys if treatments.isdisjoint(key)]
+    return " + ".join(dict.fromkeys(terms)) or "1"
+
+
+class _Judged(NamedTuple):
+    summit: Summit
+    scores: np.ndarray
+    facts: dict[str, object]
+    stays: pd.DataFrame
+
+
+def _judge(summit: Summit, seed: int, rng: np.random.Generator) -> _Judged:
+    """With draws from the normal approximation at the mode."""
+    positions = rng.standard_normal((_APPROXIMATE_DRAWS, len(summit.centre)))
+    decoded = decode(summit.setup, np.array([summit.parameters(it) for it in positions]), rng)
+    checked = predictive_checks(decoded, seed)
+    facts: dict[str, object] = {
+        "states": len(decoded.states),
+        **residual_misfit(pseudo_residuals(decoded, seed)),
+        "misfits": ", ".join(it.name for it in checked.findings if it.suits != "yes"),
+    }
+    return _Judged(summit, held_out_scores(summit), facts, checked.stays)
+
+
+def _rank(judged: dict[str, _Judged]) -> pd.DataFrame:
+    facts = pd.DataFrame([each.facts for each in judged.values()])
+    table = rank_by(list(judged), np.array([each.scores for each in judged.values()]), **facts)
+    return table.rename(columns={"formula": "model"})

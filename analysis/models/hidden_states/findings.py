@@ -1,0 +1,87 @@
+"""Sentences about the hidden states of tracks."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from analysis.core.results import Contents
+from analysis.core.wording import AS_OBSERVED, estimate, length_of_time, listed
+from analysis.regression.study.design import FEWEST_LEVELS
+from analysis.sequences import findings as budgets
+
+
+def describe(contents: Contents) -> Iterator[str]:
+    yield from budgets.describe(contents)
+    if missed := _missed(contents, "share"):
+        yield f"The shares are as observed; the model's switching misses {listed(list(missed))}."
+    parameters, step_s = contents.table("parameters"), contents.summary["step_s"]
+    if len(steps := parameters[parameters["parameter"] == "step_mean_m"]):
+        lengths = ", ".join(
+            f"{float(f'{row.median:.2g}'):,g} m in {row.level}" for row in steps.itertuples()
+        )
+        yield f"An average step of {length_of_time(step_s)} covers {lengths}."
+    yield from _stays(contents)
+    if (animals := contents.summary["animals"]) < FEWEST_LEVELS:
+        these = "this animal" if animals == 1 else "these two animals"
+        yield f"The answers are about {these} alone: it takes three to learn how animals differ."
+    if contents.has("candidates"):
+        yield from _best_model(contents.table("candidates"))
+    if contents.has("agreement") and len(
+        matched := contents.table("agreement").dropna(subset="accuracy")
+    ):
+        share = np.average(matched["accuracy"], weights=matched["steps"])
+        yield f"The states agree with your labels on {share:.0%} of the labelled steps."
+
+
+def _missed(contents: Contents, statistic: str) -> dict[str, float]:
+    """What was observed, for each supported state in which the model misses a statistic."""
+    if not contents.has("checks"):
+        return {}
+    rows = contents.table("checks")
+    rows = rows[rows["misfit"] & (rows["statistic"] == statistic)]
+    rows = rows[~rows["state"].isin(contents.summary["unsupported_states"])]
+    return dict(zip(rows["state"], rows["observed"], strict=True))
+
+
+def _stays(contents: Contents) -> Iterator[str]:
+    staying = contents.table("transitions").query("`from` == to").set_index("from")["probability"]
+    means = (contents.summary["step_s"] / (1 - staying)).drop(
+        contents.summary["unsupported_states"]
+    )
+    missed = _missed(contents, "mean_s")
+    stays = [
+        f"{length_of_time(seconds)} in {state}" + (f" {AS_OBSERVED}" if state in missed else "")
+        for state, seconds in sorted((dict(means) | missed).items(), key=lambda pair: pair[1])
+    ]
+    if len(stays) > 2 and missed:
+        yield f"An average stay lasts {listed(stays)}."
+    elif len(stays) > 1:
+        yield f"An average stay lasts from {stays[0]} to {stays[-1]}."
+
+
+def _best_model(candidates: pd.DataFrame) -> Iterator[str]:
+    """Of states and stays only. A covariate may predict well merely because animals differ."""
+    parts = candidates["model"].str.split(", ", n=2, expand=True)
+    alike = parts[parts[2] == parts[2][candidates["shown"]].iloc[0]]
+    if len(alike) > 1:
+        yield f"Of the models compared, this predicts best: {', '.join(alike.iloc[0, :2])}."
+
+
+def effects(clear: pd.DataFrame) -> Iterator[str]:
+    for row in clear[clear["quantity"] == "probability"].to_dict("records"):
+        yield (
+            f"Animals switch from {row['from']} to {row['to']} "
+            f"{'more' if row['median'] > 0 else 'less'} readily at {row['setting']} than at "
+            f"{row['versus']}: the chance in a step changes by {estimate(row, factor=100)} "
+            f"percentage points, on {row['replicates']}."
+        )
+    shares = clear[clear["quantity"] == "share"]
+    # Of two states, one's gain is the other's loss, and so one effect.
+    shares = shares.assign(size=shares["median"].abs().round(9))
+    for row in shares.drop_duplicates(["setting", "versus", "size"]).to_dict("records"):
+        yield (
+            f"In the long run, {row['from']} takes {'more' if row['median'] > 0 else 'less'} of "
+            f"the time at {row['setting']} than at {row['versus']}: its share changes by "
+            f"{estimate(row, factor=100)} percentage points, on {row['replicates']}."
+        )

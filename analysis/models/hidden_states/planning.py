@@ -1,0 +1,181 @@
+"""The study's design, and the formula for switching that it needs. This does not import PyMC."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from analysis.models.hidden_states.columns import STRETCH, class_columns, stretches, values_at
+from analysis.models.hidden_states.spec import STATES, FlightSpec, MovementSpec
+from analysis.regression.formulas import Formula, Variable, parse_formula
+from analysis.regression.matrices import undetermined
+from analysis.regression.study.description import noun
+from analysis.regression.study.design import ANIMAL, FEWEST_LEVELS, StudyDesign, find_design
+from analysis.regression.study.drift import STUDY_DAY
+from analysis.regression.study.formulas import allows_for, fixed_columns, random_terms
+from analysis.regression.study.judging import Judging, judge
+from analysis.regression.study.partitions import Key
+from analysis.regression.variables import evaluate, kinds_of, nameable_columns
+from tracks import Dataset
+from tracks.gps.step_rules import PAPER_RULES, StepRules, fix_intervals_s, suggest_rules
+from tracks.gps.steps import checked_segments
+
+MOST_EFFECTS = 1500
+# Terms that no treatment is judged against are worth their time only in a model this small.
+_MOST_WITH_OPTIONAL = 300
+# Animals may share the names of their tracks, so the design knows each by a number.
+_TRACK = "|track"
+_GROUPING_KINDS = ("identifier", "category", "time")
+_DRIFT_COLUMNS = 16
+_CYCLE = Variable("time_of_day", "sin")
+
+
+class Plan(NamedTuple):
+    """The effects of the `aliased` columns cannot be estimated."""
+
+    formula: str
+    judging: Judging
+    aliased: list[str]
+
+
+class _Term(NamedTuple):
+    """An effect for each level of `key` or, if a number is named, a slope."""
+
+    key: Key
+    number: str = ""
+
+
+def rules_for(dataset: Dataset, spec: FlightSpec | MovementSpec) -> StepRules:
+    rules = suggest_rules(fix_intervals_s(dataset.table), spec.step_s or dataset.fixed_step_s)
+    if isinstance(spec, FlightSpec) and spec.preset == "paper":
+        rules = PAPER_RULES
+    return replace(
+        rules, **spec.model_dump(include={"step_s", "gap_steps", "min_steps"}, exclude_none=True)
+    )
+
+
+def plan_design(dataset: Dataset, spec: FlightSpec | MovementSpec) -> dict[str, Any]:
+    """From the fixes, before any are made into steps. A fit may leave out an animal with few."""
+    intervals_s = fix_intervals_s(dataset.table).to_numpy()
+    checked_segments(dataset.table, intervals_s, rules_for(dataset, spec))
+    states = max(spec.counts()) if isinstance(spec, MovementSpec) else len(STATES)
+    plan = plan_switching(dataset, spec, dataset.table.index.to_series(), states)
+    summary = plan.judging.summary()
+    return {"formula": plan.formula, "design": summary["design"], "warnings": summary["unjudged"]}
+
+
+def plan_switching(
+    dataset: Dataset, spec: FlightSpec | MovementSpec, fixes: pd.Series, states: int
+) -> Plan:
+    """`fixes` has the row of each step's fix."""
+    asked = parse_formula(spec.switching_formula())
+    design, values = _study(dataset, fixes, asked)
+    aliased = undetermined(list(values), pd.DataFrame({str(it): values[it] for it in values}))
+    if spec.formula or not design.treatments:
+        return Plan(asked.text, judge(design, asked, aliased), aliased)
+
+    terms = _designed_terms(design, asked, states * (states - 1))
+    formula = parse_formula(" + ".join([asked.text, *terms]))
+    judging = judge(design, formula, aliased)
+    for name, treatment in design.treatments.items():
+        is_estimable = treatment.replicated() and name not in aliased
+        if is_estimable and not allows_for(formula, design, treatment):
+            judging.unjudged[name] = (
+                f"No effect of {name} is named: allowing for the variation between its "
+                f"{noun(treatment.unit)} would take over {MOST_EFFECTS:,} effects. Use fewer "
+                "states or columns, or compare the groups' budgets or stays."
+            )
+    return Plan(formula.text, judging, aliased)
+
+
+def plain_design(dataset: Dataset, fixes: pd.Series) -> StudyDesign:
+    """With no treatment."""
+    return _study(dataset, fixes, parse_formula("1"))[0]
+
+
+def _study(
+    dataset: Dataset, fixes: pd.Series, formula: Formula
+) -> tuple[StudyDesign, dict[Variable, pd.Series]]:
+    """The design, and the values of the formula's fixed variables."""
+    kinds, nameable = kinds_of(dataset), nameable_columns(dataset)
+    classes = [name for name, it in kinds.items() if it in _GROUPING_KINDS and name != STUDY_DAY]
+    own = dataset.table[["animal", "track"]]
+    columns = nameable[classes].assign(**own, **{_TRACK: own.groupby([*own]).ngroup()})
+    columns, observation = columns.take(fixes.to_numpy()).reset_index(drop=True), _TRACK
+    kinds = {name: kind for name, kind in kinds.items() if name not in own}
+
+    factors, treatments = class_columns(dataset, formula), fixed_columns(formula)
+    for name in formula.columns:
+        columns[name] = values_at(dataset, fixes, name, factors, [])
+    if treatments and dataset.on_clock:
+        days = values_at(dataset, fixes, STUDY_DAY, (), [])
+        if days.dtype.kind == "f" and STUDY_DAY not in formula.columns:
+            columns[STUDY_DAY] = days
+        if columns["animal"].nunique() < FEWEST_LEVELS and STRETCH not in nameable:
+            columns[STRETCH] = stretches(dataset).to_numpy()[fixes]
+            if columns[STRETCH].nunique() > columns[_TRACK].nunique():
+                observation = STRETCH
+
+    values = {it: evaluate(it, columns[it.column]) for term in formula.terms for it in term}
+    for variable, column in values.items():
+        if variable.function == "factor":
+            columns[variable.column], kinds[variable.column] = column, "category"
+    return find_design(columns, kinds, treatments, observation=observation), values
+
+
+def _designed_terms(design: StudyDesign, asked: Formula, switches: int) -> list[str]:
+    """As many of the design's random effects as there is room for, the most needed first."""
+    parts, cycles = design.partitions, _CYCLE in asked.variables
+
+    def columns_for(number: str) -> int:
+        return 2 if cycles and number == _CYCLE.column else 1
+
+    used = _DRIFT_COLUMNS if design.drifts else 0
+    used += parts.count(ANIMAL) + 1 if asked.groupings else 0
+    for name, treatment in design.treatments.items():
+        used += columns_for(name) if treatment.is_number else parts.count((name,)) - 1
+
+    needed, optional = _by_need(design)
+    kept: list[_Term] = []
+    for term in needed + optional:
+        if term == _Term(ANIMAL) and asked.groupings:
+            continue
+        size = columns_for(term.number) * (parts.count(term.key) + 1)
+        if (used + size) * switches <= (MOST_EFFECTS if term in needed else _MOST_WITH_OPTIONAL):
+            kept.append(term)
+            used += size
+
+    trimmed = replace(
+        design,
+        groupings=[_spelt_out(term.key) for term in kept if not term.number],
+        slopes=[(term.number, _spelt_out(term.key)) for term in kept if term.number],
+    )
+    terms = random_terms(trimmed)
+    if cycles:
+        return [it.replace("scale(time_of_day)|", "cyclic(time_of_day)||") for it in terms]
+    return terms
+
+
+def _by_need(design: StudyDesign) -> tuple[list[_Term], list[_Term]]:
+    """Those that treatments are judged against, with the animals'; and then other colonies."""
+    parts = design.partitions
+    offered = [_Term(key) for key in design.groupings]
+    offered += [_Term(key, number) for number, key in design.slopes]
+
+    def is_level(term: _Term) -> bool:
+        return any(
+            term.number in ("", name) and parts.same(term.key, level)
+            for name, treatment in design.treatments.items()
+            for level in treatment.levels
+            if treatment.replicated()
+        )
+
+    needed = [term for term in offered if is_level(term)]
+    needed += [term for term in offered if term.key == ANIMAL and term not in needed]
+    # Groupings within animals would slow the sampler tenfold, and the animals' effects cover them.
+    enclosures = [_Term(key) for key in design.enclosures]
+    return needed, [term for term in enclosures if term not in needed]
+
+
+def _spelt_out(key: Key) -> Key:
+    return ("animal", "track", *key[1:]) if key[0] == _TRACK else key

@@ -1,0 +1,48 @@
+"""Whether another of the posterior's modes puts the states in doubt."""
+
+from typing import NamedTuple
+
+import scipy.optimize
+
+from analysis.hmm.starts import SAME_WITHIN, STARTS, Peak
+
+_CLOSE_LOG_DENSITY = 10
+
+
+class Rivalry(NamedTuple):
+    doubts: list[str]
+    notes: list[str]
+
+
+def about_rivals(peaks: list[Peak], *, named: bool) -> Rivalry:
+    """`peaks` has the best first. Unless states are `named`, one that reorders them is no rival."""
+    best, *others = peaks
+    doubts, worse, agreeing = [], [], best.starts
+    for other in others:
+        behind = best.mode.log_density - other.mode.log_density
+        changed = best.differs_from(other if named else _matched(other, best))
+        if changed <= SAME_WITHIN:
+            agreeing += other.starts
+        elif behind >= _CLOSE_LOG_DENSITY:
+            worse.append(behind)
+        else:
+            doubts.append(
+                f"Another solution fits almost as well ({behind:.1f} lower in log density; reached "
+                f"by {other.starts} of {STARTS} starts, against {best.starts}), and gives "
+                f"{changed:.0%} of the steps to other states. The intervals may not reflect it. "
+                "Add data, use fewer states, or anchor them to labels."
+            )
+    if doubts or not worse or agreeing >= 0.75 * STARTS:
+        return Rivalry(doubts, [])
+    note = (
+        f"The starts disagree: {agreeing} of {STARTS} reached this solution. The next best is "
+        f"clearly worse ({worse[0]:.0f} lower in log density)."
+    )
+    return Rivalry([], [note])
+
+
+def _matched(peak: Peak, best: Peak) -> Peak:
+    """With its states in the order that agrees most with the best's."""
+    overlap = best.probabilities @ peak.probabilities.T
+    order = scipy.optimize.linear_sum_assignment(overlap, maximize=True)[1]
+    return peak._replace(probabilities=peak.probabilities[order])

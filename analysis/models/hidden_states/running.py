@@ -1,0 +1,95 @@
+"""A flight or movement analysis, from a dataset of fixes to a result."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from analysis.core.progress import SUMMARISING, Report
+from analysis.core.results import Result
+from analysis.hmm.decoder import Decoded
+from analysis.hmm.holding_out import held_out_states
+from analysis.hmm.inference import infer
+from analysis.inference.posterior import Posterior
+from analysis.models.flight.bounds import pressed_bounds
+from analysis.models.flight.preset import Flight
+from analysis.models.hidden_states.choosing import Choice, choose
+from analysis.models.hidden_states.columns import labels_at_steps
+from analysis.models.hidden_states.contrasts import switching_contrasts
+from analysis.models.hidden_states.labels import compare_with_labels
+from analysis.models.hidden_states.notes import unsupported_states
+from analysis.models.hidden_states.reporting import report_states
+from analysis.models.hidden_states.reuse import save_model
+from analysis.models.hidden_states.rivals import about_rivals
+from analysis.models.hidden_states.spec import FlightSpec, MovementSpec
+from analysis.models.hidden_states.switching_effects import switching_effects
+from analysis.sequences.transitions import transition_tables
+from tracks import Dataset
+
+_TOO_MANY = (
+    "Of the numbers of states that were compared, this is the smallest that predicts about as well "
+    "as the best. Such scores favour too many states, which mop up whatever else the model lacks. "
+    "Choose the fewest that make sense for your animals, and fit again with that number."
+)
+
+
+class Sampled(NamedTuple):
+    choice: Choice
+    posterior: Posterior
+    decoded: Decoded
+    notes: list[str]
+    tables: dict[str, pd.DataFrame]
+    model: dict[str, Any]
+
+
+def sample_states(
+    dataset: Dataset, spec: FlightSpec | MovementSpec, report: Report, *, compare: bool
+) -> Sampled:
+    rng = np.random.default_rng(spec.seed)
+    choice = choose(dataset, spec, rng, report, compare=compare)
+    posterior, decoded = infer(
+        choice.summit, rng, spec.sampling_limit_s, report, keep_altitudes=bool(spec.height_band)
+    )
+    preset, diagnosis = decoded.setup.preset, posterior.diagnosis.summary()
+    # The states of a flight, and anchored ones, have meanings. Others have only a rank.
+    named = isinstance(preset, Flight) or spec.anchor
+    doubts, notes = about_rivals(choice.summit.peaks, named=named)
+    if doubts:
+        diagnosis |= {"verdict": "doubtful", "reasons": diagnosis["reasons"] + doubts}
+    if isinstance(preset, Flight):
+        notes += pressed_bounds(preset, posterior, unsupported_states(decoded))
+    elif isinstance(spec, MovementSpec) and len(spec.counts()) > 1:
+        notes.append(_TOO_MANY)
+    tables = {"parameters": posterior.table(), "priors": preset.priors.table()}
+    tables |= transition_tables(decoded, choice.plan.judging.design, spec.seed)
+    saved = {name: tables[name] for name in ("parameters", "priors", "transitions")}
+    model = save_model(dataset, spec, decoded, diagnosis, saved)
+    return Sampled(choice, posterior, decoded, notes, tables, model)
+
+
+def fit_hidden_states(dataset: Dataset, spec: FlightSpec | MovementSpec, report: Report) -> Result:
+    choice, posterior, decoded, notes, tables, model = sample_states(
+        dataset, spec, report, compare=True
+    )
+    report(SUMMARISING)
+    summary, more = report_states(dataset, decoded, spec, spec.switching_by)
+    tables |= more | posterior.trace_tables()
+    if decoded.setup.switching.drivers:
+        tables["switching"] = switching_effects(decoded, choice.plan.aliased)
+    if choice.plan.judging.design.treatments:
+        tables["contrasts"] = switching_contrasts(decoded, choice.plan)
+    if choice.candidates is not None:
+        rivals = [table.assign(model=name) for name, table in choice.stays.items()]
+        tables |= {
+            "candidates": choice.candidates,
+            "stays": pd.concat([tables["stays"], *rivals], ignore_index=True),
+        }
+    if spec.anchor:
+        labels = labels_at_steps(dataset, decoded.setup.steps)
+        states, summary["held_out"] = held_out_states(choice.summit, labels.notna())
+        tables |= compare_with_labels(
+            labels, [decoded.states[at] for at in states], decoded.states, spec.matches()
+        )
+    summary |= {"model": spec.model, "notes": summary["notes"] + notes}
+    summary |= choice.plan.judging.summary()
+    return Result(model["diagnosis"] | summary, tables, posterior.to_arviz(), model)

@@ -1,0 +1,179 @@
+"""The descriptions of analyses that give each step of a track a hidden state."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+
+from pydantic import field_validator, model_validator
+
+from analysis.hmm.priors import MovementPriors
+from analysis.models.flight.priors import FlightPriors
+from analysis.models.hidden_states.settings import Counts, Reporting, StepSettings
+from analysis.regression.formulas import check_against, parse_formula, written
+from tracks import InputError
+from tracks.errors import quoted
+from tracks.gps.geodesy import PLANAR
+from tracks.settings import Texts, setting
+
+STATES = ("directed_thermal", "gliding", "convoluted_thermal", "perching", "orographic")
+STATES_WITHOUT_TERRAIN = (*STATES[:4], "level_flight")
+# What formulas and streams may name, besides the file's columns.
+OWN_COLUMNS = ("animal", "track", "stretch", "study_day", "time_of_day", "altitude", "terrain")
+_STREAM_FAMILIES = ("normal", "gamma", "lognormal")
+
+
+class ApplySpec(Reporting):
+    """Decode new tracks with a finished flight or movement fit, and all its settings."""
+
+    model: Literal["apply"] = "apply"
+
+
+class HiddenSpec(Reporting, StepSettings):
+    switching_by: Texts = setting(
+        "What may drive switching?", "Columns such as wind speed or temperature.", ()
+    )
+    daily_cycle: bool = setting("Does the time of day matter?", "For when animals switch.", False)
+    own_switching: bool = setting(
+        "May animals differ?",
+        "In how readily they make each switch. Either answer above implies it.",
+        False,
+    )
+    dwell: bool = setting(
+        "Do stays have a typical length?",
+        "If not, the chance of leaving never changes. This takes longer.",
+        False,
+    )
+    formula: str | None = setting(
+        "Formula",
+        "For the log odds of each switch, such as wind + cyclic(time_of_day) + (1|animal). It "
+        "replaces the first three answers, and is fitted as typed.",
+    )
+    candidate: Texts = setting(
+        "Other formulas to rank", "By how well they predict held-out stretches.", (), max_length=8
+    )
+    anchor: bool = setting(
+        "Anchor the states to the labels",
+        "Accuracy is then judged on labels that are held out.",
+        False,
+    )
+    prior: Texts = setting("Change priors", "NAME=VALUE, as in a fit's table of priors.", ())
+
+    @field_validator("formula")
+    @classmethod
+    def _check_formula(cls, text: str | None) -> str | None:
+        return None if text is None else parse_formula(text).text
+
+    @field_validator("candidate")
+    @classmethod
+    def _check_candidates(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(parse_formula(text).text for text in texts)
+
+    def switching_formula(self) -> str:
+        """As it was asked for. Unless it was typed, `planning` adds what the design needs."""
+        terms = [written(name) for name in self.switching_by]
+        if self.daily_cycle:
+            terms.append("cyclic(time_of_day)")
+        if self.own_switching:
+            terms.append("(1|animal)")
+        return self.formula or " + ".join(terms) or "1"
+
+    def check(self, outline: Mapping[str, Any]) -> None:
+        super().check(outline)
+        for text in (self.switching_formula(), *self.candidate):
+            check_against(text, outline, OWN_COLUMNS)
+
+
+class FlightSpec(HiddenSpec):
+    """The five-state flight model of Pirotta et al. 2018."""
+
+    model: Literal["flight"] = "flight"
+    preset: Literal["scaled", "paper"] = setting(
+        "Preset",
+        "Scaled to the data, or the paper's exact settings, which suit one-minute eagle data.",
+        "scaled",
+    )
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        FlightPriors().with_changes(self.prior)
+        named = [state for states in self.matches().values() for state in states]
+        if unknown := set(named) - {*STATES, *STATES_WITHOUT_TERRAIN}:
+            raise ValueError(f"{quoted(unknown)} is not a state. Use {quoted(STATES)}.")
+        return self
+
+    def check(self, outline: Mapping[str, Any]) -> None:
+        super().check(outline)
+        if outline["layout"] == PLANAR or "time" not in outline["columns"]:
+            raise InputError(
+                "The flight model needs times, and places on the Earth. Fit the movement model."
+            )
+
+
+class MovementSpec(HiddenSpec):
+    """States of any species, which differ in their steps, their turns and any further measures."""
+
+    model: Literal["movement"] = "movement"
+    states: Counts | None = setting(
+        "Number of states", "From 2 to 6, or a range to compare, such as 2-4. By default, 2."
+    )
+    state_name: Texts = setting(
+        "Names of the states", "From the slowest to the fastest.", (), max_length=6
+    )
+    family: Literal["gamma", "weibull", "lognormal"] = setting(
+        "Family of steps", "Steps of zero have a share of their own.", "gamma"
+    )
+    turn_family: Literal["von_mises", "wrapped_cauchy"] = setting(
+        "Family of turns", "Each state has its own mean turn.", "von_mises"
+    )
+    stream: Texts = setting(
+        "Further measures",
+        "climb, or a column such as depth or acceleration. NAME=normal, gamma or lognormal sets "
+        "its family.",
+        (),
+        max_length=8,
+    )
+
+    @field_validator("state_name")
+    @classmethod
+    def _check_state_names(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
+        names = tuple(name.strip() for text in texts for name in text.split(","))
+        if len({name.casefold() for name in names}) < len(names) or not all(
+            re.fullmatch(r"[^>+=]{1,40}", name) for name in names
+        ):
+            raise ValueError(
+                "States need different names of up to 40 characters, with no > + or =."
+            )
+        if taken := {"all", "any", "observed"}.intersection(names):
+            raise ValueError(f"The results use {quoted(taken)} themselves. Choose another name.")
+        return names
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        MovementPriors().with_changes(self.prior)
+        if self.state_name and (
+            len(self.state_name) not in range(2, 7) or self.counts() != [len(self.state_name)]
+        ):
+            raise ValueError("Give one name for each of 2 to 6 states, and no range of states.")
+        if self.anchor and len(self.counts()) > 1:
+            raise ValueError("Labels can anchor only one number of states. Choose it.")
+        return self
+
+    def counts(self) -> list[int]:
+        ends = self.states or str(len(self.state_name) or 2)
+        return list(range(int(ends[0]), int(ends[-1]) + 1))
+
+    def streams(self) -> dict[str, str]:
+        """Each one's family, or nothing where the data are to decide."""
+        parts = ([part.strip() for part in text.rpartition("=")] for text in self.stream)
+        return dict(
+            (name, family) if name and family in _STREAM_FAMILIES else (text.strip(), "")
+            for text, (name, _, family) in zip(self.stream, parts, strict=True)
+        )
+
+    def check(self, outline: Mapping[str, Any]) -> None:
+        super().check(outline)
+        known = ["climb", *OWN_COLUMNS[-2:], *outline["covariates"]]
+        if unknown := set(self.streams()) - set(known):
+            raise InputError(
+                f"There is no measure {quoted(unknown)}. Choose among {quoted(known, 40)}."
+            )

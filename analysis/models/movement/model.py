@@ -1,0 +1,36 @@
+"""The movement model's emissions in PyMC: normal priors, with the states in order of speed."""
+
+from typing import Any
+
+import numpy as np
+import pymc as pm
+import pytensor.tensor as pt
+
+from analysis.core.arrays import Floats
+from analysis.hmm.model import Emissions
+from analysis.inference.backend import constant
+
+# Gaps between log speeds are sampled as they are, down to about this, and then on a log scale.
+_KNEE = 0.25
+
+
+def emissions(priors: list[tuple[float, float]], states: int) -> Emissions:
+    """`priors` has a mean and an SD for each row of the table, whose first is the log mean step."""
+    means, sds = np.repeat(priors[1:], states, axis=0).T
+
+    def build() -> list[Any]:
+        gaps = pm.Flat("gaps", shape=(constant("gap_count", states - 1, int),))
+        speeds = pm.Flat("slowest") + pt.concatenate([[0.0], pt.cumsum(_KNEE * pt.softplus(gaps))])
+        prior = pm.logp(pm.Normal.dist(0, constant("speed_sd", priors[0][1])), speeds)
+        pm.Potential("speed_prior", prior.sum() - pt.softplus(-gaps).sum())
+        return [
+            speeds,
+            pm.Normal("others", constant("other_means", means), constant("other_sds", sds)),
+        ]
+
+    return Emissions(build, {"slowest": (), "gaps": (states - 1,), "others": means.shape})
+
+
+def unconstrain(table: Floats) -> Floats:
+    gaps = np.log(np.expm1(np.maximum(np.diff(table[0]), 0.05) / _KNEE))
+    return np.concatenate([table[0, :1], gaps, table[1:].ravel()])

@@ -1,0 +1,141 @@
+"""A dataset's timeline, budgets and transitions, as they were observed."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from analysis.core.results import Result
+from analysis.sequences.groups import budget_groups
+from analysis.sequences.observed import observed_budget, observed_transitions
+from analysis.sequences.timeline_table import bout_timeline, counted_time, run_starts, seconds_of
+from tracks import Dataset
+from tracks.account import behaviours
+from tracks.ethograms.budgets import channels, denominator, in_channel
+from tracks.gps.geodesy import PLANAR, legs
+from tracks.gps.step_rules import fix_intervals_s, suggest_rules
+from tracks.reading.times import to_instants
+from tracks.settings import DAY_S
+
+_SPEEDS_M_S = (0.1, 1, 5)
+_MOST_PIECES = 3_000_000
+
+
+def explore(dataset: Dataset) -> Result:
+    """Tracks are described by their speed between fixes, as if that were an ethogram."""
+    summary = {"model": "observed", "on_clock": dataset.on_clock, "notes": []}
+    tables: dict[str, pd.DataFrame] = {}
+    if dataset.kind == "gps":
+        dataset, palette = _by_speed(dataset)
+        summary["notes"] = [
+            "These are only classes of speed between fixes. A fit finds behaviours."
+        ]
+    else:
+        palette, summary["denominator"] = behaviours(dataset), denominator(dataset)
+    if known := channels(dataset):
+        main = in_channel(dataset, None)
+        if len(known) > 1:
+            summary["notes"] = [
+                f"The budgets and transitions are of channel '{next(iter(known))}', which has the "
+                "most time."
+            ]
+        cut, period = _cut_by_time(main)
+        tables["budget"] = observed_budget(cut, period)
+        tables["transitions"] = observed_transitions(main)
+    if len(dataset.table):
+        groups = budget_groups(dataset, "observation")
+        tables["timeline"] = bout_timeline(dataset, groups)
+        if known:
+            in_main = dataset.table["channel"] == next(iter(known))
+            tables["counted"] = counted_time(main, groups[in_main].reset_index(drop=True))
+    return Result(
+        summary | {"states": palette, "palette": palette},
+        {name: it for name, it in tables.items() if len(it)},
+        None,
+    )
+
+
+def _by_speed(dataset: Dataset) -> tuple[Dataset, list[str]]:
+    fixes, before_s = dataset.table, fix_intervals_s(dataset.table)
+    rules, after_s = suggest_rules(before_s, dataset.fixed_step_s), before_s.shift(-1)
+    speeds = (legs(fixes, dataset.layout == PLANAR)["length_m"] / after_s).where(
+        after_s <= rules.gap_steps * rules.step_s
+    )
+    limits = (
+        np.unique(speeds.quantile([1 / 3, 2 / 3]).fillna(0))
+        if dataset.fixed_step_s
+        else np.array(_SPEEDS_M_S)
+    )
+    names = [
+        f"under {limits[0]:.3g} m/s",
+        *(f"{low:.3g} to {high:.3g} m/s" for low, high in itertools.pairwise(limits)),
+        f"{limits[-1]:.3g} m/s or more",
+    ]
+    classes = pd.Series(
+        pd.Categorical.from_codes(
+            np.where(speeds.isna(), -1, np.searchsorted(limits, speeds, "right")), names
+        )
+    )
+    firsts = run_starts(classes, fixes[["animal", "track"]])
+    runs = fixes.iloc[firsts]
+    table = pd.DataFrame(
+        {
+            "animal": runs["animal"],
+            "observation": runs["animal"] + ", " + runs["track"],
+            "channel": "1",
+            "kind": "state",
+            "behaviour": classes.iloc[firsts].astype(str),
+            "start_s": seconds_of(runs["time"]),
+            "duration_s": np.add.reduceat(after_s.fillna(0).to_numpy(), firsts),
+            "next": classes.iloc[firsts].astype(str).shift(-1),
+        }
+    )
+    by_fix = {name: getattr(dataset, name).iloc[firsts] for name in ("covariates", "origin")}
+    ethogram = replace(dataset, kind="ethogram", layout="bouts", table=table, **by_fix)
+    return ethogram.where(table["behaviour"].notna()), names
+
+
+def _cut_by_time(dataset: Dataset) -> tuple[Dataset, list[str]]:
+    """Bouts cut at each hour of the clock or of the observation; in short ones, at some minutes."""
+    bouts, offset_s = dataset.table, 0.0
+    ends_s = bouts["start_s"] + bouts["duration_s"]
+    if dataset.on_clock:
+        instants = to_instants(bouts["start_s"])
+        offset_s = (
+            instants.dt.tz_convert(dataset.timezone).dt.tz_localize(None)
+            - instants.dt.tz_localize(None)
+        ).dt.total_seconds()
+    hourly = dataset.on_clock or 4 * 3600 < ends_s.max() <= 24 * 3600
+    width_s = 3600 if hourly else 60 * max(np.ceil(ends_s.max() / 60 / 12), 1)
+    first = (bouts["start_s"] + offset_s) // width_s
+    counts = (np.ceil((ends_s + offset_s) / width_s) - first).clip(lower=1).astype(int)
+    # A bout of days has one piece for each hour of the day, which holds that hour of them all.
+    pieces = counts.clip(upper=24)
+    if pieces.sum() > _MOST_PIECES:
+        return dataset, []
+    rows = bouts.index.repeat(pieces)
+    period = first[rows].to_numpy() + bouts.loc[rows].groupby(level=0).cumcount().to_numpy()
+    opens_s = period * width_s - (bouts["start_s"] * 0 + offset_s)[rows].to_numpy()
+    starts_s = np.maximum(bouts["start_s"][rows].to_numpy(), opens_s)
+    last_s = ends_s[rows].to_numpy()
+    durations_s = np.minimum(last_s, opens_s + width_s) - starts_s
+    if hourly:
+        days, rest_s = np.divmod(np.maximum(last_s - opens_s - DAY_S, 0), DAY_S)
+        durations_s += days * width_s + np.minimum(rest_s, width_s)
+    table = bouts.loc[rows].assign(start_s=starts_s, duration_s=durations_s)
+    name = (
+        "hour of the day"
+        if dataset.on_clock
+        else "hour of the observation"
+        if hourly
+        else "from minute"
+    )
+    levels = pd.Series(period % 24 if hourly else period * width_s / 60).astype(int).astype(str)
+    covariates = dataset.covariates.loc[rows].reset_index(drop=True).assign(**{name: levels})
+    return replace(
+        dataset,
+        table=table.reset_index(drop=True),
+        covariates=covariates,
+        origin=dataset.origin.loc[rows].reset_index(drop=True),
+    ), [name]

@@ -1,0 +1,1 @@
+"""The shapes that a hazard may have over a stay."""

@@ -1,0 +1,1 @@
+"""From bouts to the stays that are modelled, with their variables."""

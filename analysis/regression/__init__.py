@@ -1,0 +1,1 @@
+"""Formulas, a study's design, and models with random effects."""

@@ -1,0 +1,188 @@
+"""Taking out of a result whatever is not known to be free of places."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from analysis.core.results import Result
+from analysis.models.hidden_states.spec import OWN_COLUMNS
+from analysis.regression.formulas import parse_formula
+from analysis.regression.variables import nameable_columns
+from analysis.sequences.groups import BY
+from analysis.sharing.columns import is_place, is_plain, unsafe_columns
+from tracks import Dataset
+from tracks.errors import quoted
+from tracks.reading.names import find_column
+from tracks.reading.numbers import looks_numeric
+
+SHAREABLE_TABLES = {
+    *("agreement", "animal_answers", "animal_transitions", "answers", "bouts", "budget"),
+    *("candidates", "checks", "confusion", "contrasts", "counted", "curves", "curves_by_setting"),
+    *("days", "densities", "estimates", "exposure", "frailties", "hazard_ratios"),
+    *("observed_curves", "own_shares", "parameters", "priors", "random_effects", "ranks"),
+    *("residuals", "sequences", "smooths", "states", "stays", "switching", "timeline", "traces"),
+    *("transitions", "variances"),
+}
+WITHHELD = "(withheld)"
+# In these columns of a table, a cell is the name of one of the user's columns.
+_NAMING = ("group", "grouping", "variable")
+_FORMULAS = ("formula", "shape_formula", "switching_formula")
+# These name only columns, files, states and versions.
+_NAMES_ONLY = (*_FORMULAS, "spec", "inputs", "fitted_to", "versions", "states", "palette", "model")
+_COORDINATE = re.compile(r"\d\.\d{3}|\d,\d{4}|\d{6}|°|\b(lat|lon)_\d|[NS]\d\d(_00_)?[EW]\d{3}")
+_MOST_LEVELS, _SHORTEST_LEVEL = 5000, 4
+
+
+def _any_of(words: Iterable[str]) -> re.Pattern[str]:
+    alternatives = "|".join(map(re.escape, words)) or "(?!)"
+    return re.compile(f"(?<![^\\W_])(?:{alternatives})(?![^\\W_])")
+
+
+def _names(column: str, text: str) -> bool:
+    return bool(re.search(rf"(?<![\w-]){re.escape(column)}(?![\w-])", text))
+
+
+@dataclass(frozen=True)
+class _Secrets:
+    """`telling` matches any text that may give away a value of a column that the model uses."""
+
+    columns: set[str]
+    modelled: list[str]
+    telling: re.Pattern[str]
+
+
+def without_places(result: Result, dataset: Dataset) -> Result:
+    """`dataset` is what it was fitted to. Names of animals, behaviours and files stay."""
+    secrets = _find_secrets(result, dataset)
+    tables = {
+        name: _without_secrets(table, secrets)
+        for name, table in result.tables.items()
+        if name in SHAREABLE_TABLES
+    }
+    summary = _shareable_summary(result.summary, dataset, secrets)
+    summary["withheld_columns"] = secrets.modelled
+    if not secrets.modelled:
+        return Result(summary, tables, result.posterior, result.model)
+    summary["notes"].append(
+        f"The fit uses {quoted(secrets.modelled)}, whose values may be places. So this copy "
+        "lacks the sentences and rows that concern them, the posterior and the saved model."
+    )
+    return Result(summary, tables, None, None)
+
+
+def _find_secrets(result: Result, dataset: Dataset) -> _Secrets:
+    summary = result.summary
+    settings = [value for name, value in summary["spec"].items() if name != "model"]
+    typed = " ".join(
+        str(it) for own in settings for it in (own if isinstance(own, list) else [own])
+    )
+    formulas = [summary.get(name) or "" for name in _FORMULAS]
+    used = " ".join([typed, *formulas, *summary.get("measures", []), *summary.get("design", [])])
+    grouped = {*result.tables.get("budget", {}).get("group", ())}
+    columns = _columns_of(dataset, result.model)
+    asked = {name for name in columns if _names(name, typed)}
+    modelled = {name for name in columns if _names(name, used)}
+    said = " ".join([*summary["account"]["assumptions"], *summary["notes"]])
+    shown = {
+        name: values
+        for name, values in columns.items()
+        if name in modelled | grouped
+        or f"'{name}'" in said
+        or any(BY + name in table for table in result.tables.values())
+    }
+    unsafe = unsafe_columns(dataset, shown, asked)
+    staying = {*dataset.table["animal"].unique(), *summary["states"]}
+    words = []
+    for name in modelled.intersection(unsafe):
+        levels = unsafe[name]
+        # Numbers are rounded, binned and scaled on their way, so only their name finds them.
+        if len(levels) > _MOST_LEVELS or looks_numeric(levels):
+            words.append(name)
+        else:
+            words += [it for it in levels if len(it) >= _SHORTEST_LEVEL and it not in staying]
+    return _Secrets(set(unsafe), sorted(modelled.intersection(unsafe)), _any_of(words))
+
+
+def _columns_of(dataset: Dataset, model: Mapping[str, Any] | None) -> dict[str, pd.Series]:
+    """A saved model brings the values that it saw in other tracks."""
+    columns = dict(nameable_columns(dataset).items())
+    if not model or not model["drivers"]:
+        return columns
+    seen = pd.DataFrame(model["drivers"]["rows"])
+    for name in set(parse_formula(model["drivers"]["formula"]).columns) - set(OWN_COLUMNS):
+        old = seen[name].map("{:.15g}".format) if seen[name].dtype.kind == "f" else seen[name]
+        columns[name] = pd.concat([columns.get(name), old.astype(str)], ignore_index=True)
+    return columns
+
+
+def _without_secrets(table: pd.DataFrame, secrets: _Secrets) -> pd.DataFrame:
+    table = table.drop(columns=[BY + name for name in secrets.columns], errors="ignore")
+    for name in table.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz"]):
+        telling = [
+            text
+            for text in table[name].dropna().unique()
+            if secrets.telling.search(str(text)) or (name in _NAMING and text in secrets.columns)
+        ]
+        if telling:
+            table = table[~table[name].isin(telling)].reset_index(drop=True)
+    return table
+
+
+def _shareable_summary(
+    summary: Mapping[str, Any], dataset: Dataset, secrets: _Secrets
+) -> dict[str, Any]:
+    def is_safe(remark: str) -> bool:
+        """Remarks on the reading quote cells and settings as they came."""
+        names_a_secret = any(f"'{name}'" in remark for name in secrets.columns)
+        return not names_a_secret and not _COORDINATE.search(remark)
+
+    account, dropped = summary["account"], dict[str, int]()
+    for reason, count in account["dropped"].items():
+        reason = reason if is_safe(reason) else WITHHELD
+        dropped[reason] = dropped.get(reason, 0) + count
+    shared = {
+        name: value if name in _NAMES_ONLY else _scrubbed(value, secrets.telling)
+        for name, value in summary.items()
+        if name not in ("area", "account")
+    }
+    shared["area"], shared["notes"] = None, list(filter(is_safe, shared["notes"]))
+    if "at" in summary["spec"]:
+        at = [WITHHELD if secrets.telling.search(it) else it for it in summary["spec"]["at"]]
+        shared["spec"] = summary["spec"] | {"at": at}
+    assumptions = [it if is_safe(it) else WITHHELD for it in account["assumptions"]]
+    shared["account"] = account | {
+        "dropped": dropped,
+        "assumptions": list(dict.fromkeys(assumptions)),
+        "options": _shareable_options(account["options"], dataset),
+    }
+    return shared
+
+
+def _scrubbed(value: Any, telling: re.Pattern[str]) -> Any:
+    if isinstance(value, str):
+        return WITHHELD if telling.search(value) else value
+    if isinstance(value, list):
+        return [it for it in (_scrubbed(it, telling) for it in value) if it != WITHHELD]
+    if isinstance(value, dict):
+        return {key: _scrubbed(it, telling) for key, it in value.items() if not telling.search(key)}
+    return value
+
+
+def _shareable_options(options: Mapping[str, Any], dataset: Dataset) -> dict[str, Any]:
+    """A projection may be centred on the site, and rows may have been left out by their place."""
+
+    def shareable(rule: str) -> str:
+        name, _, value = rule.partition("=")
+        column = find_column(name.strip(), list(dataset.covariates))
+        levels = pd.Series([value], name=column or name)
+        return rule if is_plain(value) and not is_place(dataset, levels) else WITHHELD
+
+    shared = dict(options)
+    if "leave_out" in shared:
+        shared["leave_out"] = list(map(shareable, shared["leave_out"]))
+    if not re.fullmatch(r"(?i)planar|(EPSG:)?\d+", shared.get("crs", "planar")):
+        shared["crs"] = WITHHELD
+    return shared

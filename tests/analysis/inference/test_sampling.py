@@ -1,0 +1,68 @@
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.stats
+
+from analysis.inference.diagnostics import diagnose
+from analysis.inference.sampling import sample
+
+LABELS = pd.DataFrame({"parameter": "x", "level": ["a", "b"], "free": True})
+
+
+class LogGamma:
+    """Skewed, with known quantiles; `shift` puts a chain in another mode."""
+
+    size = 2
+
+    def __init__(self, shift=0):
+        self.shift = shift
+
+    def log_density(self, position):
+        return (3 * position - np.exp(position)).sum(), 3 - np.exp(position)
+
+    def settle(self, position, rng, keep):
+        return np.exp(position) + self.shift
+
+    def forget(self):
+        pass
+
+
+def run(shifts=(0, 0, 0, 0), limit_s=60, seed=1, report=lambda progress: None):
+    targets = [LogGamma(shift) for shift in shifts]
+    return sample(targets, LABELS, np.random.default_rng(seed), limit_s, report)
+
+
+def test_the_sampler_finds_a_known_distribution():
+    posterior = run()
+    assert posterior.diagnosis.summary()["verdict"] == "converged"
+    below = scipy.stats.gamma(3).cdf(np.quantile(posterior.of("x"), [0.1, 0.5, 0.9]))
+    assert below == pytest.approx([0.1, 0.5, 0.9], abs=0.03)
+
+
+def test_a_seed_fixes_the_draws():
+    assert np.array_equal(run().draws, run().draws)
+    assert not np.array_equal(run().draws[:, :20], run(seed=2).draws[:, :20])
+
+
+def test_chains_that_disagree_are_doubtful():
+    summary = run(shifts=(0, 0, 0, 5), limit_s=2).diagnosis.summary()
+    assert summary["verdict"] == "doubtful"
+    assert "disagree" in summary["reasons"][0]
+
+
+def test_running_out_of_time_is_doubtful():
+    assert run(limit_s=1e-3).diagnosis.summary()["verdict"] == "doubtful"
+
+
+def test_progress_has_a_time_estimate():
+    reports = []
+    run(report=reports.append)
+    assert reports[0].seconds_left > 0
+    assert 0 < reports[0].fraction < reports[-1].fraction < 1
+
+
+@pytest.mark.parametrize(("spread", "divergences"), [(0, 0), (1, 40)])
+def test_stuck_or_divergent_chains_never_pass(spread, divergences):
+    draws = np.random.default_rng(0).normal(size=(4, 1000, 1))
+    assert diagnose(draws, ["x"], 0).reasons() == []
+    assert diagnose(draws * spread, ["x"], divergences).summary()["verdict"] == "doubtful"

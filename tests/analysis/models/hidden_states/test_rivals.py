@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+
+from analysis.hmm.starts import Peak
+from analysis.inference.modes import Mode
+from analysis.models.hidden_states.rivals import about_rivals
+
+
+def peak(states, log_density):
+    return Peak(Mode(np.empty(0), log_density), np.eye(3)[states].T, 20)
+
+
+@pytest.mark.parametrize(
+    ("states", "behind", "named", "doubts", "notes"),
+    [
+        ([0, 1, 1, 1], 2, False, 1, 0),
+        ([0, 1, 1, 1], 50, False, 0, 1),
+        ([1, 1, 2, 2], 2, False, 0, 0),
+        ([1, 1, 2, 2], 2, True, 1, 0),
+    ],
+    ids=["close", "far behind", "only the empty state moves", "other flight modes"],
+)
+def test_only_a_close_rival_that_changes_the_states_is_doubt(states, behind, named, doubts, notes):
+    rivalry = about_rivals([peak([0, 0, 1, 1], 0), peak(states, -behind)], named=named)
+    assert (len(rivalry.doubts), len(rivalry.notes)) == (doubts, notes)
