@@ -82,7 +82,7 @@ def fit(
 
             result = fit_hidden_states(dataset, spec, report)
         elif isinstance(spec, ApplySpec):
-            from analysis.models.hidden_states.reuse import apply_model
+            from analysis.models.hidden_states.saved.reuse import apply_model
 
             result = apply_model(dataset, spec, earlier or {}, report)
         elif isinstance(spec, BudgetSpec):

@@ -31,7 +31,7 @@ def read(request: dict[str, Any], tell: Tell) -> None:
     overview.save(stored)
     summary = summarise(dataset)
     if dataset.kind == "gps":
-        from analysis.models.hidden_states.preparation import (
+        from analysis.models.hidden_states.inputs.preparation import (
             advise,  # An ethogram need not wait for Numba.
         )
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import analysis
 from analysis.core.results import MODEL_FILE
-from analysis.models.hidden_states.choices import with_recorded_choices
+from analysis.models.hidden_states.saved.choices import with_recorded_choices
 from behaviour.jobs.child import INPUTS, OUTPUTS, Tell, serve
 from tracks import Dataset, InputError
 

@@ -26,10 +26,10 @@ from analysis.models.budget.share_model import (
 from analysis.models.budget.spec import BudgetSpec
 from analysis.models.budget.spreads import unequal_spreads
 from analysis.models.budget.units import Units, make_units
-from analysis.models.hidden_states.bridge import DECODING_SHARE, find_states
 from analysis.models.hidden_states.planning import plain_design
 from analysis.models.hidden_states.reporting import overview
-from analysis.models.hidden_states.reuse import Saved
+from analysis.models.hidden_states.saved.reuse import Saved
+from analysis.models.hidden_states.states import DECODING_SHARE, find_states
 from analysis.regression.formulas import Formula, Grouping, Variable, columns_of
 from analysis.regression.mixed.effects import random_effects
 from analysis.regression.study.description import noun

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import field_validator
 
-from analysis.models.hidden_states.settings import Decoding
+from analysis.models.hidden_states.base_specs import Decoding
 from analysis.regression.formulas import check_against, columns_of, parse_formula, written
 from analysis.regression.study.drift import STUDY_DAY
 from tracks import InputError

@@ -5,7 +5,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from analysis.models.hidden_states.columns import STRETCH, class_columns, stretches, values_at
+from analysis.models.hidden_states.inputs.columns import (
+    STRETCH,
+    class_columns,
+    stretches,
+    values_at,
+)
 from analysis.models.hidden_states.spec import STATES, FlightSpec, MovementSpec
 from analysis.regression.formulas import Formula, Variable, parse_formula
 from analysis.regression.matrices import undetermined

@@ -7,13 +7,14 @@ import pandas as pd
 from analysis.core.suitability import summarise_checks
 from analysis.hmm.decoder import Decoded
 from analysis.hmm.setup import Preset
-from analysis.models.hidden_states import decoding, notes
-from analysis.models.hidden_states.checks import predictive_checks
-from analysis.models.hidden_states.columns import labels_at_steps
-from analysis.models.hidden_states.densities import emission_densities
-from analysis.models.hidden_states.labels import about_the_labels, compare_with_labels
-from analysis.models.hidden_states.residuals import pseudo_residuals
-from analysis.models.hidden_states.settings import Reporting
+from analysis.models.hidden_states import decoding
+from analysis.models.hidden_states.base_specs import Reporting
+from analysis.models.hidden_states.checking import notes
+from analysis.models.hidden_states.checking.checks import predictive_checks
+from analysis.models.hidden_states.checking.densities import emission_densities
+from analysis.models.hidden_states.checking.residuals import pseudo_residuals
+from analysis.models.hidden_states.inputs.columns import labels_at_steps
+from analysis.models.hidden_states.inputs.labels import about_the_labels, compare_with_labels
 from analysis.models.movement.families import Amount, Turn
 from analysis.models.movement.preset import Movement
 from analysis.sequences.budget import groups_with, population_budget

@@ -13,16 +13,16 @@ from analysis.hmm.inference import infer
 from analysis.inference.posterior import Posterior
 from analysis.models.flight.bounds import pressed_bounds
 from analysis.models.flight.preset import Flight
-from analysis.models.hidden_states.choosing import Choice, choose
-from analysis.models.hidden_states.columns import labels_at_steps
-from analysis.models.hidden_states.contrasts import switching_contrasts
-from analysis.models.hidden_states.labels import compare_with_labels
-from analysis.models.hidden_states.notes import unsupported_states
+from analysis.models.hidden_states.checking.notes import unsupported_states
+from analysis.models.hidden_states.effects.contrasts import switching_contrasts
+from analysis.models.hidden_states.effects.switching import switching_effects
+from analysis.models.hidden_states.inputs.columns import labels_at_steps
+from analysis.models.hidden_states.inputs.labels import compare_with_labels
 from analysis.models.hidden_states.reporting import report_states
-from analysis.models.hidden_states.reuse import save_model
-from analysis.models.hidden_states.rivals import about_rivals
+from analysis.models.hidden_states.saved.reuse import save_model
+from analysis.models.hidden_states.selection.choosing import Choice, choose
+from analysis.models.hidden_states.selection.rivals import about_rivals
 from analysis.models.hidden_states.spec import FlightSpec, MovementSpec
-from analysis.models.hidden_states.switching_effects import switching_effects
 from analysis.sequences.transitions import transition_tables
 from tracks import Dataset
 

@@ -8,7 +8,7 @@ from pydantic import field_validator, model_validator
 
 from analysis.hmm.priors import MovementPriors
 from analysis.models.flight.priors import FlightPriors
-from analysis.models.hidden_states.settings import Counts, Reporting, StepSettings
+from analysis.models.hidden_states.base_specs import Counts, Reporting, StepSettings
 from analysis.regression.formulas import check_against, parse_formula, written
 from tracks import InputError
 from tracks.errors import quoted

@@ -35,10 +35,8 @@ def fit_survival(
 ) -> Result:
     if dataset.kind == "ethogram":
         return _fit_ethogram(dataset, spec, report)
-    from analysis.models.hidden_states import (
-        bridge,  # An ethogram needs none of their kernels.
-        reporting,
-    )
+    from analysis.models.hidden_states import reporting
+    from analysis.models.hidden_states import states as bridge
 
     def afterwards(progress: Progress) -> None:
         done = bridge.DECODING_SHARE

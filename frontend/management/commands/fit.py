@@ -12,7 +12,7 @@ from analysis.core.progress import Progress
 from analysis.core.results import MODEL_FILE
 from analysis.core.suitability import verdicts
 from analysis.fitting import SPECS, check
-from analysis.models.hidden_states.choices import with_recorded_choices
+from analysis.models.hidden_states.saved.choices import with_recorded_choices
 from analysis.sharing.withholding import without_places
 from behaviour.management.base import (
     FileCommand,

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from analysis.models.hidden_states.labels import compare_with_labels
+from analysis.models.hidden_states.inputs.labels import compare_with_labels
 from analysis.models.hidden_states.spec import STATES
 
 

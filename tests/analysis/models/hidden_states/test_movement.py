@@ -13,9 +13,9 @@ import tracks
 from analysis import ApplySpec, MovementSpec, SurvivalSpec
 from analysis.core.progress import ignore
 from analysis.core.results import Result
-from analysis.models.hidden_states.bridge import find_states
-from analysis.models.hidden_states.population import Population
-from analysis.models.hidden_states.reuse import decode_with
+from analysis.models.hidden_states.effects.population import Population
+from analysis.models.hidden_states.saved.reuse import decode_with
+from analysis.models.hidden_states.states import find_states
 from analysis.models.movement.simulation import MovementTruth, simulate_walks
 from tests.analysis.models.hidden_states.cases import movement_case
 

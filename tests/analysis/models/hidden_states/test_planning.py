@@ -6,8 +6,8 @@ import pytest
 
 import tracks
 from analysis import MovementSpec
+from analysis.models.hidden_states.inputs.preparation import prepare, with_drivers
 from analysis.models.hidden_states.planning import plan_design
-from analysis.models.hidden_states.preparation import prepare, with_drivers
 from analysis.models.movement.simulation import MovementTruth, simulate_walks
 
 

@@ -11,7 +11,7 @@ import shapely
 import analysis
 import tracks
 from analysis import ApplySpec, BudgetSpec, MovementSpec
-from analysis.models.hidden_states.reuse import decode_with
+from analysis.models.hidden_states.saved.reuse import decode_with
 from analysis.models.movement.simulation import MovementTruth, simulate_walks
 from analysis.planning import plan
 from frontend.dashboards.parts import Findings

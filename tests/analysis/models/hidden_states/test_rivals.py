@@ -3,7 +3,7 @@ import pytest
 
 from analysis.hmm.starts import Peak
 from analysis.inference.modes import Mode
-from analysis.models.hidden_states.rivals import about_rivals
+from analysis.models.hidden_states.selection.rivals import about_rivals
 
 
 def peak(states, log_density):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from analysis.core.intervals import mean_and_interval
 from analysis.hmm.decoder import Decoded
-from analysis.models.hidden_states.population import Population
+from analysis.models.hidden_states.effects.population import Population
 from analysis.regression.formulas import Variable
 from analysis.regression.study.formulas import fixed_columns
 from analysis.regression.variables import in_natural_order

@@ -16,8 +16,8 @@ from analysis.hmm.setup import Preset, Setup
 from analysis.hmm.switching import Switching
 from analysis.models.flight.preset import Flight
 from analysis.models.flight.priors import paper_priors, scale_priors
-from analysis.models.hidden_states import labels
-from analysis.models.hidden_states.columns import (
+from analysis.models.hidden_states.inputs import labels
+from analysis.models.hidden_states.inputs.columns import (
     class_columns,
     labels_at_steps,
     measure_at_steps,

@@ -6,7 +6,7 @@ import scipy.special
 
 from analysis.hmm.decoder import Decoded
 from analysis.hmm.likelihood import Likelihood
-from analysis.models.hidden_states.densities import expected_below
+from analysis.models.hidden_states.checking.densities import expected_below
 
 _MOST_STEPS, _LAGS = 20_000, 20
 _QUANTILES = np.linspace(-3, 3, 31)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from analysis.models.hidden_states.settings import Reporting
+from analysis.models.hidden_states.base_specs import Reporting
 from analysis.models.hidden_states.spec import OWN_COLUMNS, HiddenSpec
 from analysis.regression.formulas import column_aliases
 from tracks import Dataset

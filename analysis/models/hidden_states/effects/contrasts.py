@@ -11,9 +11,9 @@ import scipy.special
 from analysis.core.arrays import Floats
 from analysis.core.intervals import median_and_interval
 from analysis.hmm.decoder import Decoded
-from analysis.models.hidden_states.notes import unsupported_states
+from analysis.models.hidden_states.checking.notes import unsupported_states
+from analysis.models.hidden_states.effects.population import Population
 from analysis.models.hidden_states.planning import Plan
-from analysis.models.hidden_states.population import Population
 from analysis.regression.formulas import Variable
 from analysis.regression.study.search import survive_search
 from analysis.regression.variables import in_natural_order

@@ -14,17 +14,22 @@ from analysis.hmm.drivers import STEPS, Drivers
 from analysis.hmm.setup import Setup
 from analysis.hmm.switching import Switching
 from analysis.models.flight.preset import Flight
-from analysis.models.hidden_states.choices import (
+from analysis.models.hidden_states.inputs.columns import (
+    STRETCH,
+    labels_at_steps,
+    profiles_of,
+    values_at,
+)
+from analysis.models.hidden_states.inputs.labels import anchors, check_matches, matches_any
+from analysis.models.hidden_states.inputs.preparation import steps_of
+from analysis.models.hidden_states.planning import plain_design
+from analysis.models.hidden_states.reporting import against_labels, report_states
+from analysis.models.hidden_states.saved.choices import (
     Choices,
     choices_for,
     choices_to_save,
     with_new_choices,
 )
-from analysis.models.hidden_states.columns import STRETCH, labels_at_steps, profiles_of, values_at
-from analysis.models.hidden_states.labels import anchors, check_matches, matches_any
-from analysis.models.hidden_states.planning import plain_design
-from analysis.models.hidden_states.preparation import steps_of
-from analysis.models.hidden_states.reporting import against_labels, report_states
 from analysis.models.hidden_states.spec import ApplySpec, HiddenSpec
 from analysis.models.movement.preset import Movement
 from analysis.regression.study.description import describe

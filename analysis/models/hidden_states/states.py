@@ -10,12 +10,12 @@ from analysis.core.progress import Report
 from analysis.core.results import Result
 from analysis.core.suitability import Check, checks_in, summarise_checks
 from analysis.hmm.decoder import Decoded
-from analysis.models.hidden_states.checks import predictive_checks
-from analysis.models.hidden_states.choices import choices_for
-from analysis.models.hidden_states.preparation import advise
+from analysis.models.hidden_states.base_specs import Decoding
+from analysis.models.hidden_states.checking.checks import predictive_checks
+from analysis.models.hidden_states.inputs.preparation import advise
 from analysis.models.hidden_states.reporting import describe, in_zones
-from analysis.models.hidden_states.reuse import Saved, decode_with
-from analysis.models.hidden_states.settings import Decoding
+from analysis.models.hidden_states.saved.choices import choices_for
+from analysis.models.hidden_states.saved.reuse import Saved, decode_with
 from analysis.models.hidden_states.spec import FlightSpec, MovementSpec
 from analysis.sequences.timeline_table import seconds_of
 from tracks import Dataset, InputError

@@ -18,7 +18,7 @@ from analysis.hmm.decoder import Decoded
 from analysis.hmm.setup import bounds_of
 from analysis.hmm.varying import simulate_states
 from analysis.inference.kernels import kernel
-from analysis.models.hidden_states.notes import unsupported_states
+from analysis.models.hidden_states.checking.notes import unsupported_states
 from tracks.errors import quoted
 
 _DRAWS, _LAGS, _MOST_STEPS = 100, 5, 30_000

@@ -11,10 +11,10 @@ from analysis.hmm.holding_out import held_out_scores
 from analysis.hmm.setup import Setup
 from analysis.hmm.starts import Peak, Summit, find_summit
 from analysis.inference.ranking import rank_by
-from analysis.models.hidden_states.checks import predictive_checks
+from analysis.models.hidden_states.checking.checks import predictive_checks
+from analysis.models.hidden_states.checking.residuals import pseudo_residuals, residual_misfit
+from analysis.models.hidden_states.inputs.preparation import prepare, with_drivers
 from analysis.models.hidden_states.planning import Plan, plan_switching
-from analysis.models.hidden_states.preparation import prepare, with_drivers
-from analysis.models.hidden_states.residuals import pseudo_residuals, residual_misfit
 from analysis.models.hidden_states.spec import FlightSpec, MovementSpec
 from analysis.regression.formulas import columns_of, parse_formula
 from analysis.regression.study.formulas import fixed_columns, written_key

@@ -1,0 +1,1 @@
+"""What covariates do to switching and to the long-run budget."""

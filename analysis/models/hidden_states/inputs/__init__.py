@@ -1,0 +1,1 @@
+"""From a dataset to what the engine is given: steps, columns and labels."""

@@ -1,0 +1,1 @@
+"""A finished fit as plain data, and its use on other tracks."""

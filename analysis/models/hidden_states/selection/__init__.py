@@ -1,0 +1,1 @@
+"""Choosing among numbers of states, simpler models and the posterior's modes."""

@@ -1,0 +1,14 @@
+"""What the summary of a survival result holds."""
+
+from analysis.models.hidden_states.summary import StatesSummary
+
+
+class SurvivalSummary(StatesSummary, total=False):
+    """Of the inherited fields about decoding, an ethogram's result has only `animals`."""
+
+    family: str
+    denominator: str
+    formula: str
+    shape_formula: str
+    stays: int
+    censored: int
