@@ -1,0 +1,117 @@
+"""A fitted model as plain data (`model.json`), with which other tracks can be decoded."""
+
+import json
+from collections.abc import Mapping
+from typing import Annotated, NotRequired, cast
+
+from pydantic import AfterValidator, Field, FiniteFloat, JsonValue, TypeAdapter, ValidationError
+from typing_extensions import TypedDict
+
+from analysis.core.summaries import SamplerSummary
+from tracks import InputError
+
+# Format 1 has no `seasons` and no `choices`.
+MODEL_FORMAT = 2
+
+
+class SavedRules(TypedDict):
+    """How fixes were made into steps."""
+
+    step_s: Annotated[FiniteFloat, Field(gt=0)]
+    gap_steps: Annotated[FiniteFloat, Field(gt=0)]
+    min_steps: Annotated[int, Field(gt=0)]
+    filled_as_data: bool
+
+
+class SavedUnits(TypedDict):
+    """What other tracks must share, for their measurements to be on the same scales."""
+
+    layout: str
+    timed: bool
+    terrain_in_column: bool
+
+
+class SavedChoices(TypedDict, total=False):
+    """What the fit was asked to report, under the spec's names."""
+
+    height_band: str | None
+    match_label: list[str]
+    budget_by: list[str]
+    switching_by: list[str]
+    anchor: bool
+    # The area is a place, so only the fact of it is saved.
+    had_area: bool
+
+
+def _of_one_length(draws: list[list[float]]) -> list[list[float]]:
+    if len({len(draw) for draw in draws}) != 1:
+        raise ValueError("the draws are missing, or differ in length")
+    return draws
+
+
+def _with_reasons(diagnosis: SamplerSummary) -> SamplerSummary:
+    if "reasons" not in diagnosis:
+        raise ValueError("the reasons are missing")
+    return diagnosis
+
+
+class SavedModel(TypedDict):
+    """The `preset` and the `drivers` are checked by their own types, when they are rebuilt."""
+
+    format: int
+    # What the states emit, and their priors.
+    preset: dict[str, JsonValue]
+    rules: SavedRules
+    units: SavedUnits
+    timezone: str
+    # The rule by which the seasons came from the calendar, if they did.
+    seasons: NotRequired[str | None]
+    choices: NotRequired[SavedChoices]
+    # The checksum of each file that it was fitted to.
+    inputs: dict[str, str]
+    # The formula for switching, with the values that it was fitted to.
+    drivers: dict[str, JsonValue] | None
+    # For each state, for how many steps a stay's age changes the odds of leaving.
+    ages: list[Annotated[int, Field(gt=0)]]
+    draws: Annotated[list[list[FiniteFloat]], AfterValidator(_of_one_length)]
+    # The lowest and the highest usual value of each measurement.
+    ranges: dict[str, Annotated[list[float], Field(min_length=2, max_length=2)]]
+    diagnosis: Annotated[SamplerSummary, AfterValidator(_with_reasons)]
+    tables: dict[str, list[dict[str, JsonValue]]]
+
+
+_SAVED_MODEL = TypeAdapter(SavedModel)
+
+
+def damaged_model(part: str) -> InputError:
+    return InputError(
+        f"The earlier fit's model is damaged ({part}). Use another copy of it, or fit it again."
+    )
+
+
+def check_saved_model(stored: object) -> SavedModel:
+    """The same values, unconverted. Raises `InputError` if they are no model that can be used."""
+    if not isinstance(stored, Mapping) or not isinstance(stored.get("format"), int):
+        raise InputError("That is no flight or movement fit of this version of Ethostate.")
+    if stored["format"] > MODEL_FORMAT:
+        raise InputError(
+            f"A newer version of Ethostate saved that model, in format {stored['format']}. This "
+            f"one reads up to format {MODEL_FORMAT}. Upgrade it, or fit the model again."
+        )
+    if stored["format"] < 1:
+        raise damaged_model("format")
+    model = dict(stored)
+    try:
+        _SAVED_MODEL.validate_python(model, strict=True)
+    except ValidationError as error:
+        raise damaged_model(".".join(map(str, error.errors()[0]["loc"][:2]))) from error
+    return cast(SavedModel, model)
+
+
+def read_saved_model(text: str | bytes) -> SavedModel:
+    """From the contents of a `model.json`."""
+    try:
+        stored = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise damaged_model("it is not JSON") from error
+    return check_saved_model(stored)
