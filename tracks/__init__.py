@@ -5,5 +5,21 @@ from tracks.dataset import Dataset
 from tracks.errors import InputError
 from tracks.importing import read
 from tracks.options import ReadOptions
+from tracks.outline import Outline, holds
+from tracks.parts import Bouts, Fixes, Part
+from tracks.storing import load_dataset, save_dataset
 
-__all__ = ["Dataset", "InputError", "ReadOptions", "read", "summarise"]
+__all__ = [
+    "Bouts",
+    "Dataset",
+    "Fixes",
+    "InputError",
+    "Outline",
+    "Part",
+    "ReadOptions",
+    "holds",
+    "load_dataset",
+    "read",
+    "save_dataset",
+    "summarise",
+]

@@ -1,24 +1,15 @@
-"""A tidy table with an account of every row, and its form on disk."""
+"""Typed parts, with an account of every row of the files that they came from."""
 
-import json
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, fields, replace
-from pathlib import Path
-from typing import IO, Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar
 
 import pandas as pd
 
-from tracks.columns.settling import with_column_kinds
-from tracks.ethograms.upgrading import with_uncoded_state
 from tracks.gps.geodesy import PLANAR
-from tracks.reading.limits import check_shape
-from tracks.reading.names import Kind
-from tracks.reading.rows import Rows
+from tracks.outline import Outline
+from tracks.parts import Fixes, Part
 
-FORMAT_VERSION = 2
-_BY_ROW = ("table", "covariates", "origin")
-_FRAMES = (*_BY_ROW, "dropped_rows", "relief")
-STORED_FILES = ("dataset.json", *(f"{name}.parquet" for name in _FRAMES))
+OnePart = TypeVar("OnePart", bound=Part)
 
 
 @dataclass(frozen=True)
@@ -27,18 +18,9 @@ class Dataset:
 
     Attributes
     ----------
-    table
-        For GPS, a row for each fix, in order of animal, track and time: `animal`, `track`,
-        `time` (UTC), `longitude`, `latitude`, `altitude_m`, `vertical_error_m`, `terrain` and
-        `ground_m` (NaN where unknown). With an elevation model, heights are above sea level.
-        In the `planar` layout, the longitude holds x and the latitude y.
-        For ethograms, a row for each bout, in order of observation, channel and time: `animal`,
-        `observation`, `channel`, `kind` (`state`, `out_of_sight`, `uncoded`, `point` or `scan`),
-        `behaviour`, `start_s`, `duration_s`, `next` (missing where no transition was seen) and
-        `start_known`. Uncoded time in which the animal was watched is the state `(uncoded)`; the
-        kind `uncoded` is for gaps that are no state.
-    covariates, origin
-        Row for row with `table`: the files' other columns as text, and the `file` and `row`.
+    parts
+        At most one of each kind. The first is the main part, whose `kind`, `unit`, `table`,
+        `covariates` and `origin` are the dataset's own, and which `layout` and `roles` describe.
     on_clock
         Whether times are real dates. If so, an ethogram's `start_s` counts from 1970 in UTC.
     dropped, dropped_rows
@@ -55,11 +37,8 @@ class Dataset:
         For each covariate: `identifier`, `category`, `quantity`, `time` or `place`.
     """
 
-    kind: Kind
+    parts: tuple[Part, ...]
     layout: str
-    table: pd.DataFrame
-    covariates: pd.DataFrame
-    origin: pd.DataFrame
     on_clock: bool
     roles: dict[str, str]
     rows: int
@@ -74,6 +53,36 @@ class Dataset:
     doubles: list[list[str]] = field(default_factory=list)
     column_kinds: dict[str, str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        kinds = [part.kind for part in self.parts]
+        if not kinds or len(set(kinds)) < len(kinds):
+            raise ValueError(f"A dataset needs a part, and no two of one kind. It has {kinds}.")
+
+    @property
+    def main(self) -> Part:
+        return self.parts[0]
+
+    @property
+    def kind(self) -> str:
+        return self.main.kind
+
+    @property
+    def unit(self) -> str:
+        """The column that names an unbroken record of an animal, such as `track`."""
+        return self.main.unit
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self.main.table
+
+    @property
+    def covariates(self) -> pd.DataFrame:
+        return self.main.covariates
+
+    @property
+    def origin(self) -> pd.DataFrame:
+        return self.main.origin
+
     @property
     def timezone(self) -> str:
         return str(self.options.get("timezone", "UTC"))
@@ -82,6 +91,32 @@ class Dataset:
     def fixed_step_s(self) -> float | None:
         """Fixes that came with no times are a second apart."""
         return None if "time" in self.roles else 1.0
+
+    def has(self, kind: type[Part]) -> bool:
+        return any(isinstance(part, kind) for part in self.parts)
+
+    def part(self, kind: type[OnePart]) -> OnePart:
+        for part in self.parts:
+            if isinstance(part, kind):
+                return part
+        raise LookupError(f"This dataset holds no {kind.__name__}.")
+
+    def with_main(self, part: Part, **changes: Any) -> Self:
+        """With `part` in place of the main one, and `changes` to other fields, such as `layout`."""
+        others = [other for other in self.parts[1:] if other.kind != part.kind]
+        return replace(self, parts=(part, *others), **changes)
+
+    def with_part(self, part: Part) -> Self:
+        """With one more part, after the others."""
+        return replace(self, parts=(*self.parts, part))
+
+    def with_frames(self, **frames: pd.DataFrame) -> Self:
+        """With another `table`, `covariates` or `origin` in the main part."""
+        return self.with_main(replace(self.main, **frames))
+
+    def where(self, wanted: pd.Series) -> Self:
+        """With only these rows of the main part."""
+        return self.with_main(self.main.where(wanted))
 
     def with_own_axes(self, table: pd.DataFrame) -> pd.DataFrame:
         """For people, a plane's coordinates are called x and y."""
@@ -92,63 +127,16 @@ class Dataset:
         }
         return table.rename(columns=names) if self.layout == PLANAR else table
 
-    def outline(self) -> dict[str, Any]:
-        """Enough to tell whether an analysis applies."""
-        names = {
+    def outline(self) -> Outline:
+        outline: Outline = {
+            "kind": self.kind,
+            "layout": self.layout,
+            "has_ground": self.has(Fixes) and self.part(Fixes).has_ground,
+            "on_clock": self.on_clock,
             "columns": self.roles,
             "covariates": list(self.covariates.columns),
             "column_kinds": self.column_kinds,
         }
-        has_ground = self.kind == "gps" and bool(self.table["ground_m"].notna().any())
-        facts = {"has_ground": has_ground, "on_clock": self.on_clock}
-        return {"kind": self.kind, "layout": self.layout, **facts, **names}
-
-    def where(self, wanted: pd.Series) -> "Dataset":
-        frames = {name: getattr(self, name)[wanted].reset_index(drop=True) for name in _BY_ROW}
-        return replace(self, **frames)
-
-    def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        facts = {each.name: getattr(self, each.name) for each in fields(self)}
-        for name in _FRAMES:
-            facts.pop(name).to_parquet(folder / f"{name}.parquet")
-        (folder / "dataset.json").write_text(json.dumps({"format": FORMAT_VERSION, **facts}))
-
-    @classmethod
-    def load(cls, opener: Callable[[str], IO[bytes]]) -> "Dataset":
-        """`opener` opens each of the `STORED_FILES` by its name."""
-        with opener("dataset.json") as stream:
-            facts = json.load(stream)
-        if (version := facts.pop("format")) not in range(1, FORMAT_VERSION + 1):
-            raise ValueError(f"Dataset format {version} needs a newer Ethostate.")
-        frames = {}
-        for name in _FRAMES:
-            with opener(f"{name}.parquet") as stream:
-                frames[name] = pd.read_parquet(stream)
-        frames["covariates"] = frames["covariates"].reindex(frames["table"].index)
-        dataset = cls(**facts, **frames)
-        if version == FORMAT_VERSION:
-            return dataset
-        # Format 1 has no kinds of columns, and its gaps are no state.
-        if dataset.kind == "ethogram":
-            dataset = with_uncoded_state(dataset)
-        return with_column_kinds(dataset)
-
-
-def assemble(rows: Rows, table: pd.DataFrame, measured: Collection[str], **facts: Any) -> Dataset:
-    """Close the account. `table` is indexed by the rows that its covariates come from."""
-    if len(table) > 2 * len(rows.origin):
-        check_shape("The table of bouts", len(table), len(set(rows.columns) - set(measured)))
-    dropped_rows = rows.dropped_rows()
-    return Dataset(
-        table=table.reset_index(drop=True),
-        origin=rows.origin[["file", "row"]].take(table.index).reset_index(drop=True),
-        covariates=rows.covariates(measured, table.index),
-        roles=rows.roles,
-        rows=len(rows.origin),
-        dropped=rows.dropped(),
-        dropped_rows=dropped_rows,
-        assumptions=rows.assumptions,
-        options=rows.options.model_dump(mode="json", exclude_defaults=True),
-        **facts,
-    )
+        if others := [part.kind for part in self.parts[1:]]:
+            outline["other_parts"] = others
+        return outline

@@ -7,7 +7,7 @@ from typing import Any
 from analysis.models.observed.overview import explore
 from analysis.models.observed.raters import rater_agreement
 from behaviour.jobs.child import INPUTS, OUTPUTS, Tell, serve
-from tracks import InputError, ReadOptions
+from tracks import InputError, ReadOptions, save_dataset
 from tracks.account import sketch, summarise
 from tracks.ethograms.raters import ANOTHER_RATER, EACH
 from tracks.importing import read_files
@@ -18,7 +18,7 @@ def read(request: dict[str, Any], tell: Tell) -> None:
     files = [SourceFile(path=INPUTS / key, **facts) for key, facts in request["files"].items()]
     dataset = read_files(files, ReadOptions(**request["options"]), request["remembered"], tell)
     stored = OUTPUTS / "stored"
-    dataset.save(stored)
+    save_dataset(dataset, stored)
     sketch(dataset).to_parquet(stored / "sketch.parquet", index=False)
     overview = explore(dataset)
     scored = dataset

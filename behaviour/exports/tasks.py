@@ -10,7 +10,7 @@ from behaviour.celery import app
 from behaviour.exports.models import Export
 from behaviour.jobs.models import Job
 from behaviour.jobs.running import Outcome, Request, Work
-from tracks.dataset import STORED_FILES
+from tracks.storing import dataset_files
 
 _LIMIT_S = 30 * 60
 
@@ -36,7 +36,7 @@ def _describe(export: Export) -> Request:
         "name": export.name,
         "title": export.title,
         "coordinates": export.coordinates,
-        "summary": fit.summary,
+        "summary": fit.results_summary(),
         "layouts": fit.tables,
         "records": small_tables,
         "results": _paths(fit),
@@ -48,7 +48,7 @@ def _describe(export: Export) -> Request:
         needed += [fit.stored_name(name) for name in fit.files]
         needed += fit.reading.uploads.values_list("file", flat=True)
     if not export.coordinates:
-        needed += map(fit.reading.stored_name, STORED_FILES)
+        needed += map(fit.reading.stored_name, dataset_files(fit.reading.files))
     return Request(settings.EXPORTING_MODULE, request, {}, _LIMIT_S, needed)
 
 

@@ -7,7 +7,9 @@ from typing import Any
 from django.conf import settings as django_settings
 
 from analysis import Spec, parse_spec
-from analysis.fitting import check, models_for
+from analysis.core.record import Preview
+from analysis.fitting import check, plan
+from analysis.registry import ANALYSES, analyses_for
 from behaviour.datasets.actions import require_read, save_reading
 from behaviour.datasets.disk import require_room
 from behaviour.datasets.models import Reading
@@ -16,7 +18,7 @@ from behaviour.jobs.models import UNFINISHED
 from behaviour.jobs.publishing import publish
 from behaviour.limits import LimitError
 from behaviour.projects.models import User
-from tracks import Dataset, InputError
+from tracks import InputError, load_dataset
 
 _MOST_ROWS_TO_PLAN = 1_000_000
 # Part of each fingerprint, so that an outdated fit never answers a new request.
@@ -58,7 +60,11 @@ def submit_fit(
 
 def _checked_spec(reading: Reading, settings: Mapping[str, Any], earlier: Fit | None) -> Spec:
     summary = require_read(reading)
-    spec = parse_spec({"model": "apply" if earlier else models_for(summary)[0], **settings})
+    applying = [it for it in ANALYSES.values() if it.earlier == "required"]
+    usual = applying if earlier else analyses_for(summary)
+    if not usual and "model" not in settings:
+        raise InputError("No model takes these data.")
+    spec = parse_spec({"model": usual[0].name, **settings} if usual else settings)
     check(spec, summary, earlier is not None)
     if earlier and earlier.reading.dataset.project_id != reading.dataset.project_id:
         raise InputError("The earlier fit must be of the same project.")
@@ -86,14 +92,12 @@ def fit_again(user: User, fit: Fit) -> tuple[Fit, bool]:
 
 def plan_fit(
     reading: Reading, settings: Mapping[str, Any], earlier: Fit | None = None
-) -> dict[str, Any]:
+) -> Preview:
     """A fit's design, formula and warnings, worked out within the request."""
-    from analysis.planning import plan  # It imports SciPy, which few requests need.
-
     spec = _checked_spec(reading, settings, earlier)
     if require_read(reading)["rows"] > _MOST_ROWS_TO_PLAN:
         raise InputError("These data are too large for a preview. The fit itself gives its design.")
-    return plan(Dataset.load(reading.open), spec)
+    return plan(load_dataset(reading.open), spec)
 
 
 def cancel_fit(user: User, fit: Fit) -> None:

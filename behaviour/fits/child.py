@@ -7,12 +7,12 @@ import analysis
 from analysis.core.results import MODEL_FILE
 from analysis.models.hidden_states.saved.choices import with_recorded_choices
 from behaviour.jobs.child import INPUTS, OUTPUTS, Tell, serve
-from tracks import Dataset, InputError
+from tracks import InputError, load_dataset
 
 
 def fit(request: dict[str, Any], tell: Tell) -> None:
     spec = analysis.parse_spec(request["spec"])
-    dataset = Dataset.load(lambda name: (INPUTS / name).open("rb"))
+    dataset = load_dataset(lambda name: (INPUTS / name).open("rb"))
     if request["reuses"] and not (INPUTS / MODEL_FILE).exists():
         raise InputError("The earlier fit that this one builds on has been deleted.")
     earlier = json.loads((INPUTS / MODEL_FILE).read_text()) if request["reuses"] else None

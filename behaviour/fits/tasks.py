@@ -1,24 +1,21 @@
 """Fits as jobs."""
 
 import json
+import math
 from pathlib import Path
 
 import pyarrow.parquet
 from django.conf import settings
 
-from analysis.core.results import MODEL_FILE, to_records
+from analysis.core.results import MODEL_FILE, opened_summary, to_records
+from analysis.registry import outputs_of
 from behaviour.celery import app
 from behaviour.fits.models import Fit, ResultRow
 from behaviour.jobs.running import Outcome, Request, Work
-from tracks.dataset import STORED_FILES
+from tracks.storing import dataset_files
 
 # Beside sampling, which has a limit of its own: preparing, compiling and summarising.
 _ALLOWANCE_S = 30 * 60
-# These have very many rows.
-_KEPT_IN_FILES = {
-    *("states", "track", "fixes", "relief"),
-    *("curves_by_setting", "traces", "timeline", "counted"),
-}
 
 
 @app.task(name=Fit.kind)
@@ -27,7 +24,7 @@ def run_fit() -> None:
 
 
 def _describe(fit: Fit) -> Request:
-    inputs = {name: fit.reading.stored_name(name) for name in STORED_FILES}
+    inputs = {name: fit.reading.stored_name(name) for name in dataset_files(fit.reading.files)}
     request = {"spec": fit.spec, "reuses": fit.reuses}
     if fit.earlier:
         had_area = bool((fit.earlier.summary or {}).get("area"))
@@ -36,14 +33,16 @@ def _describe(fit: Fit) -> Request:
         "behaviour.fits.child",
         request,
         inputs | ({MODEL_FILE: fit.earlier.stored_name(MODEL_FILE)} if fit.earlier else {}),
-        min(fit.spec["sampling_limit_s"] + _ALLOWANCE_S, settings.FIT_LIMIT_S),
+        min(fit.spec.get("sampling_limit_s", math.inf) + _ALLOWANCE_S, settings.FIT_LIMIT_S),
     )
 
 
 def _collect(fit: Fit, folder: Path) -> Outcome:
     tables, files, rows = {}, [*folder.glob("posterior.nc"), *folder.glob(MODEL_FILE)], []
+    summary = opened_summary(json.loads((folder / "summary.json").read_text()))
+    large = {table.name for table in outputs_of(summary["model"]).tables if table.large}
     for path in sorted(folder.glob("*.parquet")):
-        in_file = path.stem in _KEPT_IN_FILES
+        in_file = path.stem in large
         with pyarrow.parquet.ParquetFile(path) as file:
             table = (file.schema_arrow.empty_table() if in_file else file.read()).to_pandas()
             count = file.metadata.num_rows
@@ -60,6 +59,5 @@ def _collect(fit: Fit, folder: Path) -> Outcome:
                 ResultRow(fit=fit, table=path.stem, position=position, values=values)
                 for position, values in enumerate(to_records(table))
             ]
-    summary = json.loads((folder / "summary.json").read_text())
-    verdicts = {name: summary[name] for name in ("verdict", "suits_data")}
+    verdicts = {name: summary.get(name, "") for name in ("verdict", "suits_data")}
     return Outcome({"summary": summary, **verdicts, "tables": tables}, files, rows)

@@ -87,8 +87,8 @@ def test_budgets_are_grouped_by_neither_quantities_nor_places(read_table, hens):
 
 
 def test_a_kind_can_be_corrected_and_is_stored(read_table, hens, tmp_path):
-    read_table(hens, column_kind="Drug=quantity").save(tmp_path / "stored")
-    dataset = tracks.Dataset.load(lambda name: (tmp_path / "stored" / name).open("rb"))
+    tracks.save_dataset(read_table(hens, column_kind="Drug=quantity"), tmp_path / "stored")
+    dataset = tracks.load_dataset(lambda name: (tmp_path / "stored" / name).open("rb"))
     assert (dataset.column_kinds["drug"], "drug" in factors_of(dataset)) == ("quantity", False)
 
 

@@ -1,7 +1,6 @@
 """Giving each covariate its kind, each of its levels one spelling, and mending mistyped cells."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -9,19 +8,17 @@ from tracks.columns.cells import list_cells
 from tracks.columns.kinds import guess_column_kind, kind_by_role, known_levels, numbers_enclosures
 from tracks.columns.stray_levels import fill_down, mend_levels
 from tracks.columns.stray_text import mend_numbers, note_mixture, stray_text
+from tracks.dataset import Dataset
 from tracks.errors import InputError, quoted
 from tracks.options import split_column_kind
 from tracks.reading.names import find_column, plain
 from tracks.reading.numbers import is_number, looks_numeric
 
-if TYPE_CHECKING:
-    from tracks.dataset import Dataset
-
 # These follow from the time or the behaviour, and so may change at any row.
 _DERIVED = ("year", "date", "hour", "season", "window", "modifier")
 
 
-def with_column_kinds(dataset: "Dataset") -> "Dataset":
+def with_column_kinds(dataset: Dataset) -> Dataset:
     chosen, units = _chosen_kinds(dataset), _units(dataset)
     covariates, assumptions = dataset.covariates.copy(deep=False), [*dataset.assumptions]
     kinds: dict[str, str] = {}
@@ -33,7 +30,8 @@ def with_column_kinds(dataset: "Dataset") -> "Dataset":
             values, chosen.get(name), units, dataset.origin
         )
         assumptions += notes
-    return replace(dataset, covariates=covariates, column_kinds=kinds, assumptions=assumptions)
+    dataset = dataset.with_frames(covariates=covariates)
+    return replace(dataset, column_kinds=kinds, assumptions=assumptions)
 
 
 def _settle(
@@ -63,7 +61,7 @@ def _settle(
     return values, kind, notes
 
 
-def _chosen_kinds(dataset: "Dataset") -> dict[str, str]:
+def _chosen_kinds(dataset: Dataset) -> dict[str, str]:
     chosen, columns = {}, list(dataset.covariates.columns)
     for name, kind in map(split_column_kind, dataset.options.get("column_kind", ())):
         # A column's number in the file is not its number among the covariates.
@@ -83,13 +81,13 @@ def _chosen_kinds(dataset: "Dataset") -> dict[str, str]:
     return chosen
 
 
-def _units(dataset: "Dataset") -> pd.DataFrame:
+def _units(dataset: Dataset) -> pd.DataFrame:
     """Numbers for the animal and the observation or track, once for each row of the files."""
-    table, part = dataset.table, "track" if dataset.kind == "gps" else "observation"
-    if dataset.kind != "gps":
-        table = table[~dataset.origin.duplicated()]
-    parts = table.groupby(["animal", part]).ngroup()
-    return pd.DataFrame({"animal": pd.factorize(table["animal"])[0], part: parts})
+    table = dataset.main.once_per_file_row()
+    units = pd.DataFrame({"animal": pd.factorize(table["animal"])[0]}, table.index)
+    if dataset.unit != "animal":
+        units[dataset.unit] = table.groupby(["animal", dataset.unit]).ngroup()
+    return units
 
 
 def _spelled_alike(values: pd.Series, kind: str) -> pd.Series:

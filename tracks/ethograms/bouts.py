@@ -8,7 +8,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from tracks.dataset import Dataset, assemble
+from tracks.assembling import assemble
+from tracks.dataset import Dataset
 from tracks.ethograms import linking, windows
 from tracks.ethograms.channels import assign_channels, in_order
 from tracks.ethograms.coding import Coding
@@ -19,6 +20,7 @@ from tracks.ethograms.layouts import choose_layout, to_pieces
 from tracks.ethograms.left_out import count_left_out_after, reasons_for_holes, telling_columns
 from tracks.ethograms.survival_tables import as_stays
 from tracks.ethograms.uncoded import fill_gaps
+from tracks.parts import Bouts
 from tracks.reading.derived import with_calendar
 from tracks.reading.headers import Sheet
 from tracks.reading.rows import Rows
@@ -56,14 +58,13 @@ def read_bouts(rows: Rows, sheet: Sheet | None) -> Dataset:
     bouts = bouts.assign(duration_s=bouts["end_s"] - bouts["start_s"]).set_index("row")
     table = bouts[_COLUMNS].round({"start_s": 6, "duration_s": 6}).astype({"next": str})
     measured = [rows.roles[role] for role in _MEASURED if role in rows.roles] + behaviour_columns
-    dataset = assemble(rows, table, measured, kind="ethogram", layout=layout, on_clock=on_clock)
+    dataset = assemble(rows, Bouts, table, measured=measured, layout=layout, on_clock=on_clock)
     doubles = [
         [[rater, *table["observation"][table.index.isin(own)].head(1)] for rater, own in pair]
         for pair in rows.doubles
     ]
     return replace(
-        dataset,
-        covariates=_more_covariates(dataset, bouts.reset_index()),
+        dataset.with_frames(covariates=_more_covariates(dataset, bouts.reset_index())),
         doubles=[first + second for first, second in doubles if len(first + second) == 4],
     )
 

@@ -1,11 +1,11 @@
 """An ethogram stored in format 1, in which every gap censors, as it would be read afresh."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from tracks.dataset import Dataset
 from tracks.ethograms import linking
 from tracks.ethograms.behaviours import NOT_APPLICABLE, kinds_of
 from tracks.ethograms.channels import STREAM, in_order
@@ -14,11 +14,9 @@ from tracks.ethograms.gaps import end_at_every_stop, judge_gaps
 from tracks.ethograms.left_out import count_left_out_after, reasons_for_holes, telling_columns
 from tracks.ethograms.uncoded import UNCODED
 from tracks.options import ReadOptions
+from tracks.parts import Bouts
 from tracks.reading.derived import with_calendar
 from tracks.reading.times import to_instants
-
-if TYPE_CHECKING:
-    from tracks.dataset import Dataset
 
 _NOTE_ON_GAPS = "of the time is uncoded (gaps of over"
 _CENSORING_LOST = (
@@ -27,7 +25,7 @@ _CENSORING_LOST = (
 )
 
 
-def with_uncoded_state(dataset: "Dataset") -> "Dataset":
+def with_uncoded_state(dataset: Dataset) -> Dataset:
     options = ReadOptions(**dataset.options)
     table = dataset.table.assign(
         row=dataset.table.index, end_s=dataset.table["start_s"] + dataset.table["duration_s"]
@@ -50,13 +48,12 @@ def with_uncoded_state(dataset: "Dataset") -> "Dataset":
     pieces, notes = judge_gaps(_as_pieces(pieces, dataset, coding), instants, coding)
     bouts = in_order(pd.concat([end_at_every_stop(_linked(pieces, coding), coding), instants]))
     bouts["duration_s"] = (bouts["end_s"] - bouts["start_s"]).round(6)
-    return replace(
-        dataset,
+    upgraded = Bouts(
         table=bouts[dataset.table.columns].round({"start_s": 6}).astype(dataset.table.dtypes),
         covariates=_covariates(dataset, bouts),
         origin=dataset.origin.iloc[bouts["row"]].reset_index(drop=True),
-        assumptions=assumptions + notes,
     )
+    return dataset.with_main(upgraded, assumptions=assumptions + notes)
 
 
 def _hides_why_gaps_are_there(coding: Coding) -> bool:
@@ -66,15 +63,13 @@ def _hides_why_gaps_are_there(coding: Coding) -> bool:
     return flagged or bool((kinds_of(coding.options, left_out) == "out_of_sight").any())
 
 
-def _sessions(dataset: "Dataset") -> pd.Series:
+def _sessions(dataset: Dataset) -> pd.Series:
     name = dataset.roles.get("observation")
     labels = dataset.covariates[name] if name else dataset.table["observation"]
     return pd.Series(pd.factorize(labels)[0])
 
 
-def _without_the_name(
-    table: pd.DataFrame, dataset: "Dataset", options: ReadOptions
-) -> pd.DataFrame:
+def _without_the_name(table: pd.DataFrame, dataset: Dataset, options: ReadOptions) -> pd.DataFrame:
     """Gaps that were given a name are gaps again, unless a coded behaviour has that name too."""
     name, column = options.uncoded_as, dataset.roles.get("behaviour")
     coded = {new for _, new in options.pairs("rename")}
@@ -88,7 +83,7 @@ def _without_the_name(
     )
 
 
-def _as_pieces(bouts: pd.DataFrame, dataset: "Dataset", coding: Coding) -> pd.DataFrame:
+def _as_pieces(bouts: pd.DataFrame, dataset: Dataset, coding: Coding) -> pd.DataFrame:
     is_gap = bouts["kind"] == "uncoded"
     if coding.is_continuous:
         is_gap &= _has_no_rows(bouts, dataset, coding)
@@ -106,7 +101,7 @@ def _as_pieces(bouts: pd.DataFrame, dataset: "Dataset", coding: Coding) -> pd.Da
     ).reset_index(drop=True)
 
 
-def _has_no_rows(bouts: pd.DataFrame, dataset: "Dataset", coding: Coding) -> pd.Series:
+def _has_no_rows(bouts: pd.DataFrame, dataset: Dataset, coding: Coding) -> pd.Series:
     """Among entries and frames, which uncoded time is a gap, and not a run of blank rows."""
     streams = bouts.groupby(STREAM)
     is_gap = streams["start_known"].shift(-1).eq(False)
@@ -152,7 +147,7 @@ def _linked(pieces: pd.DataFrame, coding: Coding) -> pd.DataFrame:
     return pd.concat([linking.merge(pieces), within])
 
 
-def _covariates(dataset: "Dataset", bouts: pd.DataFrame) -> pd.DataFrame:
+def _covariates(dataset: Dataset, bouts: pd.DataFrame) -> pd.DataFrame:
     """A gap that was cut at a pause has a new date and hour, where those were derived."""
     covariates = dataset.covariates.iloc[bouts["row"]].reset_index(drop=True)
     if "modifier" in covariates:

@@ -1,17 +1,20 @@
 """Rows of text to clean GPS fixes."""
 
 import contextlib
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from tracks.dataset import Dataset, assemble
+from tracks.assembling import assemble
+from tracks.dataset import Dataset
 from tracks.errors import InputError
 from tracks.gps import quality
 from tracks.gps.geodesy import PLANAR
 from tracks.gps.positions import is_planar, off_the_earth, read_planar, read_positions
 from tracks.gps.seasons import with_seasons
 from tracks.gps.sequence import in_order
+from tracks.parts import Fixes
 from tracks.reading import selection
 from tracks.reading.animals import join_animals
 from tracks.reading.date_signs import unset_clock
@@ -56,14 +59,13 @@ def read_fixes(rows: Rows, sheet: Sheet | None) -> Dataset:
         fixes["ground_m"] = 0.0
     dataset = assemble(
         rows,
+        Fixes,
         fixes.assign(time=to_instants(fixes["seconds"]))[_COLUMNS],
-        [rows.roles[role] for role in _MEASURED if role in rows.roles],
-        kind="gps",
+        measured=[rows.roles[role] for role in _MEASURED if role in rows.roles],
         layout=PLANAR if planar else "fixes",
         on_clock=times.on_clock,
-        height_datum=datum,
     )
-    return with_seasons(dataset)
+    return with_seasons(replace(dataset, height_datum=datum))
 
 
 def _is_evenly_spaced(rows: Rows) -> bool:

@@ -1,7 +1,5 @@
 """The season of a fix, which follows from its place and its day alone."""
 
-from dataclasses import replace
-
 import pandas as pd
 
 from tracks.dataset import Dataset
@@ -22,9 +20,9 @@ def with_seasons(dataset: Dataset, rule: str = BY_PLACE) -> Dataset:
         southern = _southern(dataset, rule)
         covariates = with_calendar(covariates, fixes["time"], dataset.timezone, southern)
     if "track" in dataset.roles:
-        return replace(dataset, covariates=covariates)
+        return dataset.with_frames(covariates=covariates)
     if not dataset.on_clock:
-        return replace(dataset, table=fixes.assign(track="1"))
+        return dataset.with_frames(table=fixes.assign(track="1"))
 
     # Seasons turn on the same days everywhere, so crossing the equator ends no track.
     periods = covariates[given] if given else _seasons(dataset, pd.Series(False, fixes.index))
@@ -32,7 +30,7 @@ def with_seasons(dataset: Dataset, rule: str = BY_PLACE) -> Dataset:
     begins = (keys != keys.shift()).any(axis=1) | (fixes["time"].diff() > _ANOTHER_YEAR)
     names = fixes["time"][begins].dt.strftime("%Y-%m-%d ") + covariates[given or "season"][begins]
     tracks = names.str.strip().array.take(begins.cumsum().to_numpy() - 1)
-    return replace(dataset, table=fixes.assign(track=tracks), covariates=covariates)
+    return dataset.with_frames(table=fixes.assign(track=tracks), covariates=covariates)
 
 
 def seasons_by(dataset: Dataset, rule: str) -> pd.Series:

@@ -1,6 +1,5 @@
 """GPS tracks as behaviour: their states, decoded for another analysis, and as an ethogram."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ from analysis.models.hidden_states.saved.choices import choices_for
 from analysis.models.hidden_states.saved.reuse import Saved, decode_with
 from analysis.models.hidden_states.spec import FlightSpec, MovementSpec
 from analysis.sequences.timeline_table import seconds_of
-from tracks import Dataset, InputError
+from tracks import Bouts, Dataset, InputError
 
 _SHARED = {"step_s", "gap_steps", "min_steps", "states"}
 # A state's stays are modelled if every drawn sequence has this many whole ones.
@@ -143,12 +142,11 @@ def as_ethogram(dataset: Dataset, decoded: Decoded, sequences: int, seed: int) -
             "sequence": bouts["sequence"],
         }
     )
-    by_fix = {
-        name: getattr(dataset, name).iloc[firsts["fix"]].reset_index(drop=True)
-        for name in ("covariates", "origin")
-    }
+    fixes = dataset.main.take(firsts["fix"])
     options = {"timezone": dataset.timezone, "min_bout": [f"{step_s / 2:f}"]}
-    return replace(dataset, kind="ethogram", layout="bouts", table=table, options=options, **by_fix)
+    return dataset.with_main(
+        Bouts(table, fixes.covariates, fixes.origin), layout="bouts", options=options
+    )
 
 
 def _runs(steps: pd.DataFrame, path: np.ndarray) -> pd.DataFrame:

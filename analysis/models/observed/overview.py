@@ -1,7 +1,6 @@
 """A dataset's timeline, budgets and transitions, as they were observed."""
 
 import itertools
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ from analysis.core.results import Result
 from analysis.sequences.groups import budget_groups
 from analysis.sequences.observed import observed_budget, observed_transitions
 from analysis.sequences.timeline_table import bout_timeline, counted_time, run_starts, seconds_of
-from tracks import Dataset
+from tracks import Bouts, Dataset
 from tracks.account import behaviours
 from tracks.ethograms.budgets import channels, denominator, in_channel
 from tracks.gps.geodesy import PLANAR, legs
@@ -91,8 +90,8 @@ def _by_speed(dataset: Dataset) -> tuple[Dataset, list[str]]:
             "next": classes.iloc[firsts].astype(str).shift(-1),
         }
     )
-    by_fix = {name: getattr(dataset, name).iloc[firsts] for name in ("covariates", "origin")}
-    ethogram = replace(dataset, kind="ethogram", layout="bouts", table=table, **by_fix)
+    bouts = Bouts(table, dataset.covariates.iloc[firsts], dataset.origin.iloc[firsts])
+    ethogram = dataset.with_main(bouts, layout="bouts")
     return ethogram.where(table["behaviour"].notna()), names
 
 
@@ -133,8 +132,7 @@ def _cut_by_time(dataset: Dataset) -> tuple[Dataset, list[str]]:
     )
     levels = pd.Series(period % 24 if hourly else period * width_s / 60).astype(int).astype(str)
     covariates = dataset.covariates.loc[rows].reset_index(drop=True).assign(**{name: levels})
-    return replace(
-        dataset,
+    return dataset.with_frames(
         table=table.reset_index(drop=True),
         covariates=covariates,
         origin=dataset.origin.loc[rows].reset_index(drop=True),

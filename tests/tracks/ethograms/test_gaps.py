@@ -154,11 +154,11 @@ def test_a_window_cuts_uncoded_time_like_any_state(read):
 
 def stored_in_format_1(dataset, folder):
     """Format 1 holds what `censor_at_gaps` reads, with neither that option nor kinds."""
-    dataset.save(folder)
+    tracks.save_dataset(dataset, folder)
     facts = json.loads((folder / "dataset.json").read_text()) | {"format": 1}
-    del facts["column_kinds"], facts["options"]["censor_at_gaps"]
+    del facts["column_kinds"], facts["other_parts"], facts["options"]["censor_at_gaps"]
     (folder / "dataset.json").write_text(json.dumps(facts))
-    return tracks.Dataset.load(lambda name: (folder / name).open("rb"))
+    return tracks.load_dataset(lambda name: (folder / name).open("rb"))
 
 
 @pytest.mark.parametrize(

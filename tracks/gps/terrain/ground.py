@@ -60,8 +60,7 @@ def add_ground(dataset: Dataset, files: Sequence[SourceFile], download: bool) ->
     fixes = fixes.assign(altitude_m=fixes["altitude_m"] + shift_m, ground_m=ground_m)
     tiles.fetching = False
     return replace(
-        dataset,
-        table=fixes,
+        dataset.with_frames(table=fixes),
         relief=_patches(surface, fixes),
         assumptions=[*dataset.assumptions, *notes, *filter(None, [note])],
     )

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapely
+from analysis.planning import plan
 
 import analysis
 import tracks
 from analysis import ApplySpec, BudgetSpec, MovementSpec
 from analysis.models.hidden_states.saved.reuse import decode_with
 from analysis.models.movement.simulation import MovementTruth, simulate_walks
-from analysis.planning import plan
 from frontend.dashboards.parts import Findings
-from frontend.report import render_report
+from frontend.exports.report import render_report
 
 # The states overlap, so that labels change how steps are decoded.
 TRUTH = MovementTruth(
@@ -116,7 +116,7 @@ def test_options_that_can_do_nothing_are_named_or_refused(read, saved):
     assert "sampling limit has no effect" in notes
     assert "No step has the label 'grase'" in notes
     flat = read(walks(2).drop(columns="height_above_ground"))
-    flat = replace(flat, table=flat.table.assign(ground_m=0.0))
+    flat = flat.with_frames(table=flat.table.assign(ground_m=0.0))
     with pytest.raises(tracks.InputError, match="needs altitudes"):
         analysis.fit(flat, ApplySpec(height_band="0-50"), earlier=saved)
 
@@ -151,7 +151,7 @@ def test_the_season_in_a_saved_formula_keeps_its_meaning_across_the_equator(read
     older = {name: it for name, it in saved.items() if name not in ("seasons", "choices")}
     for stored in (usual, local):
         covariates = dataset.covariates.assign(season=stored)
-        crossing = replace(dataset, table=moved, covariates=covariates)
+        crossing = dataset.with_frames(table=moved, covariates=covariates)
         for model, meant in [(saved, local), (older | {"format": 1}, usual)]:
             setup = decode_with(model, crossing, 1).setup
             expected = pd.factorize(meant[setup.steps["fix"]], sort=True)[0]

@@ -90,7 +90,7 @@ def test_stays_are_conditional_on_lasting_their_minimum(few_hens, family):
 @pytest.mark.parametrize("family", ["weibull", "gamma"])
 def test_a_stay_of_zero_is_one_shorter_than_the_clocks_tick(few_hens, family):
     table = few_hens.table.assign(duration_s=few_hens.table["duration_s"] // 10 * 10)
-    dataset = replace(few_hens, table=table).where(
+    dataset = few_hens.with_frames(table=table).where(
         (table["duration_s"] > 0) | table["next"].notna()
     )
     assert (dataset.table["duration_s"] == 0).sum() > 10

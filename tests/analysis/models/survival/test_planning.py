@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -18,7 +16,7 @@ def plan(dataset, **settings):
 def test_the_default_formula_has_only_groupings_that_the_data_support(few_hens):
     def default(**columns):
         table, none = few_hens.table.assign(**columns), few_hens.covariates[[]]
-        return plan(replace(few_hens, table=table, covariates=none)).describe()["formula"]
+        return plan(few_hens.with_frames(table=table, covariates=none)).describe()["formula"]
 
     of_animals = "0 + transition + (1|animal) + (1|animal:state) + (0 + transition||animal)"
     assert default() == of_animals + " + (1|observation) + (0 + transition||observation)"
@@ -86,7 +84,7 @@ def test_the_papers_scheme_imputes_each_missing_transition_once(few_hens):
 
 def test_a_column_that_spells_out_the_exit_is_the_transition(few_hens):
     kinds = (few_hens.table["behaviour"] + " " + few_hens.table["next"]).fillna("")
-    dataset = replace(few_hens, covariates=few_hens.covariates.assign(**{"type.trans": kinds}))
+    dataset = few_hens.with_frames(covariates=few_hens.covariates.assign(**{"type.trans": kinds}))
     assert plan(dataset, formula="-1 + type.trans").describe()["formula"] == "-1 + transition"
 
 

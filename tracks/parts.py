@@ -1,0 +1,90 @@
+"""The typed parts of a dataset: one class for each kind of data."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from tracks.errors import InputError
+
+
+@dataclass(frozen=True)
+class Part:
+    """A tidy table of one kind of data. Each kind is a subclass, which sets `kind`.
+
+    Attributes
+    ----------
+    table
+        Has an `animal` column, and whichever others the subclass describes.
+    covariates, origin
+        Row for row with `table`: the files' other columns as text, and the `file` and `row`.
+    kind
+        What options, summaries and stored files call this kind of data.
+    unit
+        The column of `table` that names an unbroken record of one animal.
+    """
+
+    table: pd.DataFrame
+    covariates: pd.DataFrame
+    origin: pd.DataFrame
+
+    kind: ClassVar[str]
+    unit: ClassVar[str] = "animal"
+    _by_kind: ClassVar[dict[str, type["Part"]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        if "kind" in vars(cls):
+            Part._by_kind[cls.kind] = cls
+
+    @staticmethod
+    def of_kind(kind: str) -> type["Part"]:
+        if kind not in Part._by_kind:
+            raise InputError(f"Data of the kind '{kind}' need the plug-in that read them.")
+        return Part._by_kind[kind]
+
+    def where(self, wanted: pd.Series) -> Self:
+        """The rows of a mask, numbered afresh."""
+        frames = (self.table, self.covariates, self.origin)
+        return type(self)(*(frame[wanted].reset_index(drop=True) for frame in frames))
+
+    def take(self, positions: ArrayLike) -> Self:
+        """The rows at these positions, which may repeat, numbered afresh."""
+        frames = (self.table, self.covariates, self.origin)
+        return type(self)(*(frame.iloc[positions].reset_index(drop=True) for frame in frames))
+
+    def once_per_file_row(self) -> pd.DataFrame:
+        """`table` without the further rows that one row of a file gave."""
+        return self.table
+
+
+class Fixes(Part):
+    """A row for each GPS fix, in order of animal, track and time.
+
+    The columns are `animal`, `track`, `time` (UTC), `longitude`, `latitude`, `altitude_m`,
+    `vertical_error_m`, `terrain` and `ground_m` (NaN where unknown). With an elevation model,
+    heights are above sea level. In the `planar` layout, the longitude holds x and the latitude y.
+    """
+
+    kind = "gps"
+    unit = "track"
+
+    @property
+    def has_ground(self) -> bool:
+        return bool(self.table["ground_m"].notna().any())
+
+
+class Bouts(Part):
+    """A row for each bout of an ethogram, in order of observation, channel and time.
+
+    The columns are `animal`, `observation`, `channel`, `kind` (`state`, `out_of_sight`, `uncoded`,
+    `point` or `scan`), `behaviour`, `start_s`, `duration_s`, `next` (missing where no transition
+    was seen) and `start_known`. Uncoded time in which the animal was watched is the state
+    `(uncoded)`; the kind `uncoded` is for gaps that are no state.
+    """
+
+    kind = "ethogram"
+    unit = "observation"
+
+    def once_per_file_row(self) -> pd.DataFrame:
+        return self.table[~self.origin.duplicated()]

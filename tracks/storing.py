@@ -1,0 +1,79 @@
+"""A dataset's form on disk: its account as JSON, and each of its tables as Parquet."""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import fields
+from pathlib import Path
+from typing import IO
+
+import pandas as pd
+
+from tracks.columns.settling import with_column_kinds
+from tracks.dataset import Dataset
+from tracks.ethograms.upgrading import with_uncoded_state
+from tracks.parts import Bouts, Part
+
+# Format 2 added kinds of columns and the uncoded state, and format 3 parts beside the main one.
+FORMAT_VERSION = 3
+Opener = Callable[[str], IO[bytes]]
+
+_ACCOUNT = "dataset.json"
+_PART_FRAMES = tuple(each.name for each in fields(Part))
+_OWN_FRAMES = ("dropped_rows", "relief")
+_OTHER_PART = "part_"
+
+
+def dataset_files(stored: Iterable[str]) -> list[str]:
+    """The files that `load_dataset` opens, given the names of all in the dataset's folder."""
+    always = [_ACCOUNT, *(f"{name}.parquet" for name in (*_PART_FRAMES, *_OWN_FRAMES))]
+    return always + [name for name in stored if name.startswith(_OTHER_PART)]
+
+
+def save_dataset(dataset: Dataset, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    facts = {each.name: getattr(dataset, each.name) for each in fields(dataset)}
+    for position, part in enumerate(facts.pop("parts")):
+        for name in _PART_FRAMES:
+            getattr(part, name).to_parquet(folder / _part_file(position, name))
+    for name in _OWN_FRAMES:
+        facts.pop(name).to_parquet(folder / f"{name}.parquet")
+    kind, *others = (part.kind for part in dataset.parts)
+    heading = {"format": FORMAT_VERSION, "kind": kind, "other_parts": others}
+    (folder / _ACCOUNT).write_text(json.dumps(heading | facts))
+
+
+def load_dataset(opener: Opener) -> Dataset:
+    """Open a dataset of any format so far. `opener` opens each of its files by name."""
+    with opener(_ACCOUNT) as stream:
+        facts = json.load(stream)
+    if (version := facts.pop("format")) not in range(1, FORMAT_VERSION + 1):
+        raise ValueError(f"Dataset format {version} needs a newer Ethostate.")
+    kinds = [facts.pop("kind"), *facts.pop("other_parts", ())]
+    parts = tuple(_load_part(opener, position, kind) for position, kind in enumerate(kinds))
+    frames = {name: _load_frame(opener, f"{name}.parquet") for name in _OWN_FRAMES}
+    dataset = Dataset(parts, **facts, **frames)
+    return _from_format_1(dataset) if version == 1 else dataset
+
+
+def _from_format_1(dataset: Dataset) -> Dataset:
+    if dataset.has(Bouts):
+        dataset = with_uncoded_state(dataset)
+    return with_column_kinds(dataset)
+
+
+def _part_file(position: int, frame: str) -> str:
+    return f"{_OTHER_PART}{position}_{frame}.parquet" if position else f"{frame}.parquet"
+
+
+def _load_part(opener: Opener, position: int, kind: str) -> Part:
+    part = Part.of_kind(kind)
+    table, covariates, origin = (
+        _load_frame(opener, _part_file(position, name)) for name in _PART_FRAMES
+    )
+    # Parquet keeps no rows of a frame that has no columns.
+    return part(table, covariates.reindex(table.index), origin)
+
+
+def _load_frame(opener: Opener, name: str) -> pd.DataFrame:
+    with opener(name) as stream:
+        return pd.read_parquet(stream)
