@@ -4,11 +4,13 @@ import logging
 import warnings
 
 from analysis.core.results import Result
-from analysis.fitting import Spec, fit, parse_spec
+from analysis.core.spec import Spec
+from analysis.fitting import fit
 from analysis.inference.caches import point_pytensor_at_cache
 from analysis.models.budget.spec import BudgetSpec
 from analysis.models.hidden_states.spec import ApplySpec, FlightSpec, MovementSpec
 from analysis.models.survival.spec import SurvivalSpec
+from analysis.registry import parse_spec
 
 point_pytensor_at_cache()
 # Both are printed on import, and neither concerns a fit: no C code is compiled.

@@ -1,112 +1,103 @@
-"""From a dataset and a spec to a result. Importing this does not import PyMC."""
+"""From a dataset and a spec to a plan or a result. Importing this does not import PyMC."""
 
 import time
-from collections.abc import Mapping
 from importlib.metadata import distributions
-from typing import Annotated, Any
+from typing import get_type_hints
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 from threadpoolctl import threadpool_limits
 
 from analysis.core.findings import write_findings
 from analysis.core.progress import PREPARING, Report, ignore
+from analysis.core.record import Outputs, Preview
 from analysis.core.results import Contents, Result
-from analysis.models.budget.spec import BudgetSpec
-from analysis.models.hidden_states.spec import ApplySpec, FlightSpec, MovementSpec
-from analysis.models.survival.spec import SurvivalSpec
+from analysis.core.saved_models import SavedModel
+from analysis.core.spec import Spec
+from analysis.core.summaries import RowAccount
+from analysis.core.tables import UndeclaredError, check_tables
 from analysis.overruled import overruled_answers
+from analysis.registry import accepts, analyses_for, analysis_named
 from analysis.rows_used import count_rows_used
 from tracks import Dataset, InputError
 from tracks.account import account, behaviours
-from tracks.errors import describe_invalid
+from tracks.errors import quoted
+from tracks.outline import Outline, holds
+from tracks.parts import Bouts, Fixes
 
-Spec = FlightSpec | MovementSpec | SurvivalSpec | BudgetSpec | ApplySpec
-SPECS: dict[str, type[Spec]] = {
-    "flight": FlightSpec,
-    "movement": MovementSpec,
-    "survival": SurvivalSpec,
-    "budget": BudgetSpec,
-    "apply": ApplySpec,
-}
 _RECORDED_LIBRARIES = ("ethostate", "pymc", "pytensor", "numba", "numpy", "scipy", "pandas")
 
 
-def models_for(summary: Mapping[str, Any]) -> list[str]:
-    """Those that suit a dataset, with the usual one first."""
-    if summary["kind"] == "gps":
-        hidden = ["flight", "movement"] if summary.get("suits_flight") else ["movement", "flight"]
-        return [*hidden, "survival", "budget"]
-    return ["budget"] if summary["layout"] == "scans" else ["survival", "budget"]
-
-
-def parse_spec(settings: Mapping[str, Any]) -> Spec:
-    """Validate a spec's JSON form, in which `model` names the analysis."""
-    adapter: TypeAdapter[Spec] = TypeAdapter(Annotated[Spec, Field(discriminator="model")])
-    try:
-        return adapter.validate_python(settings)
-    except ValidationError as error:
-        raise InputError(describe_invalid(error)) from error
-
-
-def check(spec: Spec, outline: Mapping[str, Any], reuses: bool) -> None:
+def check(spec: Spec, outline: Outline, reuses: bool) -> None:
     """Refuse what can be refused without the data. It `reuses` a fit if one is given."""
+    analysis = analysis_named(spec.model)
+    if not accepts(analysis, outline):
+        needed = " or ".join(
+            "GPS tracks" if part is Fixes else part.kind for part in analysis.accepts
+        )
+        others = [it.name for it in analyses_for(outline)]
+        advice = (
+            f"For these data, fit {quoted(others)}." if others else "No model takes these data."
+        )
+        raise InputError(f"The {analysis.name} model needs {needed}. {advice}")
     spec.check(outline)
-    if isinstance(spec, ApplySpec) and not reuses:
+    if analysis.earlier == "required" and not reuses:
         raise InputError("Name the finished flight or movement fit to apply.")
-    if reuses and (isinstance(spec, FlightSpec | MovementSpec) or outline["kind"] != "gps"):
+    if reuses and (analysis.earlier == "never" or not holds(outline, Fixes)):
         raise InputError(
             "An earlier fit can only be applied to tracks, or decode them for survival or budget."
         )
 
 
+def plan(dataset: Dataset, spec: Spec, *, reuses: bool = False) -> Preview:
+    """The study's design in plain words, the formula and any warnings, with nothing fitted."""
+    check(spec, outline := dataset.outline(), reuses)
+    planned = analysis_named(spec.model).plan(dataset, spec)
+    return {**planned, "warnings": [*overruled_answers(spec, outline), *planned["warnings"]]}
+
+
 def fit(
-    dataset: Dataset,
-    spec: Spec,
-    report: Report = ignore,
-    *,
-    earlier: Mapping[str, Any] | None = None,
+    dataset: Dataset, spec: Spec, report: Report = ignore, *, earlier: SavedModel | None = None
 ) -> Result:
     """Fit a model. Raises `InputError` where the data or the spec cannot support it.
 
     `earlier` is the `model` of a flight or movement result, which then decodes these tracks.
     """
-    began = time.monotonic()
+    began, analysis = time.monotonic(), analysis_named(spec.model)
     check(spec, dataset.outline(), earlier is not None)
     report(PREPARING)
     import scipy.linalg  # noqa: F401  Its BLAS must be loaded to be limited.
 
     # The chains use the cores. BLAS threads would fight them, and vary the order of sums.
     with threadpool_limits(1):
-        if isinstance(spec, FlightSpec | MovementSpec):
-            from analysis.models.hidden_states.running import fit_hidden_states
-
-            result = fit_hidden_states(dataset, spec, report)
-        elif isinstance(spec, ApplySpec):
-            from analysis.models.hidden_states.saved.reuse import apply_model
-
-            result = apply_model(dataset, spec, earlier or {}, report)
-        elif isinstance(spec, BudgetSpec):
-            from analysis.models.budget.running import fit_budget
-
-            result = fit_budget(dataset, spec, earlier, report)
-        else:
-            from analysis.models.survival.running import fit_survival
-
-            result = fit_survival(dataset, spec, earlier, report)
-    channel = getattr(spec, "channel", None)
-    result.summary.update(
-        seconds=round(time.monotonic() - began, 1),
-        spec=spec.model_dump(mode="json"),
-        reused_a_fit=earlier is not None,
-        inputs=dataset.checksums,
-        account=account(dataset) | {"used": count_rows_used(dataset, result, channel)},
-        on_clock=dataset.on_clock,
-        palette=behaviours(dataset) if dataset.kind == "ethogram" else result.summary["states"],
-        versions=_versions(),
+        result = analysis.run(dataset, spec, earlier, report)
+    summary = result.summary
+    summary.setdefault("model", analysis.name)
+    summary.setdefault("states", [])
+    summary["notes"] = overruled_answers(spec, dataset.outline()) + summary.get("notes", [])
+    rows: RowAccount = {**account(dataset), "used": count_rows_used(dataset, spec, result)}
+    summary.update(
+        {
+            "seconds": round(time.monotonic() - began, 1),
+            "spec": spec.model_dump(mode="json"),
+            "reused_a_fit": earlier is not None,
+            "inputs": dataset.checksums,
+            "account": rows,
+            "on_clock": dataset.on_clock,
+            "palette": behaviours(dataset) if dataset.has(Bouts) else summary["states"],
+            "versions": _versions(),
+        }
     )
-    result.summary["notes"] = overruled_answers(spec, dataset.outline()) + result.summary["notes"]
-    result.summary.update(write_findings(Contents.of(result)))
+    summary.update(write_findings(Contents.of(result), analysis.outputs))
+    check_result(result, analysis.outputs)
     return result
+
+
+def check_result(result: Result, outputs: Outputs) -> None:
+    """Pages, the manual and the API's schema rely on what an analysis declares."""
+    check_tables(result.tables, outputs.tables)
+    if undeclared := set(result.summary) - set(get_type_hints(outputs.summary)):
+        raise UndeclaredError(f"The summary's {quoted(sorted(undeclared))} is not declared.")
+    TypeAdapter(outputs.summary).validate_python(result.summary)
 
 
 def _versions() -> dict[str, str]:

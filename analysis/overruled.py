@@ -1,18 +1,16 @@
 """Answers to a model's questions that a typed formula leaves without effect."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from analysis.core.spec import BaseSpec
+from analysis.core.spec import Spec
 from analysis.models.survival.spec import MEMORY
 from analysis.regression.formulas import column_aliases, parse_formula
+from tracks.outline import Outline
 
 _NAMING_COLUMNS = ("treatment", "grouped_by", "switching_by")
 # What a formula must name, at least one of, for a tick to have its effect.
 _TICKS = {"memory": MEMORY, "daily_cycle": ("time_of_day",), "own_switching": ("animal",)}
 
 
-def overruled_answers(spec: BaseSpec, outline: Mapping[str, Any]) -> list[str]:
+def overruled_answers(spec: Spec, outline: Outline) -> list[str]:
     """A sentence that names them, or none."""
     given = spec.model_dump()
     if not given.get("formula"):

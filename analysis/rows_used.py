@@ -1,18 +1,24 @@
 """How many of the rows that were kept a result rests on."""
 
+from typing import cast
+
 import pandas as pd
 
 from analysis.core.results import Result
+from analysis.core.spec import Spec
+from analysis.models.hidden_states.summary import StatesSummary
 from tracks import Dataset
 from tracks.ethograms.budgets import in_channel
 
 
-def count_rows_used(dataset: Dataset, result: Result, channel: str | None) -> int:
+def count_rows_used(dataset: Dataset, spec: Spec, result: Result) -> int:
     """Fixes that got a state, or an ethogram's rows less those of points and other channels."""
-    if dataset.kind == "gps":
+    if "track" in result.tables:
         return _fixes_with_a_state(dataset, result)
     kept = dataset.rows - sum(dataset.dropped.values())
-    modelled = in_channel(dataset, channel)
+    if "counted" not in result.tables:
+        return kept
+    modelled = in_channel(dataset, getattr(spec, "channel", None))
     modelled = modelled.where(modelled.table["kind"] != "point")
     rows = dataset.origin[dataset.table["kind"] != "uncoded"].drop_duplicates()
     unused = len(pd.concat([rows, modelled.origin, modelled.origin]).drop_duplicates(keep=False))
@@ -22,5 +28,5 @@ def count_rows_used(dataset: Dataset, result: Result, channel: str | None) -> in
 def _fixes_with_a_state(dataset: Dataset, result: Result) -> int:
     from analysis.models.hidden_states.decoding import states_at_fixes  # It imports Numba.
 
-    tracks, step_s = result.tables["track"]["track"], result.summary["step_s"]
+    tracks, step_s = result.tables["track"]["track"], cast(StatesSummary, result.summary)["step_s"]
     return int(states_at_fixes(dataset, tracks, result.tables["states"], step_s)["state"].count())

@@ -70,7 +70,7 @@ REQUESTS_A_MINUTE = int(os.environ.get("ETHOSTATE_REQUESTS_A_MINUTE") or 6000)
 PROJECT_GB = float(os.environ.get("ETHOSTATE_PROJECT_GB") or 100)
 
 # It draws, so it belongs to the frontend.
-EXPORTING_MODULE = "frontend.exporting"
+EXPORTING_MODULE = "frontend.exports.child"
 
 # A server of map tiles, with {z}, {x} and {y}. A browser asks it only when its user ticks a box.
 TILES_URL = os.environ.get("ETHOSTATE_TILES_URL", "")
@@ -137,6 +137,8 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "APP_DIRS": True,
+        # Each dashboard keeps its methods beside its charts.
+        "DIRS": [Path(__file__).parents[1] / "frontend" / "dashboards"],
         "OPTIONS": {
             "context_processors": [
                 "django.template.context_processors.request",

@@ -1,36 +1,8 @@
 """The sentences that open a result: what was seen, and which effects survive the search."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
-
-import pandas as pd
-
+from analysis.core.record import Outputs
 from analysis.core.results import Contents
-from analysis.models.hidden_states import findings as tracks
-from analysis.models.survival import findings as stays
-from analysis.sequences import findings as budgets
-
-
-class _Writer(NamedTuple):
-    """`effects` gives a sentence for each effect among the clear rows of the contrasts."""
-
-    describe: Callable[[Contents], Iterator[str]]
-    effects: Callable[[pd.DataFrame], Iterator[str]]
-    compared: str
-
-
-_TRACKS = _Writer(tracks.describe, tracks.effects, "switching")
-_WRITERS = {
-    "flight": _TRACKS,
-    "movement": _TRACKS,
-    "survival": _Writer(stays.describe, stays.effects, "stays and of where they lead"),
-    "budget": _Writer(budgets.describe, budgets.effects, "shares of time"),
-    "observed": _Writer(budgets.describe_observations, budgets.effects, "shares of time"),
-}
-
-
-def describe_result(contents: Contents) -> list[str]:
-    return list(_WRITERS[contents.summary["model"]].describe(contents))
+from analysis.core.summaries import Summary
 
 
 def count_searched(contents: Contents) -> int:
@@ -40,15 +12,14 @@ def count_searched(contents: Contents) -> int:
     return 0
 
 
-def write_findings(contents: Contents) -> dict[str, Any]:
+def write_findings(contents: Contents, outputs: Outputs) -> Summary:
     """The summary's `findings` and `effects_named`."""
-    writer, sentences, effects = _WRITERS[contents.summary["model"]], describe_result(contents), []
+    sentences, effects = list(outputs.describe(contents)), []
     if count := count_searched(contents):
         contrasts = contents.table("contrasts")
-        effects = list(writer.effects(contrasts[contrasts["clear"]]))
-        sentences.append(
-            _outcome_of_search(f"{count:,} comparisons of {writer.compared}", len(effects))
-        )
+        effects = list(outputs.effects(contrasts[contrasts["clear"]]))
+        searched = f"{count:,} comparisons of {outputs.compared}"
+        sentences.append(_outcome_of_search(searched, len(effects)))
     if effects:
         sentences += effects + contents.summary.get("confounded", [])
     sentences += contents.summary.get("unjudged", [])

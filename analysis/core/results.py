@@ -4,28 +4,42 @@ import json
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self, TypeVar, cast
 
 import pandas as pd
+from pydantic import JsonValue
 
 from analysis.core.csv_files import PIECE_ROWS, write_csv
+from analysis.core.saved_models import SavedModel
+from analysis.core.summaries import Summary
+from tracks import InputError
 
 if TYPE_CHECKING:
     import xarray
 
 FORMAT_VERSION = 1
 MODEL_FILE = "model.json"
+OwnSummary = TypeVar("OwnSummary", bound=Summary)
+
+
+def opened_summary(stored: object) -> Summary:
+    """Every stored result is opened through its summary, which says how it is laid out."""
+    if not isinstance(stored, dict) or "model" not in stored:
+        raise InputError("These results are damaged: their summary is not one of Ethostate's.")
+    if stored.get("format", FORMAT_VERSION) not in range(1, FORMAT_VERSION + 1):
+        raise InputError("These results come from a newer Ethostate. Upgrade this one.")
+    return cast(Summary, stored)
 
 
 @dataclass(frozen=True)
 class Result:
     """Pages, the API and exports all read these tables; none recomputes a statistic."""
 
-    summary: dict[str, Any]
+    summary: Summary
     tables: dict[str, pd.DataFrame]
     posterior: "xarray.DataTree | None"
     # The hidden-state model that gave the states, if any did, for use on other tracks.
-    model: dict[str, Any] | None = None
+    model: SavedModel | None = None
 
     def save(self, folder: Path) -> None:
         """For programs: tables as Parquet."""
@@ -56,7 +70,7 @@ class Result:
 class Contents:
     """A result's summary and its tables by name, whether stored or in memory."""
 
-    summary: dict[str, Any]
+    summary: Summary
     table: Callable[[str], pd.DataFrame]
     names: Collection[str]
 
@@ -64,6 +78,10 @@ class Contents:
     def of(cls, result: Result) -> Self:
         names = [name for name, it in result.tables.items() if len(it)]
         return cls(result.summary, result.tables.__getitem__, names)
+
+    def summary_as(self, own: type[OwnSummary]) -> OwnSummary:
+        """With the fields of the analysis that gave it, against which it was checked."""
+        return cast(OwnSummary, self.summary)
 
     def has(self, name: str) -> bool:
         return name in self.names
@@ -85,6 +103,6 @@ def write_geopackage(fixes: pd.DataFrame, path: Path) -> None:
     )
 
 
-def to_records(table: pd.DataFrame) -> list[dict[str, Any]]:
+def to_records(table: pd.DataFrame) -> list[dict[str, JsonValue]]:
     """Rows as JSON values: null for what is missing, and times in ISO 8601."""
     return list(json.loads(table.to_json(orient="records", date_format="iso", double_precision=12)))

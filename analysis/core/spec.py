@@ -4,10 +4,20 @@ import inspect
 
 from pydantic.fields import FieldInfo
 
+from tracks.outline import Outline
 from tracks.settings import Frozen, Seconds, setting
 
 
-class BaseSpec(Frozen):
+class Spec(Frozen):
+    """What is asked of an analysis. Each one's own spec fixes `model` to its name."""
+
+    model: str = ""
+
+    def check(self, outline: Outline) -> None:
+        """Refuse what can be refused from a dataset's outline alone."""
+
+
+class SamplingSpec(Spec):
     seed: int = setting("Seed", "The same seed gives the same numbers.", 1, ge=0, lt=2**32)
     sampling_limit_s: Seconds = setting(
         "Sampling limit (s)",

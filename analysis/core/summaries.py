@@ -16,7 +16,7 @@ Settings = dict[str, JsonValue]
 
 
 class SamplerSummary(TypedDict, total=False):
-    """An analysis that does not sample has only the `verdict` and its `reasons`."""
+    """An analysis that does not sample has none of these."""
 
     verdict: Verdict
     reasons: list[str]

@@ -9,6 +9,7 @@ from tracks import Dataset
 from tracks.columns import vocabulary
 from tracks.columns.kinds import guess_column_kind, kind_by_role, known_levels, name_parts
 from tracks.options import split_column_kind
+from tracks.parts import Fixes
 from tracks.reading.numbers import looks_numeric, parse_numbers
 
 _HARMLESS_WORDS = (
@@ -53,7 +54,7 @@ def is_place(dataset: Dataset, levels: pd.Series) -> bool:
     """By the evidence, whatever kind the user gave it so that a model would take it."""
     if "place" in (dataset.column_kinds.get(str(levels.name)), guess_column_kind(levels, {})):
         return True
-    if dataset.kind != "gps" or levels.empty or not looks_numeric(levels):
+    if not dataset.has(Fixes) or levels.empty or not looks_numeric(levels):
         return False
     numbers = parse_numbers(levels).dropna().abs()
     if (numbers.round(1) == numbers).all() or _is_measure(levels):

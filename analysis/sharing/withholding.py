@@ -1,14 +1,18 @@
 """Taking out of a result whatever is not known to be free of places."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import cast
 
 import pandas as pd
 
 from analysis.core.results import Result
+from analysis.core.saved_models import SavedModel
+from analysis.core.summaries import Settings, Summary
 from analysis.models.hidden_states.spec import OWN_COLUMNS
+from analysis.models.hidden_states.summary import StatesSummary
+from analysis.registry import outputs_of
 from analysis.regression.formulas import parse_formula
 from analysis.regression.variables import nameable_columns
 from analysis.sequences.groups import BY
@@ -18,14 +22,6 @@ from tracks.errors import quoted
 from tracks.reading.names import find_column
 from tracks.reading.numbers import looks_numeric
 
-SHAREABLE_TABLES = {
-    *("agreement", "animal_answers", "animal_transitions", "answers", "bouts", "budget"),
-    *("candidates", "checks", "confusion", "contrasts", "counted", "curves", "curves_by_setting"),
-    *("days", "densities", "estimates", "exposure", "frailties", "hazard_ratios"),
-    *("observed_curves", "own_shares", "parameters", "priors", "random_effects", "ranks"),
-    *("residuals", "sequences", "smooths", "states", "stays", "switching", "timeline", "traces"),
-    *("transitions", "variances"),
-}
 WITHHELD = "(withheld)"
 # In these columns of a table, a cell is the name of one of the user's columns.
 _NAMING = ("group", "grouping", "variable")
@@ -54,13 +50,18 @@ class _Secrets:
     telling: re.Pattern[str]
 
 
+def is_shareable(summary: Summary, name: str) -> bool:
+    table = outputs_of(summary["model"]).table(name)
+    return table is not None and table.shareable
+
+
 def without_places(result: Result, dataset: Dataset) -> Result:
     """`dataset` is what it was fitted to. Names of animals, behaviours and files stay."""
     secrets = _find_secrets(result, dataset)
     tables = {
         name: _without_secrets(table, secrets)
         for name, table in result.tables.items()
-        if name in SHAREABLE_TABLES
+        if is_shareable(result.summary, name)
     }
     summary = _shareable_summary(result.summary, dataset, secrets)
     summary["withheld_columns"] = secrets.modelled
@@ -79,8 +80,9 @@ def _find_secrets(result: Result, dataset: Dataset) -> _Secrets:
     typed = " ".join(
         str(it) for own in settings for it in (own if isinstance(own, list) else [own])
     )
-    formulas = [summary.get(name) or "" for name in _FORMULAS]
-    used = " ".join([typed, *formulas, *summary.get("measures", []), *summary.get("design", [])])
+    formulas = [str(summary.get(name) or "") for name in _FORMULAS]
+    measures = cast(StatesSummary, summary).get("measures", [])
+    used = " ".join([typed, *formulas, *measures, *summary.get("design", [])])
     grouped = {*result.tables.get("budget", {}).get("group", ())}
     columns = _columns_of(dataset, result.model)
     asked = {name for name in columns if _names(name, typed)}
@@ -106,13 +108,13 @@ def _find_secrets(result: Result, dataset: Dataset) -> _Secrets:
     return _Secrets(set(unsafe), sorted(modelled.intersection(unsafe)), _any_of(words))
 
 
-def _columns_of(dataset: Dataset, model: Mapping[str, Any] | None) -> dict[str, pd.Series]:
+def _columns_of(dataset: Dataset, model: SavedModel | None) -> dict[str, pd.Series]:
     """A saved model brings the values that it saw in other tracks."""
     columns = dict(nameable_columns(dataset).items())
     if not model or not model["drivers"]:
         return columns
     seen = pd.DataFrame(model["drivers"]["rows"])
-    for name in set(parse_formula(model["drivers"]["formula"]).columns) - set(OWN_COLUMNS):
+    for name in set(parse_formula(str(model["drivers"]["formula"])).columns) - set(OWN_COLUMNS):
         old = seen[name].map("{:.15g}".format) if seen[name].dtype.kind == "f" else seen[name]
         columns[name] = pd.concat([columns.get(name), old.astype(str)], ignore_index=True)
     return columns
@@ -131,9 +133,7 @@ def _without_secrets(table: pd.DataFrame, secrets: _Secrets) -> pd.DataFrame:
     return table
 
 
-def _shareable_summary(
-    summary: Mapping[str, Any], dataset: Dataset, secrets: _Secrets
-) -> dict[str, Any]:
+def _shareable_summary(summary: Summary, dataset: Dataset, secrets: _Secrets) -> Summary:
     def is_safe(remark: str) -> bool:
         """Remarks on the reading quote cells and settings as they came."""
         names_a_secret = any(f"'{name}'" in remark for name in secrets.columns)
@@ -143,17 +143,19 @@ def _shareable_summary(
     for reason, count in account["dropped"].items():
         reason = reason if is_safe(reason) else WITHHELD
         dropped[reason] = dropped.get(reason, 0) + count
-    shared = {
+    scrubbed = {
         name: value if name in _NAMES_ONLY else _scrubbed(value, secrets.telling)
         for name, value in summary.items()
         if name not in ("area", "account")
     }
+    shared = cast(Summary, scrubbed)
     shared["area"], shared["notes"] = None, list(filter(is_safe, shared["notes"]))
-    if "at" in summary["spec"]:
-        at = [WITHHELD if secrets.telling.search(it) else it for it in summary["spec"]["at"]]
+    if isinstance(at := summary["spec"].get("at"), list):
+        at = [WITHHELD if secrets.telling.search(str(it)) else it for it in at]
         shared["spec"] = summary["spec"] | {"at": at}
     assumptions = [it if is_safe(it) else WITHHELD for it in account["assumptions"]]
-    shared["account"] = account | {
+    shared["account"] = {
+        **account,
         "dropped": dropped,
         "assumptions": list(dict.fromkeys(assumptions)),
         "options": _shareable_options(account["options"], dataset),
@@ -161,7 +163,7 @@ def _shareable_summary(
     return shared
 
 
-def _scrubbed(value: Any, telling: re.Pattern[str]) -> Any:
+def _scrubbed(value: object, telling: re.Pattern[str]) -> object:
     if isinstance(value, str):
         return WITHHELD if telling.search(value) else value
     if isinstance(value, list):
@@ -171,7 +173,7 @@ def _scrubbed(value: Any, telling: re.Pattern[str]) -> Any:
     return value
 
 
-def _shareable_options(options: Mapping[str, Any], dataset: Dataset) -> dict[str, Any]:
+def _shareable_options(options: Settings, dataset: Dataset) -> Settings:
     """A projection may be centred on the site, and rows may have been left out by their place."""
 
     def shareable(rule: str) -> str:
@@ -181,8 +183,8 @@ def _shareable_options(options: Mapping[str, Any], dataset: Dataset) -> dict[str
         return rule if is_plain(value) and not is_place(dataset, levels) else WITHHELD
 
     shared = dict(options)
-    if "leave_out" in shared:
-        shared["leave_out"] = list(map(shareable, shared["leave_out"]))
-    if not re.fullmatch(r"(?i)planar|(EPSG:)?\d+", shared.get("crs", "planar")):
+    if isinstance(rules := shared.get("leave_out"), list):
+        shared["leave_out"] = [shareable(str(rule)) for rule in rules]
+    if not re.fullmatch(r"(?i)planar|(EPSG:)?\d+", str(shared.get("crs", "planar"))):
         shared["crs"] = WITHHELD
     return shared

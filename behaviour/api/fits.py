@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.http import FileResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import exceptions, mixins, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -22,6 +22,7 @@ from behaviour.api.downloads import (
 from behaviour.api.fields import ObjectField
 from behaviour.api.filters import FitFilter
 from behaviour.api.pagination import RowPagination
+from behaviour.api.table_schemas import row_schemas
 from behaviour.datasets.actions import reading_to_fit
 from behaviour.datasets.models import Dataset
 from behaviour.fits.actions import cancel_fit, fit_again, plan_fit, rename_fit, submit_fit
@@ -95,11 +96,16 @@ class NamingSerializer(serializers.Serializer[None]):
     name = serializers.CharField(max_length=100, allow_blank=True)
 
 
+@extend_schema_field({"anyOf": row_schemas()})
+class RowField(serializers.DictField):
+    pass
+
+
 class RowsSerializer(serializers.Serializer[None]):
     count = serializers.IntegerField()
     next = serializers.CharField(allow_null=True)
     previous = serializers.CharField(allow_null=True)
-    results = serializers.ListField(child=serializers.DictField())
+    results = serializers.ListField(child=RowField())
 
 
 class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):

@@ -5,7 +5,7 @@ import functools
 import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -18,6 +18,7 @@ from behaviour.jobs.publishing import publish
 from behaviour.projects.models import Project, User
 from behaviour.storage import remove_folder
 from tracks import InputError, ReadOptions
+from tracks.outline import Outline
 from tracks.reading.sources import EXTRAS, check_sizes, check_total
 
 Files = Sequence["File[Any]"]
@@ -144,13 +145,13 @@ def _read(dataset: Dataset, options: ReadOptions, draft: bool) -> None:
     publish(reading)
 
 
-def require_read(reading: Reading) -> dict[str, Any]:
-    """The reading's summary."""
+def require_read(reading: Reading) -> Outline:
+    """The reading's summary, which holds the dataset's outline."""
     if reading.unfinished:
         raise InputError("The dataset is still being read. Wait until its status is done.")
     if reading.summary is None:
         raise InputError(f"The dataset could not be read. {reading.message}")
-    return dict(reading.summary)
+    return cast(Outline, reading.summary)
 
 
 def reading_to_fit(dataset: Dataset) -> Reading:

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Mapping
-from typing import Any
 
 from django.conf import settings as django_settings
 
@@ -26,7 +25,7 @@ _METHODS_VERSION = 2
 
 
 def submit_fit(
-    user: User, reading: Reading, settings: Mapping[str, Any], earlier: Fit | None = None
+    user: User, reading: Reading, settings: Mapping[str, object], earlier: Fit | None = None
 ) -> tuple[Fit, bool]:
     """The fit, and whether it is new.
 
@@ -58,7 +57,7 @@ def submit_fit(
     return fit, created
 
 
-def _checked_spec(reading: Reading, settings: Mapping[str, Any], earlier: Fit | None) -> Spec:
+def _checked_spec(reading: Reading, settings: Mapping[str, object], earlier: Fit | None) -> Spec:
     summary = require_read(reading)
     applying = [it for it in ANALYSES.values() if it.earlier == "required"]
     usual = applying if earlier else analyses_for(summary)
@@ -91,13 +90,13 @@ def fit_again(user: User, fit: Fit) -> tuple[Fit, bool]:
 
 
 def plan_fit(
-    reading: Reading, settings: Mapping[str, Any], earlier: Fit | None = None
+    reading: Reading, settings: Mapping[str, object], earlier: Fit | None = None
 ) -> Preview:
     """A fit's design, formula and warnings, worked out within the request."""
     spec = _checked_spec(reading, settings, earlier)
-    if require_read(reading)["rows"] > _MOST_ROWS_TO_PLAN:
+    if (reading.summary or {})["rows"] > _MOST_ROWS_TO_PLAN:
         raise InputError("These data are too large for a preview. The fit itself gives its design.")
-    return plan(load_dataset(reading.open), spec)
+    return plan(load_dataset(reading.open), spec, reuses=earlier is not None)
 
 
 def cancel_fit(user: User, fit: Fit) -> None:

@@ -4,7 +4,9 @@ import pandas as pd
 from django.db import models
 from django.db.models import Count, Max, OuterRef, Subquery
 
-from analysis.core.results import MODEL_FILE
+from analysis.core.results import MODEL_FILE, opened_summary
+from analysis.core.summaries import Summary
+from analysis.registry import ANALYSES
 from behaviour.datasets.models import Reading
 from behaviour.fits.outdated import is_outdated, without_old_defaults
 from behaviour.jobs.models import UNFINISHED, Job, Status
@@ -68,8 +70,17 @@ class Fit(Job):
 
     @property
     def title(self) -> str:
-        kind = "Applied" if self.spec["model"] == "apply" else self.spec["model"].capitalize()
+        kind = "Applied" if self.applies_another else self.spec["model"].capitalize()
         return self.name or f"{kind} model of {self.reading.dataset.name}"
+
+    @property
+    def applies_another(self) -> bool:
+        analysis = ANALYSES.get(self.spec["model"])
+        return analysis is not None and analysis.earlier == "required"
+
+    def results_summary(self) -> Summary:
+        """Of a finished fit. It refuses results that this version cannot read."""
+        return opened_summary(self.summary)
 
     @property
     def reusable(self) -> bool:
@@ -85,6 +96,7 @@ class Fit(Job):
         return without_old_defaults(self.spec) if self.outdated else dict(self.spec)
 
     def stored_table(self, name: str) -> StoredTable:
+        self.results_summary()
         if self.tables[name]["in_file"]:
             return ParquetTable(self.stored_name(f"{name}.parquet"))
         return RowsTable(self.rows.filter(table=name), self.tables[name])

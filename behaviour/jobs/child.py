@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from behaviour.plugins import load_plugins
 from behaviour.processes import exit_with_parent
 from tracks import InputError
 
@@ -26,6 +27,7 @@ def serve(work: Callable[[dict[str, Any], Tell], None]) -> None:
     def tell(fields: dict[str, Any]) -> None:
         print(json.dumps(fields), file=channel, flush=True)
 
+    load_plugins()
     try:
         work(json.loads(REQUEST.read_text()), tell)
     except InputError as error:

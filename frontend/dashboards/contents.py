@@ -1,45 +1,45 @@
 """The sentences, charts and tables of a result."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import TypedDict
 from urllib.parse import urlencode
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from analysis.core.findings import count_searched, describe_result
+from analysis.core.citations import LANGROCK
+from analysis.core.findings import count_searched
+from analysis.core.summaries import Summary
+from analysis.models.hidden_states.summary import StatesSummary
+from analysis.registry import ANALYSES, outputs_of
 from analysis.sequences.groups import BY
 from analysis.sequences.selected import OutdatedError
-from frontend.dashboards import (
-    budget,
-    observed,
-    survival_charts,
-    survival_tables,
-    track_charts,
-    track_tables,
-)
-from frontend.dashboards.data_methods import describe_data
 from frontend.dashboards.parts import Chart, Findings, Table
+from frontend.dashboards.registry import dashboard_of
+from frontend.dashboards.shared.data_methods import describe_data
 from frontend.figures.style import draw_message, label, with_note
 
 
-class _Dashboard(NamedTuple):
-    charts: list[Chart]
-    tables: Callable[[Findings], Iterator[Table]]
+class Shown(TypedDict):
+    """The context of the templates under `results/`."""
 
-
-_TRACKS = _Dashboard(track_charts.CHARTS, track_tables.tables)
-_DASHBOARDS = {
-    "flight": _TRACKS,
-    "movement": _TRACKS,
-    "survival": _Dashboard(survival_charts.CHARTS, survival_tables.tables),
-    "budget": _Dashboard(budget.CHARTS, budget.tables),
-    "observed": _Dashboard(observed.CHARTS, observed.tables),
-}
+    summary: Summary
+    sentences: list[str]
+    searched: int
+    misfits: list[str]
+    data_methods: list[str]
+    description: str
+    citations: list[str]
+    charts: list[tuple[Chart, list[str]]]
+    tables: list[Table]
+    follows: bool
+    selected: bool
+    view_query: str
+    animals: list[str]
+    groups: list[tuple[str, list[str]]]
 
 
 def charts_of(findings: Findings, name: str | None = None) -> list[Chart]:
-    charts = _DASHBOARDS[findings.summary["model"]].charts
+    charts = dashboard_of(findings.summary["model"]).charts
     return [
         it
         for it in charts
@@ -72,7 +72,7 @@ def sentences_of(findings: Findings) -> list[str]:
     """A result that predates stored findings is only described: no effect of it is named."""
     if "findings" in findings.summary:
         return list(findings.summary["findings"])
-    return describe_result(findings)
+    return list(outputs_of(findings.summary["model"]).describe(findings))
 
 
 def _view_query(findings: Findings) -> str:
@@ -81,22 +81,31 @@ def _view_query(findings: Findings) -> str:
     return f"?{urlencode(query)}" if query else ""
 
 
-def describe(findings: Findings) -> dict[str, Any]:
-    """The context of the templates under `results/`."""
-    dashboard, groups = _DASHBOARDS[findings.summary["model"]], []
+def _citations(findings: Findings) -> list[str]:
+    summary = findings.summary_as(StatesSummary)
+    models = [ANALYSES.get(name) for name in (summary["model"], summary.get("decoded_by", ""))]
+    cited = {work for analysis in models if analysis for work in analysis.citations}
+    if summary.get("dwell"):
+        cited.add(LANGROCK)
+    return sorted(cited)
+
+
+def describe(findings: Findings) -> Shown:
+    dashboard, groups = dashboard_of(findings.summary["model"]), []
     if findings.has("budget"):
         levels = findings.table("budget")[["group", "level"]].drop_duplicates()
         groups = [(name, list(own)) for name, own in levels.groupby("group", sort=False)["level"]]
-    kind = "tracks" if dashboard is _TRACKS else findings.summary["model"]
     columns = set(findings.table("timeline")) if findings.has("timeline") else set()
     return {
         "summary": findings.summary,
         "sentences": sentences_of(findings),
         "searched": count_searched(findings),
         "misfits": [it["check"] for it in findings.summary.get("checks", []) if it["misfit"]],
-        "description": f"frontend/models/{kind}.html",
+        "description": dashboard.methods,
+        "citations": _citations(findings),
         "charts": [(chart, chart.choices(findings)) for chart in charts_of(findings)],
         "tables": list(dashboard.tables(findings)),
+        "follows": any(chart.follows for chart in charts_of(findings)),
         "selected": bool(findings.selection),
         "view_query": _view_query(findings),
         "data_methods": describe_data(findings.summary),

@@ -1,6 +1,6 @@
 """What a dashboard is made of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -63,6 +63,14 @@ class Table(NamedTuple):
     header: list[str]
     rows: list[list[str]]
     folded: bool = False
+
+
+class Dashboard(NamedTuple):
+    """`methods` names the template of the sentences that describe its model."""
+
+    charts: Sequence[Chart]
+    tables: Callable[[Findings], Iterable[Table]]
+    methods: str = ""
 
 
 def distinct(table: str, column: str) -> Callable[[Findings], list[str]]:

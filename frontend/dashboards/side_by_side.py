@@ -1,18 +1,20 @@
 """Two fits' settings and parameters, in tables that compare them."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 
 from analysis.core.wording import estimate
+from analysis.models.hidden_states.summary import StatesSummary
 from frontend.dashboards.parts import Findings, Table
 
 CHARTS = ("budget", "transitions", "survival", "densities", "switching", "estimates")
 
 
 def tables(names: list[str], both: list[Findings]) -> Iterator[Table]:
-    settings = pd.DataFrame([_settings(each.summary) for each in both], dtype=object).T.map(_typed)
+    settings = pd.DataFrame(
+        [_settings(each.summary_as(StatesSummary)) for each in both], dtype=object
+    ).T.map(_typed)
     differing = settings[settings[0] != settings[1]].reset_index().to_numpy().tolist()
     yield Table(
         "What differs",
@@ -25,6 +27,8 @@ def tables(names: list[str], both: list[Findings]) -> Iterator[Table]:
             f"{row['parameter']} ({row['level']})": estimate(row)
             for row in each.table("parameters").to_dict("records")
         }
+        if each.has("parameters")
+        else {}
         for each in both
     ]
     rows = [
@@ -33,7 +37,7 @@ def tables(names: list[str], both: list[Findings]) -> Iterator[Table]:
     yield Table("Parameters", "Posterior medians with 95% intervals.", ["", *names], rows)
 
 
-def _settings(summary: dict[str, Any]) -> dict[str, Any]:
+def _settings(summary: StatesSummary) -> dict[str, object]:
     """With the step as it was chosen from the data, where nobody set it."""
     account = summary["account"]
     found = {"rows used": account["kept"], "step_s": summary.get("step_s")}

@@ -10,6 +10,7 @@ from behaviour.datasets.models import Dataset, Reading
 from behaviour.fits.models import Fit
 from frontend.forms.model_settings import ColumnsField, column_choices
 from tracks import InputError
+from tracks.parts import Fixes
 
 
 class FollowUpForm(forms.Form):
@@ -28,7 +29,7 @@ class FollowUpForm(forms.Form):
         super().__init__(data, initial={"names": ", ".join((fit.summary or {}).get("states", []))})
         self._fit, reading = fit, fit.reading
         self.fields["groups"].choices = column_choices(reading.summary or {}, "treatment")  # type: ignore[attr-defined]
-        others = reading.dataset.project.datasets.filter(readings__summary__kind="gps")
+        others = reading.dataset.project.datasets.filter(readings__summary__kind=Fixes.kind)
         self.fields["dataset"].queryset = others.distinct()  # type: ignore[attr-defined]
 
     def clean(self) -> dict[str, Any]:

@@ -1,43 +1,21 @@
 """A model's settings, with a field for each one that its spec describes."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
 
-from analysis.fitting import SPECS
+from analysis.core.record import Analysis
 from frontend.forms.fields import field_for
+from tracks.outline import Outline
 from tracks.settings import applies_to
 
-# Each model's name on the page, and what its fit does.
-TITLES = {
-    "flight": ("Flight modes", "sorts each step of a soaring bird into one of five flight modes"),
-    "movement": (
-        "Movement states",
-        "sorts the steps of any animal into states, by their length and their turns",
-    ),
-    "survival": (
-        "Stays and sequences",
-        "models how long each behaviour lasts, and what follows it",
-    ),
-    "budget": (
-        "Compare groups",
-        "compares each state's share of the time between treatments, or between animals",
-    ),
-}
 _CAUSES = ("category", "quantity", "time")
 # The kinds of column that can answer each question.
 _COLUMN_QUESTIONS = {
     "treatment": _CAUSES,
     "switching_by": _CAUSES,
     "grouped_by": ("identifier", "category", "time"),
-}
-_SWITCHING = ("switching_by", "daily_cycle", "own_switching", "dwell")
-_QUESTIONS = {
-    "flight": _SWITCHING,
-    "movement": ("states", *_SWITCHING),
-    "survival": ("treatment", "grouped_by", "memory", "formula"),
-    "budget": ("treatment", "grouped_by", "formula", "without"),
 }
 
 
@@ -49,7 +27,7 @@ class ColumnsField(forms.MultipleChoiceField):
 
 
 def column_choices(
-    summary: Mapping[str, Any], question: str, chosen: Collection[str] = ()
+    summary: Outline, question: str, chosen: Collection[str] = ()
 ) -> list[tuple[str, str]]:
     """The columns whose kind suits a question, and any that an earlier fit has `chosen`."""
     kinds, roles = summary.get("column_kinds", {}), summary.get("columns", {})
@@ -66,9 +44,10 @@ def column_choices(
 
 
 class ModelSettingsForm(forms.Form):
-    def __init__(self, data: Any, model: str, summary: dict[str, Any], initial: Any) -> None:
+    def __init__(self, data: Any, analysis: Analysis, summary: Outline, initial: Any) -> None:
         super().__init__(data, initial=initial)
-        self.model, self._settings = model, SPECS[model].settings()
+        self.analysis, self.model = analysis, analysis.name
+        self._settings = analysis.spec.settings()
         for name, setting in self._settings.items():
             if applies_to(setting, summary["kind"]):
                 self.fields[name] = field_for(setting)
@@ -86,7 +65,7 @@ class ModelSettingsForm(forms.Form):
             self.fields.pop("channel", None)
 
     def questions(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name in _QUESTIONS[self.model]]
+        return [field for field in self if field.name in self.analysis.questions]
 
     def details(self) -> list[forms.BoundField]:
         return [field for field in self if field not in self.questions()]

@@ -7,6 +7,7 @@ from django import template
 
 from analysis.core.suitability import MEANINGS
 from tracks.ethograms.budgets import DENOMINATORS
+from tracks.outline import Outline, unit_of
 
 register = template.Library()
 
@@ -43,3 +44,8 @@ def for_pages(message: object) -> str:
 @register.filter
 def equals(name: str, value: str) -> str:
     return f"{name}={value}"
+
+
+@register.filter
+def unit(outline: Outline) -> str:
+    return unit_of(outline)

@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from analysis import parse_spec
-from analysis.fitting import models_for
 from analysis.overruled import overruled_answers
+from analysis.registry import analyses_for
 from behaviour.datasets import actions
 from behaviour.datasets.models import Dataset, Reading
 from behaviour.fits.actions import plan_fit, submit_fit
@@ -18,7 +18,7 @@ from behaviour.fits.models import Fit
 from behaviour.projects.access import signed_in
 from frontend.dashboards.contents import describe
 from frontend.figures.sketch import draw_bouts, draw_fixes
-from frontend.forms.model_settings import TITLES, ModelSettingsForm
+from frontend.forms.model_settings import ModelSettingsForm
 from frontend.forms.reading import ReadingForm
 from frontend.forms.typed import OWN_TO_A_MODEL, typed_settings, with_typed, without
 from frontend.forms.uploads import UploadForm
@@ -27,6 +27,7 @@ from frontend.views.lists import page_of_fits
 from frontend.views.progress import show_progress
 from frontend.views.queries import selected, uuid_in
 from tracks import InputError
+from tracks.outline import Outline
 
 
 def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
@@ -73,8 +74,7 @@ def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     if settings and reading.summary:
         context |= {
             "settings": settings,
-            "models": [(name, TITLES[name][0]) for name in models_for(reading.summary)],
-            "purpose": TITLES[settings.model][1],
+            "models": analyses_for(reading.summary),
             "own_to_a_model": " ".join(OWN_TO_A_MODEL),
         }
     return render(request, "frontend/dataset.html", context, status=400 if sent else 200)
@@ -88,11 +88,13 @@ def _reading_shown(request: HttpRequest, dataset: Dataset) -> Reading:
     return dataset.reading
 
 
-def _settings_form(request: HttpRequest, summary: dict[str, Any]) -> ModelSettingsForm:
-    models = models_for(summary)
-    model = request.GET["model"] if request.GET.get("model") in models else models[0]
-    typed = typed_settings(request.GET, model)
-    return ModelSettingsForm(request.POST or None, model, summary, typed)
+def _settings_form(request: HttpRequest, summary: Outline) -> ModelSettingsForm | None:
+    """None where no analysis takes these data."""
+    if not (offered := analyses_for(summary)):
+        return None
+    analysis = next((it for it in offered if it.name == request.GET.get("model")), offered[0])
+    typed = typed_settings(request.GET, analysis.name)
+    return ModelSettingsForm(request.POST or None, analysis, summary, typed)
 
 
 def _act(
@@ -103,12 +105,12 @@ def _act(
     query = without(with_typed(request.GET, settings or []), (it.html_name for it in columns))
     if settings:
         query = without(query, [f"{settings.model}.{name}" for name in OWN_TO_A_MODEL])
-    if wish == "read" or columns.has_changed() or not settings:
+    if wish == "read" or columns.has_changed() or not reading.summary:
         actions.read_again(user, reading.dataset, columns.options, draft=True)
         if wish != "read":
             messages.info(request, f"Your changes are being applied. Check them, then {wish}.")
         query = without(query, ["reading"]) | {it.html_name: it.data for it in columns.set_aside()}
-    elif wish != "fit":
+    elif wish != "fit" or not settings:
         actions.save_reading(user, reading)
         messages.success(request, "The dataset is saved.")
     elif settings.is_valid():
@@ -123,7 +125,7 @@ def _submit(request: HttpRequest, reading: Reading, settings: ModelSettingsForm)
     for complaint in overruled_answers(parse_spec(spec), actions.require_read(reading)):
         raise InputError(complaint)
     earlier = None
-    if "earlier" in request.GET and settings.model not in ("flight", "movement"):
+    if "earlier" in request.GET and settings.analysis.earlier != "never":
         fits = Fit.objects.visible_to(user)
         earlier = get_object_or_404(fits, pk=uuid_in(request.GET, "earlier"))
     return submit_fit(user, reading, spec, earlier)[0]
@@ -139,7 +141,8 @@ def show_plan(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     reading = _reading_shown(request, _dataset(request, dataset_id))
     try:
         summary = actions.require_read(reading)
-        settings = _settings_form(request, summary)
+        if (settings := _settings_form(request, summary)) is None:
+            raise Http404
         if not settings.is_valid():
             raise InputError(" ".join(str(it) for own in settings.errors.values() for it in own))
         plan = plan_fit(reading, {"model": settings.model, **settings.given()})
@@ -187,8 +190,12 @@ def send_sketch(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
 
 def explore(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     dataset = _dataset(request, dataset_id)
-    context = describe(selected(request, overview_of(dataset.reading, {})))
-    context |= {"dataset": dataset, "base": reverse("api:dataset-detail", args=[dataset.pk])}
+    shown = describe(selected(request, overview_of(dataset.reading, {})))
+    context = {
+        **shown,
+        "dataset": dataset,
+        "base": reverse("api:dataset-detail", args=[dataset.pk]),
+    }
     return render(request, "frontend/explore.html", context)
 
 

@@ -8,13 +8,15 @@ import pandas as pd
 from django.conf import settings
 from django.http import Http404
 
+from analysis.core.results import opened_summary
+from analysis.core.summaries import Summary
+from analysis.models.observed.tables import TABLES
 from behaviour.datasets.models import Reading
 from behaviour.fits.models import Fit
 from behaviour.stored_tables import ParquetTable
 from frontend.dashboards.parts import Findings
 from frontend.dashboards.selection import Selection
 
-_OBSERVED = ("budget", "transitions", "timeline", "counted", "raters")
 _LARGE_ROWS = 200_000
 
 
@@ -30,10 +32,10 @@ def _stored_table(name: str) -> pd.DataFrame:
     return _read_large(name) if ParquetTable(name).rows > _LARGE_ROWS else _read_small(name)
 
 
-def require_results(fit: Fit) -> dict[str, object]:
+def require_results(fit: Fit) -> Summary:
     if fit.summary is None:
         raise Http404(f"The fit has no results: its status is {fit.status}.")
-    return dict(fit.summary)
+    return fit.results_summary()
 
 
 def findings_of(fit: Fit, query: Mapping[str, str]) -> Findings:
@@ -52,8 +54,8 @@ def overview_of(reading: Reading, query: Mapping[str, str]) -> Findings:
     if reading.summary is None:
         raise Http404("The dataset has not been read.")
     with reading.open("summary.json") as stream:
-        summary = json.load(stream)
-    names = [name for name in _OBSERVED if f"{name}.parquet" in reading.files]
+        summary = opened_summary(json.load(stream))
+    names = [it.name for it in TABLES if f"{it.name}.parquet" in reading.files]
     return Findings(
         summary,
         functools.cache(lambda name: _stored_table(reading.stored_name(f"{name}.parquet"))),

@@ -37,7 +37,7 @@ def show_fit(request: HttpRequest, fit_id: UUID) -> HttpResponse:
         "dataset": dataset,
         "editable": dataset.project.editable_by(user),
         "copy_url": None
-        if fit.spec["model"] == "apply"
+        if fit.applies_another
         else reverse("dataset", args=[dataset.pk], query=_as_typed(fit)),
         "follow_up": FollowUpForm(None, fit) if fit.reusable else None,
         "others": others.exclude(pk=fit.pk).defer("summary", "tables", "files")[:_MOST_OFFERED],
@@ -47,7 +47,7 @@ def show_fit(request: HttpRequest, fit_id: UUID) -> HttpResponse:
     if not fit.summary:
         return render(request, "frontend/fit.html", context)
     findings = selected(request, findings_of(fit, {"tiles": request.GET.get("tiles", "")}))
-    response = render(request, "frontend/fit.html", context | describe(findings))
+    response = render(request, "frontend/fit.html", {**context, **describe(findings)})
     if findings.tiles_url:
         allow_images_from(findings.tiles_url, response)
     return response
@@ -65,12 +65,12 @@ def _as_typed(fit: Fit) -> dict[str, Any]:
 def show_side_by_side(request: HttpRequest, fit_id: UUID) -> HttpResponse:
     fits = [_fit(request, fit_id), _fit(request, uuid_in(request.GET, "other"))]
     both = [findings_of(fit, {}) for fit in fits]
-    sides = [
-        {"job": fit, "base": reverse("api:fit-detail", args=[fit.pk]), **describe(it)}
-        for fit, it in zip(fits, both, strict=True)
-    ]
-    for side in sides:
-        side["charts"] = [it for it in side["charts"] if it[0].name in side_by_side.CHARTS]
+    sides = []
+    for fit, findings in zip(fits, both, strict=True):
+        shown = describe(findings)
+        charts = [it for it in shown["charts"] if it[0].name in side_by_side.CHARTS]
+        base = reverse("api:fit-detail", args=[fit.pk])
+        sides.append({**shown, "job": fit, "base": base, "charts": charts})
     context = {"sides": sides, "tables": list(side_by_side.tables(["Left", "Right"], both))}
     return render(request, "frontend/side_by_side.html", context)
 

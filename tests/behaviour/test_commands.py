@@ -133,7 +133,7 @@ def test_the_web_process_never_imports_pymc():
     script = (
         "import sys, behaviour.wsgi, behaviour.urls, analysis;"
         "analysis.parse_spec({'model': 'survival', 'formula': 'transition'});"
-        "import analysis.planning;"
+        "import analysis.models.survival.preview, analysis.models.hidden_states.planning;"
         "print(sorted({'pymc', 'pytensor', 'numba'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "[]\n"

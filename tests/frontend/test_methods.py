@@ -4,10 +4,10 @@ from django.utils.html import strip_tags
 
 import analysis
 import tracks
-from frontend.dashboards.data_methods import describe_data
 from frontend.dashboards.parts import Findings
+from frontend.dashboards.shared.data_methods import describe_data
+from frontend.exports.report import render_report
 from frontend.notebook import figure
-from frontend.report import render_report
 
 
 def test_the_report_has_what_was_done_to_the_data_and_the_treatments_curves(example_files):

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from behaviour.fits.outdated import without_old_defaults
-from frontend.old_archives import disagreeing_parameters
+from frontend.exports.old_archives import disagreeing_parameters
 from tests.product import ethostate
 from tests.released.make import ZIPPED
 

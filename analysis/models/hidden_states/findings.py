@@ -7,22 +7,23 @@ import pandas as pd
 
 from analysis.core.results import Contents
 from analysis.core.wording import AS_OBSERVED, estimate, length_of_time, listed
+from analysis.models.hidden_states.summary import TracksSummary
 from analysis.regression.study.design import FEWEST_LEVELS
-from analysis.sequences import findings as budgets
+from analysis.sequences.findings import describe_budget
 
 
 def describe(contents: Contents) -> Iterator[str]:
-    yield from budgets.describe(contents)
+    yield from describe_budget(contents)
     if missed := _missed(contents, "share"):
         yield f"The shares are as observed; the model's switching misses {listed(list(missed))}."
-    parameters, step_s = contents.table("parameters"), contents.summary["step_s"]
+    parameters, step_s = contents.table("parameters"), contents.summary_as(TracksSummary)["step_s"]
     if len(steps := parameters[parameters["parameter"] == "step_mean_m"]):
         lengths = ", ".join(
             f"{float(f'{row.median:.2g}'):,g} m in {row.level}" for row in steps.itertuples()
         )
         yield f"An average step of {length_of_time(step_s)} covers {lengths}."
     yield from _stays(contents)
-    if (animals := contents.summary["animals"]) < FEWEST_LEVELS:
+    if (animals := contents.summary_as(TracksSummary)["animals"]) < FEWEST_LEVELS:
         these = "this animal" if animals == 1 else "these two animals"
         yield f"The answers are about {these} alone: it takes three to learn how animals differ."
     if contents.has("candidates"):
@@ -40,14 +41,14 @@ def _missed(contents: Contents, statistic: str) -> dict[str, float]:
         return {}
     rows = contents.table("checks")
     rows = rows[rows["misfit"] & (rows["statistic"] == statistic)]
-    rows = rows[~rows["state"].isin(contents.summary["unsupported_states"])]
+    rows = rows[~rows["state"].isin(contents.summary_as(TracksSummary)["unsupported_states"])]
     return dict(zip(rows["state"], rows["observed"], strict=True))
 
 
 def _stays(contents: Contents) -> Iterator[str]:
     staying = contents.table("transitions").query("`from` == to").set_index("from")["probability"]
-    means = (contents.summary["step_s"] / (1 - staying)).drop(
-        contents.summary["unsupported_states"]
+    means = (contents.summary_as(TracksSummary)["step_s"] / (1 - staying)).drop(
+        contents.summary_as(TracksSummary)["unsupported_states"]
     )
     missed = _missed(contents, "mean_s")
     stays = [

@@ -6,14 +6,14 @@ import pandas as pd
 
 from analysis.core.results import Contents
 from analysis.core.wording import AS_OBSERVED, Row, estimate, length_of_time, listed, percent
-from analysis.sequences import findings as budgets
+from analysis.sequences.findings import describe_budget
 
 _PAIR = ["setting", "versus", "from"]
 _MOST_STATES_LISTED, _FEWEST_STAYS = 6, 10
 
 
 def describe(contents: Contents) -> Iterator[str]:
-    yield from budgets.describe(contents)
+    yield from describe_budget(contents)
     answers = contents.table("answers").query("animals == 'population' and setting == 'all'")
     stays = answers.query("to == 'any' and quantity == 'median_s'").dropna(subset="median")
     ended = contents.table("transitions").groupby("from")["count"].sum()

@@ -11,8 +11,9 @@ import analysis
 from analysis.core.progress import Progress
 from analysis.core.results import MODEL_FILE
 from analysis.core.suitability import verdicts
-from analysis.fitting import SPECS, check
+from analysis.fitting import check, plan
 from analysis.models.hidden_states.saved.choices import with_recorded_choices
+from analysis.registry import ANALYSES
 from analysis.sharing.withholding import without_places
 from behaviour.management.base import (
     FileCommand,
@@ -23,16 +24,15 @@ from behaviour.management.base import (
     read_files,
     refuse_to_overwrite,
 )
-from frontend.archive import write_archive
 from frontend.dashboards.parts import Findings
+from frontend.exports.archive import write_archive
+from frontend.exports.report import title_of, write_results
 from frontend.notebook import findings
-from frontend.report import title_of, write_results
 from frontend.templatetags.wording import duration
 from tracks import Dataset
 from tracks.importing import source_files
 from tracks.reading.sources import EXTRAS
 
-_MODELS = [name for name in SPECS if name != "apply"]
 _REMIND_EVERY_S = 15
 
 
@@ -41,12 +41,12 @@ def _settings_of(models: list[str]) -> dict[str, FieldInfo]:
     settings = {
         name: copy.copy(field)
         for model in models
-        for name, field in SPECS[model].settings().items()
+        for name, field in ANALYSES[model].spec.settings().items()
     }
     for name, field in settings.items():
         users: dict[str, list[str]] = {}
         for model in models:
-            if own := SPECS[model].settings().get(name):
+            if own := ANALYSES[model].spec.settings().get(name):
                 question = f"{own.title} " if "?" in str(own.title) else ""
                 users.setdefault(f"{question}{own.description}", []).append(model)
         field.description = " ".join(
@@ -72,7 +72,8 @@ class Command(FileCommand):
     help = "Fit a model to files, and write its tables, posterior and report to a folder."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("model", choices=_MODELS)
+        models = [name for name, it in ANALYSES.items() if it.earlier != "required"]
+        parser.add_argument("model", choices=models)
         parser.add_argument(
             "--states-from",
             dest="earlier",
@@ -80,7 +81,7 @@ class Command(FileCommand):
             metavar="DIR",
             help="A flight or movement fit's folder, to decode tracks for survival or budget.",
         )
-        self._add_shared(parser, _MODELS)
+        self._add_shared(parser, models)
 
     def _add_shared(self, parser: CommandParser, models: list[str]) -> None:
         parser.add_argument("--out", type=Path, required=True, metavar="DIR")
@@ -101,7 +102,9 @@ class Command(FileCommand):
 
     def handle(self, *, model: str, out: Path, earlier: Path | None, **options: Any) -> None:
         chosen = given(options, self._settings)
-        if foreign := [flag(name) for name in chosen if name not in SPECS[model].settings()]:
+        if foreign := [
+            flag(name) for name in chosen if name not in ANALYSES[model].spec.settings()
+        ]:
             raise CommandError(f"The {model} model has no {' or '.join(foreign)}. Leave it out.")
         spec = analysis.parse_spec({"model": model, **chosen})
         saved = _read_model(earlier, out) if earlier else None
@@ -111,7 +114,7 @@ class Command(FileCommand):
             self.stdout.write(sentence)
         for reason, count in dataset.dropped.items():
             self.stdout.write(f"Dropped {count:,} of {dataset.rows:,} rows: {reason}.")
-        said = [] if isinstance(spec, analysis.ApplySpec) else self._say_plan(dataset, spec)
+        said = self._say_plan(dataset, spec, reuses=saved is not None)
         refuse_to_overwrite(options, filter(None, [options["zip"]]))
         if options["no_coordinates"] and any(out.glob("*")):
             raise CommandError(f"{out} may hold coordinates from before. Choose an empty folder.")
@@ -141,19 +144,19 @@ class Command(FileCommand):
         summary = result.summary
         design = [] if set(summary.get("design", [])) <= set(said) else summary["design"]
         notes = [note for note in summary["notes"] if note not in said]
-        self.stdout.write("\n".join([*design, *findings(result), *notes, *verdicts(summary)]))
+        judged = verdicts(summary) if "verdict" in summary else []
+        self.stdout.write("\n".join([*design, *findings(result), *notes, *judged]))
         self.stdout.write(f"The results are in {out}; start with report.html.")
 
-    def _say_plan(self, dataset: Dataset, spec: analysis.Spec) -> list[str]:
-        from analysis.planning import plan  # It imports SciPy, which --help does without.
-
-        planned = plan(dataset, spec)
+    def _say_plan(self, dataset: Dataset, spec: analysis.Spec, *, reuses: bool) -> list[str]:
+        planned = plan(dataset, spec, reuses=reuses)
         lines = [*planned["design"], *planned["warnings"]]
         if planned["formula"] not in (None, "1"):
             lines.append(f"The formula is {planned['formula']}")
         if "seconds" in planned:
             lines.append(f"It should take {duration(planned['seconds'])}.")
-        self.stdout.write("\n".join(lines))
+        for line in lines:
+            self.stdout.write(line)
         return lines
 
     def _show(self, progress: Progress) -> None:

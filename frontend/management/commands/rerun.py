@@ -7,9 +7,9 @@ from django.core.management.base import CommandError, CommandParser
 import analysis
 from analysis.sharing.withholding import without_places
 from behaviour.management.base import FileCommand
-from frontend.archive import Archive
-from frontend.old_archives import disagreeing_parameters, read_as_recorded, recorded_spec
-from frontend.report import write_results
+from frontend.exports.archive import Archive
+from frontend.exports.old_archives import disagreeing_parameters, read_as_recorded, recorded_spec
+from frontend.exports.report import write_results
 from tracks.errors import quoted
 from tracks.importing import read_files
 from tracks.options import parse_options

@@ -14,7 +14,7 @@ document.getElementById("plan").addEventListener("click", ({ target }) => {
 document.getElementById("questions").addEventListener(
   "change",
   ({ target }) => {
-    if (target.type === "checkbox" && formula.value === copied) formula.value = "";
+    if (target.type === "checkbox" && formula?.value === copied) formula.value = "";
   },
   { capture: true },
 );

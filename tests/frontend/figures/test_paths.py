@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from frontend.figures.paths import broken_line, project
+from frontend.figures.tracks.paths import broken_line, project
 
 
 def test_no_line_crosses_a_gap_or_another_states_step():

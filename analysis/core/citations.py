@@ -1,0 +1,27 @@
+"""The works that a fit's methods cite."""
+
+PYMC = (
+    "Abril-Pla, O. et al. (2023). PyMC: a modern, and comprehensive probabilistic programming "
+    "framework in Python. PeerJ Computer Science 9, e1516."
+)
+R_HAT = (
+    "Vehtari, A., Gelman, A., Simpson, D., Carpenter, B. and Bürkner, P.-C. (2021). "
+    "Rank-normalization, folding, and localization: an improved R-hat for assessing convergence "
+    "of MCMC. Bayesian Analysis 16, 667-718."
+)
+OF_SAMPLING = (PYMC, R_HAT)
+GYGAX = (
+    "Gygax, L., Zeeland, Y. R. A. and Rufener, C. (2022). Fully flexible analysis of behavioural "
+    "sequences based on parametric survival models with frailties: a tutorial. Ethology 128, "
+    "183-196."
+)
+LANGROCK = (
+    "Langrock, R., King, R., Matthiopoulos, J., Thomas, L., Fortin, D. and Morales, J. M. (2012). "
+    "Flexible and practical modeling of animal telemetry data: hidden Markov models and "
+    "extensions. Ecology 93, 2336-2342."
+)
+PIROTTA = (
+    "Pirotta, E., Katzner, T., Miller, T. A., Duerr, A. E., Braham, M. A. and New, L. (2018). "
+    "State-space modelling of the flight behaviour of a soaring bird provides new insights to "
+    "migratory strategies. Functional Ecology 32, 2205-2215."
+)

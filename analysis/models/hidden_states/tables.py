@@ -1,0 +1,128 @@
+"""The tables of a flight or movement analysis."""
+
+from analysis.core.sampling_tables import OF_SAMPLING, PRIORS, SCORES, SEARCH
+from analysis.core.tables import ENDS, MEDIAN, Table, flag, number, text
+from analysis.sequences.tables import BOUTS, FIXES, FROM, OF_STATES, OF_STEPS, STATE, TO
+
+_SIMULATED = (
+    number("observed", "In the tracks"),
+    number("expected", "In studies simulated from the fit"),
+    *ENDS,
+)
+_STREAM, _LABEL = text("stream", "The measure"), text("label", "Your own")
+
+OWN = (
+    BOUTS,
+    FIXES,
+    Table(
+        "switching",
+        "The chance of each switch against each thing that drives it",
+        (
+            text("variable", "What drives it"),
+            text("level", "Its class"),
+            number("value", "Or its number"),
+            text("from", "The state that is left; with `(long run)`, the row is a share of time"),
+            *(TO, number("probability", "The posterior mean"), *ENDS),
+        ),
+        shareable=True,
+    ),
+    Table(
+        "contrasts",
+        "How switching and the long-run budget differ between settings",
+        (
+            text("setting", "Such as `sex=f`"),
+            text("versus", "The setting that it is held against"),
+            text("animals", "Always `population`"),
+            *(FROM, TO, text("quantity", "`probability`, or the long run's `share`")),
+            *(text("measure", "Always `difference`"), *MEDIAN, *SEARCH),
+        ),
+        shareable=True,
+    ),
+    Table(
+        "candidates",
+        "Models compared on stretches that were held out",
+        (
+            text("model", "Its states, stays and formula"),
+            *SCORES,
+            number("states", "How many it has"),
+            number("residual_gap", "How far its steps' pseudo-residuals are from normal"),
+            number("residual_correlation", "Theirs with the step before"),
+            text("misfits", "The checks that it fails"),
+            flag("shown", "Whether the other tables are of this one"),
+        ),
+        shareable=True,
+    ),
+    Table(
+        "confusion",
+        "Steps by your label and the model's state",
+        (_LABEL, STATE, number("steps", "How many")),
+        shareable=True,
+    ),
+    Table(
+        "agreement",
+        "How well the states match your labels",
+        (
+            _LABEL,
+            text("states", "Those that it is matched to"),
+            number("steps", "How many have the label"),
+            number("accuracy", "Their share that got a matching state"),
+            number("reliability", "The share of those states' steps that have the label"),
+        ),
+        shareable=True,
+    ),
+    Table(
+        "checks",
+        "Posterior predictive checks",
+        (
+            text("check", "Of the budget, stays, switches or autocorrelation"),
+            text("statistic", "What is compared"),
+            STATE,
+            number("lag", "Of an autocorrelation", "steps"),
+            *_SIMULATED,
+            number("p", "The posterior predictive p-value"),
+            flag("misfit", "Whether the model misses the data"),
+        ),
+        shareable=True,
+    ),
+    Table(
+        "stays",
+        "The share of stays that last at least so long",
+        (text("model", "This one, or a rival"), STATE, number("time_s", "So long", "s"), *_SIMULATED),
+        shareable=True,
+    ),
+    Table(
+        "densities",
+        "Each state's distribution, beside the measurements",
+        (
+            *(_STREAM, STATE),
+            number("from", "A bin's lower edge"),
+            number("to", "Its upper edge"),
+            number("share", "Of all steps"),
+        ),
+        shareable=True,
+    ),
+    Table(
+        "residuals",
+        "Pseudo-residuals, by their quantiles and autocorrelations",
+        (
+            _STREAM,
+            text("kind", "Which of the two"),
+            number("at", "The normal quantile, or the lag"),
+            number("value", "The residuals' own"),
+        ),
+        shareable=True,
+    ),
+    Table(
+        "relief",
+        "Grids of elevations to draw",
+        (
+            text("animal", "Blank for the grid round all the tracks"),
+            text("track", "Of that animal"),
+            number("longitude", "On WGS 84", "°"),
+            number("latitude", "On WGS 84", "°"),
+            number("elevation_m", "Of the ground", "m"),
+        ),
+        large=True,
+    ),
+)
+TABLES = (*OF_STATES, *OF_STEPS, *OF_SAMPLING, PRIORS, *OWN)

@@ -1,0 +1,135 @@
+"""The tables of states through time, whether those were coded or decoded."""
+
+from analysis.core.tables import ENDS, Table, instant, number, optional, several, text
+from analysis.sequences.groups import BY
+
+ANIMAL, STATE = text("animal", "Its id"), text("state", "The behaviour or state")
+FROM, TO = text("from", "The state that is left"), text("to", "The state that follows")
+GROUP = (text("group", "`all`, `animal` or a column"), text("level", "Of that group"))
+SPAN_S = (
+    number("start_s", "From 1970 where there are dates, or else in the observation", "s"),
+    number("duration_s", "How long it lasts", "s"),
+)
+_SPAN = (instant("start", "When it begins"), instant("end", "When it ends"))
+_BY_GROUP = several(text(f"{BY}NAME", "Its level of each group"), BY)
+_DECODED = (
+    text("state", "The most probable state"),
+    several(number("p_STATE", "The probability of each state"), "p_"),
+    text("viterbi", "The state on the likeliest whole path"),
+)
+_PLACE = optional(
+    number("longitude", "On WGS 84", "°"),
+    number("latitude", "On WGS 84", "°"),
+    number("x", "In place of the longitude, on a plane"),
+    number("y", "In place of the latitude, on a plane"),
+)
+
+BUDGET = Table(
+    "budget",
+    "Each state's share of the time",
+    (
+        *GROUP,
+        STATE,
+        number("share", "The population's, in which animals weigh the same; or an animal's own"),
+        *ENDS,
+        number("pooled", "The share of all the time in these very data"),
+        text("replicates", "The independent units that the interval rests on"),
+    ),
+    shareable=True,
+)
+TRANSITIONS = Table(
+    "transitions",
+    "The population's transitions: in each step for tracks, and at a stay's end for survival",
+    (
+        FROM,
+        TO,
+        number("probability", "The posterior mean"),
+        *ENDS,
+        *optional(number("count", "For survival, how often it was seen")),
+    ),
+    shareable=True,
+)
+TIMELINE = Table(
+    "timeline",
+    "Who did what when",
+    (ANIMAL, *SPAN_S, text("line", "Its line in the figure"), STATE, _BY_GROUP),
+    shareable=True,
+    large=True,
+)
+COUNTED = Table(
+    "counted",
+    "What an ethogram's budget counts, uncoded time too",
+    (ANIMAL, *SPAN_S, STATE, number("weight", "1, or a scan's share of its instant"), _BY_GROUP),
+    shareable=True,
+    large=True,
+)
+OF_STATES = (BUDGET, TRANSITIONS, TIMELINE)
+
+ANIMAL_TRANSITIONS = Table(
+    "animal_transitions",
+    "Each animal's own chance of each state in the next step",
+    (
+        *(ANIMAL, FROM, TO, number("probability", "The posterior mean"), *ENDS),
+        number("steps", "How many it had in the first state"),
+    ),
+    shareable=True,
+)
+STATES = Table("states", "Each step's state", (ANIMAL, *_SPAN, *_DECODED), True, large=True)
+TRACK = Table(
+    "track",
+    "Each step's two ends in space",
+    (
+        ANIMAL,
+        text("track", "The animal's season or trip"),
+        number("segment", "The run of steps that no gap crosses"),
+        _SPAN[0],
+        *_PLACE,
+        *optional(*(number(f"end_{it.name}", "At the step's end", it.unit) for it in _PLACE)),
+        text("season", "Of its first fix"),
+        number("measured_altitude_m", "As the tag gave it", "m"),
+        number("altitude_m", "Smoothed, by a flight model", "m"),
+        number("end_altitude_m", "At the step's end", "m"),
+        number("ground_m", "The ground's elevation", "m"),
+        number("end_ground_m", "At the step's end", "m"),
+        number("above_ground_m", "The smoothed altitude less the ground's", "m"),
+        _DECODED[0],
+        number("probability", "Of that state"),
+        _BY_GROUP,
+    ),
+    large=True,
+)
+EXPOSURE = Table(
+    "exposure",
+    "Time in a band of heights and in an area",
+    (
+        text("zone", "`band`, `area` or `band_and_area`"),
+        *GROUP,
+        text("state", "Or `any_flight`, or `any`, for their sum"),
+        number("seconds", "Of these very tracks", "s"),
+        *ENDS,
+        number("share", "Of the population's tracked time"),
+        number("share_lower", "The lower end of its 95% interval"),
+        number("share_upper", "Its upper end"),
+        text("replicates", "The independent units that this interval rests on"),
+    ),
+    shareable=True,
+)
+OF_STEPS = (ANIMAL_TRANSITIONS, STATES, TRACK, EXPOSURE)
+
+BOUTS = Table("bouts", "Each run of one state", (ANIMAL, *_SPAN, STATE), shareable=True)
+FIXES = Table(
+    "fixes",
+    "Each row of your files, with its step's state. `fixes.gpkg` has those with a place",
+    (
+        text("file", "Its name"),
+        number("row", "In that file"),
+        ANIMAL,
+        instant("time", "Of the fix"),
+        *_PLACE,
+        number("altitude_m", "As read", "m"),
+        *_DECODED,
+        text("dropped", "Why the row was left out, if it was"),
+        several(text("YOURS", "The files' other columns"), ""),
+    ),
+    large=True,
+)

@@ -1,0 +1,20 @@
+"""The one list of dashboards, by the `model` in a result's summary."""
+
+from frontend.dashboards.budget import dashboard as budget
+from frontend.dashboards.observed import dashboard as observed
+from frontend.dashboards.parts import Dashboard
+from frontend.dashboards.shared.declared import DECLARED_TABLES
+from frontend.dashboards.survival import dashboard as survival
+from frontend.dashboards.tracks import dashboard as tracks
+
+DASHBOARDS = {
+    "flight": tracks.DASHBOARD,
+    "movement": tracks.DASHBOARD,
+    "survival": survival.DASHBOARD,
+    "budget": budget.DASHBOARD,
+    "observed": observed.DASHBOARD,
+}
+
+
+def dashboard_of(model: str) -> Dashboard:
+    return DASHBOARDS.get(model, DECLARED_TABLES)

@@ -1,0 +1,128 @@
+"""The charts of what hidden states are like, of what drives them, and of whether they suit."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from frontend.dashboards.parts import Chart, Findings, chosen, distinct, rows_by
+from frontend.dashboards.shared.charts import CHAINS
+from frontend.figures.hidden_states.checks import draw_autocorrelations, draw_check
+from frontend.figures.hidden_states.densities import STREAMS, draw_densities
+from frontend.figures.hidden_states.residuals import draw_residuals
+from frontend.figures.hidden_states.stays import draw_stays
+from frontend.figures.hidden_states.switching import draw_switching
+
+_CHECKS = {
+    "budget": "Budget",
+    "stays": "Stay durations",
+    "switches": "Switches in a segment",
+    "autocorrelation": "Autocorrelation",
+}
+
+
+def _checks(findings: Findings) -> list[str]:
+    return [check for check in _CHECKS if check in set(findings.table("checks")["check"])]
+
+
+def _check_rows(findings: Findings, choice: int) -> pd.DataFrame:
+    checks = findings.table("checks")
+    return checks[checks["check"] == _checks(findings)[choice]]
+
+
+def _check(findings: Findings, choice: int) -> go.Figure:
+    is_of_lags = _checks(findings)[choice] == "autocorrelation"
+    draw = draw_autocorrelations if is_of_lags else draw_check
+    return draw(_check_rows(findings, choice), findings.colours)
+
+
+def _switch_rows(findings: Findings, choice: int) -> pd.DataFrame:
+    rows = chosen(findings, "switching", "variable", choice)
+    return rows[rows["from"].isin(list(findings.colours)) & (rows["from"] != rows["to"])]
+
+
+def _long_run_rows(findings: Findings, choice: int) -> pd.DataFrame:
+    rows = chosen(findings, "switching", "variable", choice)
+    return rows[~rows["from"].isin(list(findings.colours))]
+
+
+def _switches(findings: Findings, choice: int) -> go.Figure:
+    rows = _switch_rows(findings, choice)
+    rows = rows.assign(panel="from " + rows["from"])
+    return draw_switching(rows, findings.colours, "Chance in a step")
+
+
+def _long_run(findings: Findings, choice: int) -> go.Figure:
+    rows = _long_run_rows(findings, choice).assign(panel="")
+    return draw_switching(rows, findings.colours, "Share of time")
+
+
+STATE_CHARTS = [
+    Chart(
+        "switching",
+        "switching",
+        "What drives switching",
+        "The chance of each switch in one step, with 95% bands. Overlapping bands do not rule out "
+        "an effect, and a slope does not show one: the findings say which are clear.",
+        _switches,
+        distinct("switching", "variable"),
+        "Against",
+        rows=_switch_rows,
+    ),
+    Chart(
+        "long_run",
+        "switching",
+        "The budget in the long run",
+        "The share of time that each state would get if things stayed at this value, with 95% "
+        "bands.",
+        _long_run,
+        distinct("switching", "variable"),
+        "Against",
+        rows=_long_run_rows,
+    ),
+    Chart(
+        "densities",
+        "densities",
+        "What each state looks like",
+        "Grey bars are the measurements. Each coloured line is a state's distribution, weighted by "
+        "its share; their sum, in black, should follow the bars.",
+        lambda findings, _: draw_densities(findings.table("densities"), findings.colours),
+    ),
+    Chart(
+        "checks",
+        "checks",
+        "Checks of the model",
+        "Dots and whiskers are what studies simulated from the fit show (95% of them). Crosses are "
+        "your data, and should lie within the whiskers.",
+        _check,
+        lambda findings: [_CHECKS[check] for check in _checks(findings)],
+        "Check",
+        check=True,
+        rows=_check_rows,
+    ),
+    Chart(
+        "stays",
+        "stays",
+        "How long stays last",
+        "Crosses are the stays in your tracks. They should lie in the band, which holds 95% of the "
+        "studies simulated from the model. If not, try giving stays a typical length.",
+        lambda findings, choice: draw_stays(
+            chosen(findings, "stays", "model", choice), findings.colours
+        ),
+        distinct("stays", "model"),
+        "Under",
+        check=True,
+        rows=rows_by("stays", "model"),
+    ),
+    Chart(
+        "residuals",
+        "residuals",
+        "Pseudo-residuals",
+        "How surprising each measurement was, given those before it. If the model suits, the dots "
+        "follow the line and the bars are near zero.",
+        lambda findings, choice: draw_residuals(chosen(findings, "residuals", "stream", choice)),
+        lambda findings: [STREAMS.get(it, it) for it in distinct("residuals", "stream")(findings)],
+        "Of",
+        check=True,
+        rows=rows_by("residuals", "stream"),
+    ),
+    CHAINS,
+]

@@ -1,0 +1,170 @@
+"""The tables of a flight or movement analysis."""
+
+import itertools
+from collections.abc import Iterator
+
+from analysis.core.wording import Row, estimate
+from analysis.models.hidden_states.summary import TracksSummary
+from analysis.regression.study.design import FEWEST_LEVELS
+from frontend.dashboards.parts import Columns, Findings, Table, formatted, listing
+from frontend.dashboards.shared.exposure import exposure_tables
+from frontend.dashboards.shared.tables import all_parameters, prior_table, transition_matrix
+
+_PARAMETERS = {
+    "climb_m": "Climb in a step (m)",
+    "climb_sd_m": "SD of the climb (m)",
+    "step_scale_m": "Step length: Weibull scale (m)",
+    "step_shape": "Step length: Weibull shape",
+    "step_mean_m": "Step length: mean (m)",
+    "step_sd_m": "Step length: SD (m)",
+    "step_zero_share": "Share of steps of zero",
+    "turn_mean_rad": "Mean turn (radians)",
+    "turn_concentration": "Concentration of turns",
+    "dwell_size": "Regularity of stays (1 is geometric)",
+    "terrain_mean": "Terrain: mean",
+    "terrain_sd": "Terrain: SD",
+}
+_MOST_ROWS = 200
+_MEDIANS = "Posterior medians with 95% intervals. The model fixes values that have none."
+
+
+def tables(findings: Findings) -> Iterator[Table]:
+    if findings.has("candidates"):
+        yield _candidates(findings)
+    if findings.has("contrasts"):
+        yield _contrasts(findings)
+    if findings.summary.get("switching_formula"):
+        yield _effects(findings)
+    if findings.has("exposure"):
+        yield from exposure_tables(findings)
+    if findings.has("confusion"):
+        yield _confusion(findings)
+    yield _parameters_by_state(findings)
+    yield from _transitions(findings)
+    yield prior_table(findings)
+    yield all_parameters(findings, _MEDIANS)
+
+
+def _transitions(findings: Findings) -> Iterator[Table]:
+    opening = "The probability of each state in the next step"
+    if not findings.has("animal_transitions"):
+        yield transition_matrix(findings, f"{opening}, with any covariates at their average.")
+        return
+    whom = "over these animals alone"
+    if findings.summary_as(TracksSummary)["animals"] >= FEWEST_LEVELS:
+        whom = "over animals like these"
+    caption = f"{opening}, averaged {whom}, in the conditions that they met, with 95% intervals."
+    yield transition_matrix(findings, "")._replace(caption=caption)
+
+    own = findings.table("animal_transitions").groupby(["animal", "from"], sort=False)
+    rows = [
+        [
+            f"{animal}\nfrom {state}",
+            *(estimate(row, "probability", "\n") for row in cells.to_dict("records")),
+            f"{cells['steps'].iloc[0]:,.0f}",
+        ]
+        for (animal, state), cells in itertools.islice(own, _MOST_ROWS)
+    ]
+    caption = "The same from each animal's own steps, with 95% intervals."
+    if len(own) > _MOST_ROWS:
+        caption += f" These are the first {_MOST_ROWS}; animal_transitions.csv has all."
+    header = ["", *(f"to {state}" for state in findings.summary["states"]), "Steps"]
+    yield Table("Each animal's transitions", caption, header, rows, folded=len(rows) > 24)
+
+
+def _parameters_by_state(findings: Findings) -> Table:
+    parameters = findings.table("parameters")
+    by_state = parameters[
+        parameters["level"].isin(findings.summary["states"]) & (parameters["parameter"] != "first")
+    ]
+    rows = [
+        [_PARAMETERS.get(name, name), *(estimate(row, gap="\n") for row in own.to_dict("records"))]
+        for name, own in by_state.groupby("parameter", sort=False)
+    ]
+    return Table("Parameters", _MEDIANS, ["", *findings.summary["states"]], rows)
+
+
+def _candidates(findings: Findings) -> Table:
+    columns: Columns = {
+        "Model": lambda row: f"{row['model']} (shown here)" if row["shown"] else row["model"],
+        "Behind the best": lambda row: f"{-row['difference']:z.1f}",
+        "Standard error": formatted("difference_se", ".1f"),
+        "Residuals: gap": formatted("residual_gap", ".3f"),
+        "Residuals: memory": formatted("residual_correlation", "z.2f"),
+        "Checks that it fails": lambda row: row["misfits"] or "none",
+    }
+    caption = (
+        "By how well each predicts stretches that it was not fitted to. One that is behind by less "
+        "than twice the standard error is about as good as the best. Such scores favour too many "
+        "states, and a covariate may win merely because animals differ, so they name no effect. "
+        "The two measures of the steps' pseudo-residuals should be near zero."
+    )
+    return listing("Models compared", caption, findings.table("candidates"), columns)
+
+
+def _contrasts(findings: Findings) -> Table:
+    def what(row: Row) -> str:
+        if row["quantity"] == "share":
+            return f"{row['from']}: share in the long run"
+        return f"{row['from']}>{row['to']}: chance in a step"
+
+    def verdict(row: Row) -> str:
+        if not row["searched"]:
+            return "not judged"
+        return "yes" if row["clear"] else "no"
+
+    columns: Columns = {
+        "What": what,
+        "Comparison": lambda row: f"{row['setting']} against {row['versus']}",
+        "Difference": lambda row: estimate(row, factor=100) or "cannot be estimated",
+        "Replicates": "replicates",
+        "Clear": verdict,
+    }
+    rows = findings.table("contrasts").sort_values("clear", ascending=False, kind="stable")
+    caption = (
+        "For the population, in percentage points. Each 95% interval is that contrast's alone; it "
+        "is clear only if it survives the search through all of them. A cycle or a curve is shown "
+        "where it differs most."
+    )
+    if len(rows) > _MOST_ROWS:
+        caption += f" These are the first {_MOST_ROWS}; contrasts.csv has all."
+    return listing("Contrasts", caption, rows.head(_MOST_ROWS), columns)
+
+
+def _effects(findings: Findings) -> Table:
+    rows = findings.table("parameters").query("parameter in ['switch_effect', 'switch_sd']")
+    columns: Columns = {
+        "Term and switch": lambda row: (
+            f"SD between {row['level']}" if row["parameter"] == "switch_sd" else row["level"]
+        ),
+        "Estimate": estimate,
+    }
+    caption = (
+        "The change in the log odds of a switch against staying, for one unit of each term, with "
+        "95% intervals. About one interval in twenty leaves out zero by chance, so one that does "
+        "is no finding by itself."
+    )
+    folded = len(rows) > 24 or findings.has("contrasts")
+    return listing("Effects on switching", caption, rows, columns, folded=folded)
+
+
+def _confusion(findings: Findings) -> Table:
+    counts = findings.table("confusion").groupby("label")["steps"].agg(list)
+    rows = [
+        [
+            row["label"],
+            *(f"{count:,}" for count in counts[row["label"]]),
+            row["states"].replace("+", "\n") or "(none)",
+            *(formatted(name, ".1%")(row) for name in ("accuracy", "reliability")),
+        ]
+        for row in findings.table("agreement").to_dict("records")
+    ]
+    caption = (
+        "Steps by your label and the model's state. Accuracy is the share of a label's steps that "
+        "got a matching state; reliability is the share of those states' steps that have the "
+        "label. Match labels to states under the model's settings."
+    )
+    if held_out := findings.summary.get("held_out"):
+        caption += f" Labels anchored the states, so these are for {held_out} with theirs hidden."
+    header = ["Label", *findings.summary["states"], "Matched to", "Accuracy", "Reliability"]
+    return Table("States against your labels", caption, header, rows)

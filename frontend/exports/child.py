@@ -1,0 +1,66 @@
+"""Builds a stored fit's report, zip, GeoPackage or large CSV, in a process of its own."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import django
+import pandas as pd
+
+from analysis.core.csv_files import write_csv
+from analysis.core.results import MODEL_FILE, Result, write_geopackage
+from analysis.sharing.withholding import is_shareable, without_places
+from behaviour.jobs.child import OUTPUTS, Tell, serve
+from behaviour.stored_tables import from_records
+from frontend.dashboards.parts import Findings
+from frontend.exports.archive import write_archive
+from frontend.exports.report import render_report
+from tracks import load_dataset
+from tracks.reading.sources import SourceFile
+
+_POSTERIOR = "posterior.nc"
+
+
+def export(request: dict[str, Any], tell: Tell) -> None:
+    OUTPUTS.mkdir()
+    target, paths = OUTPUTS / request["name"], request["results"]
+    if target.suffix == ".gpkg":
+        write_geopackage(pd.read_parquet(paths["fixes.parquet"]), target)
+        return
+    if target.suffix == ".csv":
+        write_csv(pd.read_parquet(paths[f"{target.stem}.parquet"]), target)
+        return
+    django.setup()
+    result = _stored_result(request)
+    others = [Path(paths[name]) for name in (_POSTERIOR, MODEL_FILE) if name in paths]
+    if not request["coordinates"]:
+        dataset = load_dataset(lambda name: Path(request["dataset"][name]).open("rb"))  # noqa: SIM115
+        result = without_places(result, dataset)
+        if result.summary["withheld_columns"]:
+            others = []
+    findings = Findings.of(result)
+    if target.suffix == ".html":
+        target.write_text(render_report(request["title"], findings), encoding="utf-8")
+        return
+    inputs = [
+        SourceFile(**upload | {"path": Path(upload["path"])}) for upload in request["uploads"]
+    ]
+    write_archive(
+        target, request["title"], findings, inputs, others, coordinates=request["coordinates"]
+    )
+
+
+def _stored_result(request: dict[str, Any]) -> Result:
+    """Without its posterior, which goes into a zip as it is."""
+    paths, tables = request["results"], {}
+    for name, layout in request["layouts"].items():
+        if not layout["in_file"]:
+            tables[name] = from_records(request["records"][name], layout)
+        elif request["coordinates"] or is_shareable(request["summary"], name):
+            tables[name] = pd.read_parquet(paths[f"{name}.parquet"])
+    model = json.loads(Path(paths[MODEL_FILE]).read_bytes()) if MODEL_FILE in paths else None
+    return Result(request["summary"], tables, None, model)
+
+
+if __name__ == "__main__":
+    serve(export)

@@ -1,0 +1,98 @@
+"""Running a zip of format 1 again: its own model, on the data as they were read for it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.regression.formulas import column_aliases, parse_formula
+from tracks import Dataset
+from tracks.gps.seasons import BY_ANIMAL, BY_PLACE, season_rule, seasons_by, with_seasons
+from tracks.importing import read_files
+from tracks.options import parse_options
+from tracks.reading.numbers import looks_numeric
+from tracks.reading.sources import SourceFile
+
+Summary = Mapping[str, Any]
+_FORMULAS = ("formula", "shape_formula", "switching_formula")
+_OF_STATES = ("survival", "budget")
+_NEVER_NUMBERS = ("animal", "observation", "track")
+# The saved model of the states has settled these.
+_DECODING = ("states", "step_s", "gap_steps", "min_steps")
+# The standard error of a median, in those of a mean.
+_OF_A_MEDIAN = np.sqrt(np.pi / 2)
+# Wide enough that none of thousands of parameters passes it by chance.
+_STANDARD_ERRORS = 5
+
+
+def _is_of_tracks(summary: Summary) -> bool:
+    return "step_s" in summary
+
+
+def rests_on_decoding(summary: Summary) -> bool:
+    """If so, only the zip's saved model records how its tracks were given their states."""
+    return _is_of_tracks(summary) and summary["spec"]["model"] in _OF_STATES
+
+
+def read_as_recorded(files: Sequence[SourceFile], summary: Summary) -> Dataset:
+    """In format 1, a gap cuts a bout off, and any number in a formula is a quantity."""
+    options = dict(summary["account"]["options"])
+    if not _is_of_tracks(summary) and not options.get("uncoded_as"):
+        options["censor_at_gaps"] = True
+    dataset = read_files(files, parse_options(options))
+    kinds = [f"{name}=quantity" for name in _numbers_in_formulas(dataset, summary)]
+    if kinds:
+        dataset = read_files(files, parse_options(options | {"column_kind": kinds}))
+    return _with_each_animals_seasons(dataset) if dataset.kind == "gps" else dataset
+
+
+def _with_each_animals_seasons(dataset: Dataset) -> Dataset:
+    if season_rule(dataset) != BY_PLACE:
+        return dataset
+    if (seasons_by(dataset, BY_ANIMAL) == dataset.covariates["season"]).all():
+        return dataset
+    covariates = dataset.covariates.drop(columns="season")
+    return with_seasons(dataset.with_frames(covariates=covariates), BY_ANIMAL)
+
+
+def _numbers_in_formulas(dataset: Dataset, summary: Summary) -> Iterator[str]:
+    aliases = column_aliases(dataset.outline())
+    formulas = [parse_formula(summary[name]) for name in _FORMULAS if summary.get(name)]
+    named = {it.column for formula in formulas for it in formula.variables} - {*_NEVER_NUMBERS}
+    columns = {aliases.get(name, name) for name in named}
+    for name, values in dataset.covariates.items():
+        if name in columns and looks_numeric(values):
+            yield name
+
+
+def recorded_spec(summary: Summary) -> dict[str, Any]:
+    """Whatever a default or a comparison decided is spelled out."""
+    spec = dict(summary["spec"])
+    if spec["model"] == "survival":
+        spec["prior"] = [*spec["prior"], "interaction_scale=none", "sd_spread=none"]
+    if spec["model"] == "budget":
+        spec["sd_scale"] = 1
+    if spec["model"] in _OF_STATES:
+        return spec | dict.fromkeys(_DECODING) | {"formula": summary["formula"]}
+    if spec["model"] == "apply":
+        return spec
+    if spec["model"] == "movement":
+        spec["states"] = str(len(summary["states"]))
+    formula = summary["switching_formula"] or "1"
+    return spec | {"formula": formula, "dwell": summary["dwell"], "candidate": []}
+
+
+def disagreeing_parameters(old: pd.DataFrame, new: pd.DataFrame, summary: Summary) -> list[str]:
+    """Those of the `old` whose medians differ by more than Monte Carlo error, or are missing."""
+    old, new = (table.set_index(["parameter", "level"]) for table in (old, new))
+    new = new.reindex(old.index)
+    variance = sum(it["sd"] ** 2 / it["ess"].fillna(it["ess"].min()) for it in (old, new))
+    if summary["spec"]["model"] == "survival" and _is_of_tracks(summary):
+        # Each fit pools a few drawn sequences of states, whose spread is part of its SD.
+        variance += (old["sd"] ** 2 + new["sd"] ** 2) / summary["spec"]["sequences"]
+    change = new["median"] - old["median"]
+    is_angle = old.index.get_level_values("parameter").str.endswith("_rad")
+    change = change.mask(is_angle, (change + np.pi) % (2 * np.pi) - np.pi)
+    agrees = change.abs() <= _STANDARD_ERRORS * _OF_A_MEDIAN * np.sqrt(variance) + 1e-9
+    return [f"{parameter} {level}" for parameter, level in old.index[~agrees]]

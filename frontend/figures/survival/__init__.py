@@ -1,0 +1,1 @@
+"""Curves over the time in a stay."""

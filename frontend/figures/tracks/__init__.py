@@ -1,0 +1,1 @@
+"""Tracks in space: maps, profiles and the 3D view."""

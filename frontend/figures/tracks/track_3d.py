@@ -1,0 +1,99 @@
+"""A track in space, coloured by state, over the terrain and its own shadow."""
+
+import itertools
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from frontend.figures.style import label, new_figure
+from frontend.figures.tracks.paths import broken_line, project, still_states
+from tracks.gps.geodesy import local_projection
+
+# As shares of the longer side of the ground.
+_LEAST_HEIGHT, _LEAST_WIDTH = 0.3, 0.4
+# The camera sees all of a box of this size. The view is wider than it is high.
+_DIAGONAL = 2.1
+SURE_FROM = 0.8
+_SHADOW = "#98a2ad"
+
+
+def draw_track_3d(
+    track: pd.DataFrame, colours: dict[str, str], relief: pd.DataFrame | None = None
+) -> go.Figure:
+    steps, note = project(track)
+    figure = new_figure(600, margin={"l": 0, "r": 0, "t": 30, "b": 0})
+    whole = pd.DataFrame(broken_line(steps))
+    low, high = whole[["x", "y"]].min(), whole[["x", "y"]].max()
+    side_km = max(float((high - low).max()), 0.01) * 1.04
+    halves = np.maximum((high - low) * 1.04, _LEAST_WIDTH * side_km) / 2
+    low, high = (low + high) / 2 - halves, (low + high) / 2 + halves
+    heights = whole["z"]
+    if relief is not None and (ground := _ground(relief, steps, low, high)):
+        figure.add_surface(**ground)
+        heights = pd.Series(np.r_[heights, ground["z"].ravel()])
+    floor_m, ceiling_m = np.nan_to_num([heights.min(), heights.max()]).tolist()
+    floor_m -= 0.05 * (ceiling_m - floor_m) + 1
+    shadow = steps.assign(z=steps["ground_m"], end_z=steps["end_ground_m"])
+    figure.add_scatter3d(
+        **broken_line(shadow.fillna({"z": floor_m, "end_z": floor_m})),
+        mode="lines",
+        name="ground shadow",
+        line={"color": _SHADOW, "width": 2},
+        hoverinfo="skip",
+    )
+    still = still_states(steps)
+    for (state, colour), doubtful in itertools.product(colours.items(), (False, True)):
+        of_state = steps[steps["state"] == state]
+        if len(own := of_state[(of_state["probability"] < SURE_FROM) == doubtful]):
+            figure.add_scatter3d(
+                **broken_line(own),
+                # An animal that stays put draws no line.
+                mode="lines+markers" if state in still else "lines",
+                name=label(state),
+                legendgroup=label(state),
+                showlegend=not doubtful or len(own) == len(of_state),
+                meta={"doubtful": doubtful},
+                line={"color": colour, "width": 4},
+                marker={"size": 2.5},
+                hovertemplate="%{z:,.0f} m",
+            )
+    true_height = (ceiling_m - floor_m) / 1000 / side_km
+    height = max(true_height, _LEAST_HEIGHT)
+    shares = np.array([*2 * halves / side_km, height])
+    shares *= _DIAGONAL / np.linalg.norm(shares * [1, 1, 1.6])
+    scene = {
+        "aspectratio": dict(zip("xyz", shares, strict=True)),
+        "camera": {"eye": {"x": 1.0, "y": -1.55, "z": 0.7}, "center": {"z": -0.27}},
+        "xaxis": {"title": "East (km)", "range": [float(low["x"]), float(high["x"])]},
+        "yaxis": {"title": "North (km)", "range": [float(low["y"]), float(high["y"])]},
+        "zaxis": {"title": "Altitude (m)", "range": [floor_m - 1, ceiling_m + 1]},
+    }
+    figure.update_layout(scene=scene, title=note, meta={"stretch": round(height / true_height, 1)})
+    return figure
+
+
+def _ground(
+    relief: pd.DataFrame, steps: pd.DataFrame, low: pd.Series, high: pd.Series
+) -> dict[str, Any] | None:
+    """The part of the grid that reaches just beyond the view."""
+    grid = relief.pivot_table("elevation_m", "latitude", "longitude", dropna=False)
+    x, y = np.array(local_projection(steps)(*np.meshgrid(grid.columns, grid.index))) / 1000
+    cell_x, cell_y = np.abs(np.diff(x, axis=1)).max(), np.abs(np.diff(y, axis=0)).max()
+    near = (x > low["x"] - cell_x) & (x < high["x"] + cell_x)
+    near &= (y > low["y"] - cell_y) & (y < high["y"] + cell_y)
+    window = np.ix_(near.any(axis=1), near.any(axis=0))
+    if np.isfinite(heights := grid.to_numpy()[window]).sum() < 4:
+        return None
+    return {
+        "x": x[window].astype(np.float32),
+        "y": y[window].astype(np.float32),
+        "z": heights.astype(np.float32),
+        "colorscale": [[0, "#dfe5dc"], [1, "#cbbfa9"]],
+        "opacity": 0.8,
+        "showscale": False,
+        "showlegend": True,
+        "name": "terrain",
+        "hoverinfo": "skip",
+    }

@@ -1,0 +1,95 @@
+"""Tracks seen from above. The page adds a scale bar, which follows the zoom."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from frontend.figures.style import label, new_figure
+from frontend.figures.tracks import map_context
+from frontend.figures.tracks.paths import broken_line, runs_begin, still_states, thinned
+from tracks.gps.geodesy import unwrapped
+
+_METRES_IN_A_DEGREE = 111_195
+# Seasons are not states, and so have colours of their own.
+_SEASONS = ("#332288", "#AA4499", "#44AA99", "#999933", "#882255", "#56B4E9")
+
+
+class Backdrop(NamedTuple):
+    relief: pd.DataFrame | None = None
+    area: str | None = None
+    tiles_url: str = ""
+
+
+def draw_map(track: pd.DataFrame, colours: dict[str, str] | None, backdrop: Backdrop) -> go.Figure:
+    """Without the states' `colours`, it is coloured by season."""
+    steps, note = thinned(track)
+    figure = new_figure(560, title=note, showlegend=True)
+    if "x" in steps:
+        figure.update_layout(
+            xaxis_title="x", yaxis={"title": "y", "scaleanchor": "x"}, meta={"metres_in_x": 1}
+        )
+    else:
+        steps = _on_the_earth(figure, steps, backdrop)
+    by, still = ("state", still_states(steps)) if colours else ("season", set())
+    for name, colour in (
+        colours or dict(zip(sorted(steps[by].unique()), _SEASONS * 4, strict=False))
+    ).items():
+        if (own := steps[steps[by] == name]).empty:
+            continue
+        points, shared = broken_line(own), {"name": label(name or "tracks"), "hoverinfo": "name"}
+        line = {"color": colour, "width": 1.6}
+        figure.add_scatter(
+            x=points["x"],
+            y=points["y"],
+            mode="lines",
+            line=line,
+            legendgroup=shared["name"],
+            **shared,
+        )
+        # An animal that stays put draws no line, so each of its stays gets a dot.
+        if name in still:
+            stays = own[runs_begin(own)]
+            figure.add_scatter(
+                x=stays["x"],
+                y=stays["y"],
+                mode="markers",
+                marker={"color": colour, "size": 4},
+                legendgroup=shared["name"],
+                showlegend=False,
+                **shared,
+            )
+    return figure
+
+
+def _on_the_earth(figure: go.Figure, steps: pd.DataFrame, backdrop: Backdrop) -> pd.DataFrame:
+    x, y = (
+        np.array([it.min(), it.max()]) for it in (unwrapped(steps["longitude"]), steps["latitude"])
+    )
+    squeeze = np.cos(np.radians(min(abs(y.mean()), 85)))
+    view = map_context.View(x.mean(), y.mean(), max(np.ptp(x), np.ptp(y) / squeeze, 0.001))
+    margin = 0.05 * view.reach * np.array([-1, 1])
+    figure.update_layout(
+        xaxis={"title": "Longitude (°)", "range": list(x + margin)},
+        yaxis={
+            "title": "Latitude (°)",
+            "range": list(y + margin * squeeze),
+            "scaleanchor": "x",
+            "scaleratio": 1 / squeeze,
+        },
+        meta={"metres_in_x": _METRES_IN_A_DEGREE, "degrees": True},
+    )
+    if backdrop.tiles_url:
+        map_context.add_tiles(figure, view, backdrop.tiles_url)
+    elif backdrop.relief is not None:
+        map_context.add_shading(figure, view, backdrop.relief)
+    map_context.add_outlines(figure, view)
+    if backdrop.area:
+        map_context.add_area(figure, view, backdrop.area)
+    return steps.assign(
+        x=view.near(steps["longitude"]),
+        y=steps["latitude"],
+        end_x=view.near(steps["end_longitude"]),
+        end_y=steps["end_latitude"],
+    )
