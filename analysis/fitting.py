@@ -19,8 +19,9 @@ from analysis.overruled import overruled_answers
 from analysis.registry import accepts, analyses_for, analysis_named
 from analysis.rows_used import count_rows_used
 from tracks import Dataset, InputError
-from tracks.account import account, behaviours
+from tracks.account import account
 from tracks.errors import quoted
+from tracks.ethograms.summary import behaviours
 from tracks.outline import Outline, holds
 from tracks.parts import Bouts, Fixes
 

@@ -3,25 +3,26 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+
+from pydantic import JsonValue
 
 from tracks.columns.settling import with_column_kinds
 from tracks.dataset import Dataset
 from tracks.errors import CellError, InputError
-from tracks.ethograms.bouts import read_bouts
-from tracks.gps.fixes import read_fixes
-from tracks.gps.geodesy import PLANAR
 from tracks.options import NOT_REMEMBERED, ReadOptions
+from tracks.reader import Reader
+from tracks.readers import reader_for, recognise
 from tracks.reading.headers import Sheet
-from tracks.reading.names import Kind, plain
-from tracks.reading.roles import assign_roles, guess_kind
+from tracks.reading.names import plain
+from tracks.reading.roles import assign_roles
 from tracks.reading.rows import Rows
 from tracks.reading.selection import drop_totals
 from tracks.reading.sources import SourceFile, check_total
 from tracks.reading.table import check_shared_roles, read_table
 
 _PREVIEW_ROWS = 6
-Preview = Callable[[dict[str, Any]], None]
+Preview = Callable[[dict[str, object]], None]
+Remembered = Mapping[str, Mapping[str, JsonValue]]
 
 
 def read(
@@ -31,7 +32,7 @@ def read(
     dem: str | Path | None = None,
     area: str | Path | None = None,
 ) -> Dataset:
-    """Read GPS tracks or an ethogram, with a sheet of `animals`, a GeoTIFF and a polygon if given.
+    """Read data of any known kind, with a sheet of `animals`, a GeoTIFF and a polygon if given.
 
     Raises `InputError` with the cause and the remedy.
     """
@@ -57,14 +58,14 @@ def source_files(paths: Sequence[str | Path], **extras: str | Path | None) -> li
 def read_files(
     files: Sequence[SourceFile],
     options: ReadOptions,
-    remembered: Mapping[str, Mapping[str, Any]] | None = None,
+    remembered: Remembered | None = None,
     show: Preview = lambda preview: None,
 ) -> Dataset:
     """`show` gets the columns as soon as they are known, so that they can be corrected.
 
     `remembered` has options that served before, by the `header_key` of the files that they served.
     """
-    rows, kind, animals = _open(
+    rows, reader, animals = _open(
         [file for file in files if file.purpose in ("data", "animals")],
         options,
         remembered or {},
@@ -72,10 +73,10 @@ def read_files(
     )
     drop_totals(rows)
     try:
-        dataset = (read_fixes if kind == "gps" else read_bouts)(rows, animals)
+        dataset = reader.read(rows, animals)
     except CellError as error:
         raise error.placed(*rows.origin.loc[error.row, ["file", "row"]]) from error
-    dataset = _with_maps(with_column_kinds(dataset), files, rows.options.download_terrain)
+    dataset = _with_maps(with_column_kinds(dataset), reader, files)
     checksums: dict[str, str] = {}
     for file in files:
         name = f"{file.name} (added {file.batch})" if file.name in checksums else file.name
@@ -83,28 +84,18 @@ def read_files(
     return replace(dataset, checksums=checksums)
 
 
-def _with_maps(dataset: Dataset, files: Sequence[SourceFile], download: bool) -> Dataset:
-    """The libraries for these are slow to import, and most files need neither."""
+def _with_maps(dataset: Dataset, reader: Reader, files: Sequence[SourceFile]) -> Dataset:
     maps = [file for file in files if file.purpose in ("dem", "area")]
-    if maps and dataset.kind != "gps":
-        raise InputError(
-            f"{maps[0].name} is a map, which an ethogram has no use for. Leave it out."
-        )
-    if (maps or download) and dataset.layout == PLANAR:
-        raise InputError(
-            "Maps need tracks with a place on the Earth. Give their coordinate system (--crs)."
-        )
+    if reader.add_maps is None:
+        if maps:
+            raise InputError(
+                f"{maps[0].name} is a map, which {reader.in_a_sentence} has no use for. "
+                "Leave it out."
+            )
+        return dataset
     if maps:
         check_total(sum(file.size() for file in files))
-    if (dems := [file for file in maps if file.purpose == "dem"]) or download:
-        from tracks.gps.terrain.ground import add_ground
-
-        dataset = add_ground(dataset, dems, download)
-    if areas := [file for file in maps if file.purpose == "area"]:
-        from tracks.gps.areas import read_area
-
-        dataset = replace(dataset, area=read_area(areas[-1]))
-    return dataset
+    return reader.add_maps(dataset, maps)
 
 
 def header_key(columns: Sequence[str]) -> str:
@@ -114,29 +105,31 @@ def header_key(columns: Sequence[str]) -> str:
 def _open(
     files: Sequence[SourceFile],
     options: ReadOptions,
-    remembered: Mapping[str, Mapping[str, Any]],
+    remembered: Remembered,
     show: Preview,
-) -> tuple[Rows, Kind, Sheet | None]:
+) -> tuple[Rows, Reader, Sheet | None]:
     table = read_table(files, options)
     cells = table.cells
     if earlier := remembered.get(header_key(cells.columns)):
-        options = ReadOptions(**{k: v for k, v in earlier.items() if k not in NOT_REMEMBERED})
+        options = ReadOptions.model_validate(
+            {name: value for name, value in earlier.items() if name not in NOT_REMEMBERED}
+        )
         table.notes.append(
             "The choices made for an earlier file with these columns are used again."
         )
-    kind = options.kind or guess_kind(cells, options.columns)
+    reader = reader_for(options.kind) if options.kind else recognise(cells, options.columns)
     preview = {
-        "kind": kind,
+        "kind": reader.name,
         "roles": {},
         "columns": list(cells.columns),
         "rows": cells.head(_PREVIEW_ROWS).map(lambda cell: cell[:200]).to_numpy().tolist(),
     }
     try:
-        preview["roles"] = roles = assign_roles(cells, kind, options.columns)
+        preview["roles"] = roles = assign_roles(cells, reader.name, options.columns, reader.guess)
     finally:
         show(
             {"preview": preview, "options": options.model_dump(mode="json", exclude_defaults=True)}
         )
-    options.check_kind(kind)
-    check_shared_roles(table, roles)
-    return Rows(table, roles, options), kind, table.animals
+    options.check_kind(reader.name)
+    check_shared_roles(table, roles, reader.optional_roles)
+    return Rows(table, roles, options), reader, table.animals

@@ -4,16 +4,19 @@ import itertools
 import re
 import zoneinfo
 from datetime import datetime
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import ValidationError, field_validator, model_validator
 
 from tracks.columns.vocabulary import COLUMN_KINDS
 from tracks.errors import InputError, describe_invalid, quoted
-from tracks.reading.names import ALL_ROLES, Kind, offset_in
+from tracks.parts import Bouts, Fixes
+from tracks.reading.names import offset_in
+from tracks.reading.roles import known_kinds, known_roles
 from tracks.settings import (
     DAY_S,
     Frozen,
+    OpenChoices,
     Seconds,
     Texts,
     Window,
@@ -25,7 +28,7 @@ from tracks.settings import (
 )
 
 EthogramLayout = Literal["bouts", "events", "entries", "frames", "scans", "times"]
-GPS, ETHOGRAM = "gps", "ethogram"
+GPS, ETHOGRAM = Fixes.kind, Bouts.kind
 
 # These are wishes about one file, and so do not carry over to the next.
 NOT_REMEMBERED = {"only_animal", "since", "until", "rater", "download_terrain"}
@@ -38,7 +41,9 @@ class ReadOptions(Frozen):
     """
 
     columns: dict[str, str] = {}
-    kind: Kind | None = setting("Kind of data", "GPS tracks or an ethogram.")
+    kind: Annotated[str | None, OpenChoices(known_kinds)] = setting(
+        "Kind of data", "Such as GPS tracks or an ethogram."
+    )
     time_unit: Literal["ms", "s", "min", "h", "d", "frame"] | None = setting(
         "Time unit", "Of times that are plain numbers, or of the first part of 12:30."
     )
@@ -133,9 +138,18 @@ class ReadOptions(Frozen):
     @field_validator("columns")
     @classmethod
     def _check_roles(cls, columns: dict[str, str]) -> dict[str, str]:
-        if unknown := [role for role in columns if role not in ALL_ROLES]:
-            raise ValueError(f"{quoted(unknown)} is not a role. Use one of: {' '.join(ALL_ROLES)}.")
+        roles = known_roles()
+        if unknown := [role for role in columns if role not in roles]:
+            raise ValueError(f"{quoted(unknown)} is not a role. Use one of: {' '.join(roles)}.")
         return columns
+
+    @field_validator("kind")
+    @classmethod
+    def _check_known_kind(cls, kind: str | None) -> str | None:
+        kinds = known_kinds()
+        if kind is not None and kind not in kinds:
+            raise ValueError(f"'{kind}' is not a kind of data. Use one of: {' '.join(kinds)}.")
+        return kind
 
     @field_validator("timezone")
     @classmethod
@@ -217,7 +231,7 @@ class ReadOptions(Frozen):
     def windows(self) -> list[Window]:
         return [parse_window(text) for text in self.window]
 
-    def check_kind(self, kind: Kind) -> None:
+    def check_kind(self, kind: str) -> None:
         given = self.model_dump(exclude_defaults=True)
         for name, field in self.settings().items():
             if name in given and not applies_to(field, kind):

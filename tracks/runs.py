@@ -1,10 +1,12 @@
 """Runs: stretches of neighbouring rows that agree in every key."""
 
+from typing import TypeAlias
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-Key = ArrayLike | pd.Series | pd.Index | pd.DataFrame
+Key: TypeAlias = ArrayLike | pd.Series | pd.Index | pd.DataFrame
 
 
 def begins_run(*keys: Key) -> NDArray[np.bool_]:

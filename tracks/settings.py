@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -16,7 +18,7 @@ class Frozen(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_null_characters(cls, given: Any) -> Any:
+    def _refuse_null_characters(cls, given: object) -> object:
         if "\\u0000" in json.dumps(given, default=str):
             raise ValueError("A setting holds a null character. Type it again.")
         return given
@@ -40,7 +42,17 @@ def applies_to(field: FieldInfo, kind: str) -> bool:
     return not isinstance(extra := field.json_schema_extra, dict) or extra["only"] in ("", kind)
 
 
+@dataclass(frozen=True)
+class OpenChoices:
+    """Annotates a field whose choices plug-ins may add to, so that no `Literal` can list them."""
+
+    current: Callable[[], tuple[str, ...]]
+
+
 def choices_of(field: FieldInfo) -> tuple[str, ...]:
+    for note in field.metadata:
+        if isinstance(note, OpenChoices):
+            return note.current()
     kinds = (field.annotation, *get_args(field.annotation))
     return next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), ())
 

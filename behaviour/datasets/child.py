@@ -2,12 +2,13 @@
 
 import contextlib
 import json
+from pathlib import Path
 from typing import Any
 
 from analysis.models.observed.overview import explore
 from analysis.models.observed.raters import rater_agreement
 from behaviour.jobs.child import INPUTS, OUTPUTS, Tell, serve
-from tracks import InputError, ReadOptions, save_dataset
+from tracks import Bouts, Dataset, Fixes, InputError, ReadOptions, save_dataset
 from tracks.account import sketch, summarise
 from tracks.ethograms.raters import ANOTHER_RATER, EACH
 from tracks.importing import read_files
@@ -20,6 +21,20 @@ def read(request: dict[str, Any], tell: Tell) -> None:
     stored = OUTPUTS / "stored"
     save_dataset(dataset, stored)
     sketch(dataset).to_parquet(stored / "sketch.parquet", index=False)
+    if isinstance(dataset.main, Fixes | Bouts):
+        _save_overview(dataset, files, stored)
+    summary = summarise(dataset)
+    if isinstance(dataset.main, Fixes):
+        from analysis.models.hidden_states.inputs.preparation import (
+            advise,  # An ethogram need not wait for Numba.
+        )
+
+        summary |= advise(dataset)
+    (OUTPUTS / "summary.json").write_text(json.dumps(summary))
+
+
+def _save_overview(dataset: Dataset, files: list[SourceFile], stored: Path) -> None:
+    """The timelines, budgets and transitions as they were observed."""
     overview = explore(dataset)
     scored = dataset
     if ANOTHER_RATER in dataset.dropped:
@@ -29,14 +44,6 @@ def read(request: dict[str, Any], tell: Tell) -> None:
     if scored.doubles and len(agreement := rater_agreement(scored)):
         overview.tables["raters"] = agreement
     overview.save(stored)
-    summary = summarise(dataset)
-    if dataset.kind == "gps":
-        from analysis.models.hidden_states.inputs.preparation import (
-            advise,  # An ethogram need not wait for Numba.
-        )
-
-        summary |= advise(dataset)
-    (OUTPUTS / "summary.json").write_text(json.dumps(summary))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """A first look at a dataset, to see whether it was read rightly."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -7,12 +9,29 @@ import plotly.graph_objects as go
 from frontend.figures.style import colours_of, label, new_figure
 from frontend.figures.timeline import draw_timeline
 from tracks.gps.geodesy import unwrapped
+from tracks.readers import reader_for
 
 _MOST_IN_THE_LEGEND = 14
 
 
-def draw_fixes(fixes: pd.DataFrame) -> go.Figure:
-    colours = colours_of(sorted(fixes["animal"].unique()))
+def draw_sketch(kind: str, rows: pd.DataFrame, palette: Sequence[str]) -> go.Figure:
+    """In the chart that the kind's reader asks for."""
+    match reader_for(kind).sketch.chart:
+        case "map":
+            return _draw_map(rows)
+        case "timeline":
+            return _draw_bouts(rows, list(palette))
+        case "series":
+            return _draw_series(rows)
+
+
+def _draw_series(rows: pd.DataFrame) -> go.Figure:
+    _, across, up = rows.columns
+    figure = new_figure(380, xaxis={"title": label(across)}, yaxis={"title": label(up)})
+    return _with_points(figure, rows, across, up)
+
+
+def _draw_map(fixes: pd.DataFrame) -> go.Figure:
     titles, stretch = ("x", "y"), 1.0
     if "longitude" in fixes:
         titles = ("Longitude (°)", "Latitude (°)")
@@ -22,22 +41,27 @@ def draw_fixes(fixes: pd.DataFrame) -> go.Figure:
         380,
         xaxis={"title": titles[0]},
         yaxis={"title": titles[1], "scaleanchor": "x", "scaleratio": stretch},
-        showlegend=len(colours) <= _MOST_IN_THE_LEGEND,
     )
+    return _with_points(figure, fixes, "x", "y")
+
+
+def _with_points(figure: go.Figure, rows: pd.DataFrame, across: str, up: str) -> go.Figure:
+    colours = colours_of(sorted(rows["animal"].unique()))
+    figure.update_layout(showlegend=len(colours) <= _MOST_IN_THE_LEGEND)
     traces = [
         go.Scatter(
-            x=own["x"],
-            y=own["y"],
+            x=own[across],
+            y=own[up],
             mode="markers",
             name=label(animal),
             marker={"color": colours[animal], "size": 4},
         )
-        for animal, own in fixes.groupby("animal")
+        for animal, own in rows.groupby("animal")
     ]
     return figure.add_traces(traces)
 
 
-def draw_bouts(bouts: pd.DataFrame, palette: list[str]) -> go.Figure:
+def _draw_bouts(bouts: pd.DataFrame, palette: list[str]) -> go.Figure:
     lines = bouts["observation"]
     if bouts["channel"].nunique() > 1:
         lines = lines + (", channel " + bouts["channel"]).where(bouts["channel"] != "", ", points")

@@ -8,7 +8,6 @@ from pydantic.fields import FieldInfo
 from tracks.settings import choices_of
 
 _WORDS = {
-    "gps": "GPS tracks",
     "ms": "milliseconds",
     "s": "seconds",
     "min": "minutes",
@@ -30,18 +29,18 @@ _WORDS = {
 class _LinesField(forms.CharField):
     widget = forms.Textarea({"rows": 2, "placeholder": "one on each line", "spellcheck": "false"})
 
-    def prepare_value(self, value: Any) -> Any:
+    def prepare_value(self, value: object) -> object:
         return "\n".join(value) if isinstance(value, list) else value
 
     def to_python(self, value: Any) -> Any:
         return [line.strip() for line in (value or "").splitlines() if line.strip()]
 
-    def has_changed(self, initial: Any, data: Any) -> bool:
+    def has_changed(self, initial: object, data: object) -> bool:
         return bool(self.to_python(self.prepare_value(initial)) != self.to_python(data))
 
 
 class _TextField(forms.CharField):
-    def has_changed(self, initial: Any, data: Any) -> bool:
+    def has_changed(self, initial: object, data: object) -> bool:
         return self.to_python(initial) != self.to_python(data)
 
 

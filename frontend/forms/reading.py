@@ -1,7 +1,7 @@
 """Checking and correcting how files are read."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 
@@ -9,25 +9,12 @@ from frontend.forms.column_kinds import PREFIX, kind_fields
 from frontend.forms.fields import field_for
 from tracks import InputError, ReadOptions
 from tracks.options import parse_options
-from tracks.reading.names import ROLES
+from tracks.readers import READERS
 from tracks.settings import applies_to
 
-_ROLE_LABELS = {
-    "x": "X (projected)",
-    "y": "Y (projected)",
-    "vertical_error": "Error of the altitude",
-    "hdop": "HDOP",
-    "fix_type": "2D or 3D fix",
-    "label": "Known behaviour",
-    "next": "Next behaviour",
-    "censored": "Cut off (censored)",
-    "event": "Seen to end (event)",
-    "status": "Start, stop or point",
-    "frame": "Frame number",
-}
-# The fields are in the options' order, and each of these begins a group.
+_ROLES_GROUP = "Which column holds what"
+# After the roles, the fields are in the options' order, and each of these begins a group.
 _GROUPS = {
-    "role_animal": "Which column holds what",
     "kind": "How to read them",
     "only_animal": "Trim the data",
     "rename": "Tidy the behaviours",
@@ -43,6 +30,12 @@ _KINDS_GROUP = {
 _SHOWN, _MOST_SELECTS = 16, 300
 
 
+def _role_labels(kind: str) -> dict[str, str]:
+    """There are none if the plug-in that read the data has since been removed."""
+    reader = READERS.get(kind)
+    return {role: reader.label(role) for role in reader.roles} if reader else {}
+
+
 class ReadingForm(forms.Form):
     prefix = "read"
 
@@ -54,9 +47,10 @@ class ReadingForm(forms.Form):
         super().__init__(data, initial={**options, "kind": preview["kind"], **roles})
         self._kind, self._stated_roles = preview["kind"], options.get("columns", {})
         columns = [("", "(none)"), *((name, name) for name in preview["columns"])]
-        for role in ROLES[self._kind]:
+        self._labels = _role_labels(self._kind)
+        for role, label in self._labels.items():
             self.fields[f"role_{role}"] = forms.ChoiceField(
-                label=_ROLE_LABELS.get(role, role.capitalize()), choices=columns, required=False
+                label=label, choices=columns, required=False
             )
         by_column = kind_fields(kinds, options.get("column_kind", []), preview["roles"])
         self._by_column = by_column if len(by_column) <= _MOST_SELECTS else {}
@@ -64,6 +58,8 @@ class ReadingForm(forms.Form):
         for name, setting in ReadOptions.settings().items():
             if applies_to(setting, self._kind) and not (name == "column_kind" and self._by_column):
                 self.fields[name] = field_for(setting)
+        titles = [(name, reader.title) for name, reader in READERS.items()]
+        cast(forms.ChoiceField, self.fields["kind"]).choices = [("", "automatic"), *titles]
 
     def show_typed(self, query: Mapping[str, str]) -> None:
         """Only for showing: what has changed is still judged against the reading itself."""
@@ -78,7 +74,7 @@ class ReadingForm(forms.Form):
         return [it for it in self if it.name in settings and it.data and it.name not in used]
 
     def groups(self) -> list[dict[str, Any]]:
-        groups: list[dict[str, Any]] = []
+        groups: list[dict[str, Any]] = [{"title": _ROLES_GROUP, "fields": [], "open": True}]
         for field in self:
             if field.name == next(iter(self._by_column), None):
                 groups.append(_KINDS_GROUP | {"fields": [], "open": len(self._by_column) <= _SHOWN})
@@ -92,7 +88,7 @@ class ReadingForm(forms.Form):
     def clean(self) -> dict[str, Any]:
         given = {name: value for name, value in self.cleaned_data.items() if value}
         # Every role is stated, so that what the person saw is what is used.
-        columns = {role: given.pop(f"role_{role}", "") for role in ROLES[self._kind]}
+        columns = {role: given.pop(f"role_{role}", "") for role in self._labels}
         chosen = {name.removeprefix(PREFIX): given.pop(name, "") for name in self._by_column}
         # A column that has just been given a role is no longer the covariate that it was.
         changed = {role: it for role, it in columns.items() if f"role_{role}" in self.changed_data}
@@ -103,7 +99,10 @@ class ReadingForm(forms.Form):
         if (kind := given.get("kind")) == self._kind:
             given["columns"] = columns
         else:
-            settings, roles = ReadOptions.settings(), set(ROLES["gps"]) & set(ROLES["ethogram"])
+            settings = ReadOptions.settings()
+            # With no kind chosen, any may be guessed, so only the roles of them all are kept.
+            possible = [kind] if kind else list(READERS)
+            roles = set(self._labels).intersection(*(READERS[name].roles for name in possible))
             given = {
                 name: it for name, it in given.items() if applies_to(settings[name], kind or "")
             }

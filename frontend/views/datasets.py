@@ -1,4 +1,3 @@
-from typing import Any
 from uuid import UUID
 
 import pandas as pd
@@ -17,7 +16,7 @@ from behaviour.fits.actions import plan_fit, submit_fit
 from behaviour.fits.models import Fit
 from behaviour.projects.access import signed_in
 from frontend.dashboards.contents import describe
-from frontend.figures.sketch import draw_bouts, draw_fixes
+from frontend.figures.sketch import draw_sketch
 from frontend.forms.model_settings import ModelSettingsForm
 from frontend.forms.reading import ReadingForm
 from frontend.forms.typed import OWN_TO_A_MODEL, typed_settings, with_typed, without
@@ -28,6 +27,7 @@ from frontend.views.progress import show_progress
 from frontend.views.queries import selected, uuid_in
 from tracks import InputError
 from tracks.outline import Outline
+from tracks.readers import READERS
 
 
 def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
@@ -37,7 +37,7 @@ def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     except Http404:
         messages.error(request, "That reading of the files was discarded. Check this one.")
         return _back_to(dataset, without(dict(request.GET.lists()), ["reading"]))
-    context: dict[str, Any] = {
+    context: dict[str, object] = {
         "dataset": dataset,
         "job": reading,
         "superseded": reading != dataset.reading,
@@ -131,7 +131,7 @@ def _submit(request: HttpRequest, reading: Reading, settings: ModelSettingsForm)
     return submit_fit(user, reading, spec, earlier)[0]
 
 
-def _back_to(dataset: Dataset, query: dict[str, Any]) -> HttpResponse:
+def _back_to(dataset: Dataset, query: dict[str, object]) -> HttpResponse:
     return redirect(reverse("dataset", args=[dataset.pk], query=query))
 
 
@@ -176,15 +176,11 @@ def show_reading_progress(request: HttpRequest, dataset_id: UUID) -> HttpRespons
 
 def send_sketch(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     reading = _reading_shown(request, _dataset(request, dataset_id))
-    if reading.summary is None:
+    if reading.summary is None or reading.summary["kind"] not in READERS:
         raise Http404
     with reading.open("sketch.parquet") as stream:
         rows = pd.read_parquet(stream)
-    figure = (
-        draw_fixes(rows)
-        if reading.summary["kind"] == "gps"
-        else draw_bouts(rows, reading.summary["palette"])
-    )
+    figure = draw_sketch(reading.summary["kind"], rows, reading.summary.get("palette", []))
     return HttpResponse(figure.to_json(), content_type="application/json")
 
 

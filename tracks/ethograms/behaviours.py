@@ -7,8 +7,7 @@ import pandas as pd
 from tracks.errors import InputError, quoted, refuse_cells
 from tracks.options import ReadOptions
 from tracks.reading.limits import check_expansion
-from tracks.reading.names import find_column, plain
-from tracks.reading.roles import scan_columns
+from tracks.reading.names import find_column, plain, scan_columns
 from tracks.reading.rows import Rows, spelling_key
 from tracks.reading.selection import rows_with
 

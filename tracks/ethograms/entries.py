@@ -6,12 +6,12 @@ from tracks.errors import refuse_cells
 from tracks.ethograms import behaviours
 from tracks.ethograms.observations import identify
 from tracks.ethograms.raters import choose_raters
+from tracks.ethograms.roles import MARKS
 from tracks.reading import selection
 from tracks.reading.animals import join_animals
 from tracks.reading.downloads import drop_superseded
 from tracks.reading.headers import Sheet
 from tracks.reading.names import find_column, plain
-from tracks.reading.roles import MARKS
 from tracks.reading.rows import Rows
 from tracks.reading.times import Times, drop_undated, frame_rate, read_durations, read_times
 from tracks.reading.wild_dates import drop_wild_dates

@@ -13,9 +13,8 @@ from tracks.ethograms.entry_logs import read_entry_log, refuse_restarts
 from tracks.ethograms.events import pair_events
 from tracks.ethograms.samples import read_frames, read_scans, usual_interval
 from tracks.options import EthogramLayout
-from tracks.reading.names import named
+from tracks.reading.names import named, scan_columns
 from tracks.reading.numbers import looks_numeric
-from tracks.reading.roles import scan_columns
 from tracks.reading.rows import Rows
 
 _DESCRIPTIONS = {

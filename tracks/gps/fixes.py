@@ -16,7 +16,6 @@ from tracks.gps.seasons import with_seasons
 from tracks.gps.sequence import in_order
 from tracks.parts import Fixes
 from tracks.reading import selection
-from tracks.reading.animals import join_animals
 from tracks.reading.date_signs import unset_clock
 from tracks.reading.downloads import drop_superseded
 from tracks.reading.headers import Sheet
@@ -44,13 +43,7 @@ def read_fixes(rows: Rows, sheet: Sheet | None) -> Dataset:
     order = None if "time" in rows.roles else _row_order(rows)
     selection.leave_out(rows, own_rules)
     fixes, times = _placed_and_timed(rows, planar, order)
-    fixes["animal"] = _animals(rows)
-    if sheet:
-        fixes["animal"] = join_animals(rows, sheet, rows.remaining(fixes["animal"]), times)
-    selection.leave_out(rows, sheet_rules)
-    selection.keep_chosen_animals(rows, rows.remaining(fixes["animal"]))
-    span_s = selection.chosen_span_s(rows.options, times.on_clock)
-    rows.drop(~times.seconds.between(*span_s, "left"), "outside the dates")
+    fixes["animal"] = selection.join_and_trim(rows, sheet, _animals(rows), times, sheet_rules)
     quality.drop_flagged(rows)
 
     fixes = rows.remaining(fixes).assign(track=rows.text_or_blank("track"), **_measurements(rows))

@@ -6,7 +6,14 @@ import pandas as pd
 from tracks.errors import CellError, InputError, quoted
 from tracks.reading.calendar import parse_instants
 from tracks.reading.headers import Sheet
-from tracks.reading.names import NAMES, TAG_NAMES, matching, named, plain
+from tracks.reading.names import (
+    ANIMAL_NAMES,
+    ANIMAL_OR_TAG_NAMES,
+    TAG_NAMES,
+    matching,
+    named,
+    plain,
+)
 from tracks.reading.rows import Rows
 from tracks.reading.times import Times, filled, to_epoch_seconds
 from tracks.settings import DAY_S
@@ -55,7 +62,7 @@ def join_animals(rows: Rows, sheet: Sheet, animals: pd.Series, times: Times) -> 
     rows.assume(f"{sheet.name} is joined as the sheet of animals, by its column '{key}'.")
     if len(absent := animals[~listed].unique()):
         rows.assume(f"It does not list {quoted(sorted(absent))}, whose covariates stay blank.")
-    wearer = named(NAMES["gps"]["animal"].removesuffix(f" {TAG_NAMES} id"), table)
+    wearer = named(ANIMAL_NAMES, table)
     if key in matching(TAG_NAMES, table) and wearer:
         rows.assume(f"Tags are named after the animal that wore them, from '{wearer}'.")
         animals = animals.mask(values[wearer] != "", values[wearer])
@@ -65,7 +72,7 @@ def join_animals(rows: Rows, sheet: Sheet, animals: pd.Series, times: Times) -> 
 def _key(sheet: Sheet, animals: pd.Series) -> str:
     """The column that holds most of the data's ids."""
     table, ids = sheet.table, set(animals.unique())
-    candidates = matching(NAMES["gps"]["animal"], table) or list(table.columns)
+    candidates = matching(ANIMAL_OR_TAG_NAMES, table) or list(table.columns)
     candidates += [name for name in table if plain(name) == plain(str(animals.name))]
     key = max(candidates, key=lambda name: len(ids & set(table[name])))
     if not ids & set(table[key]):

@@ -12,7 +12,7 @@ import pandas as pd
 from tracks.errors import InputError
 from tracks.reading.grids import Grid, ListGrid, Row
 from tracks.reading.limits import check_shape
-from tracks.reading.names import NAMES, named, plain, unit_of
+from tracks.reading.names import OBSERVATION_NAMES, named, plain, unit_of
 from tracks.reading.roles import count_roles
 
 _HEADER_WITHIN_ROWS = 200
@@ -149,7 +149,7 @@ def _facts(title_rows: list[Row]) -> dict[str, str]:
     facts, listing = {}, False
     for row in title_rows:
         cells = [cell for cell in row if cell]
-        if len(cells) == 2 and (listing or named(NAMES["ethogram"]["observation"], cells[:1])):
+        if len(cells) == 2 and (listing or named(OBSERVATION_NAMES, cells[:1])):
             facts[cells[0]] = cells[1]
         listing = listing or [cell.lower() for cell in cells] == ["variable", "value"]
     return {key: value for key, value in facts.items() if not plain(key).startswith("file")}

@@ -1,71 +1,54 @@
-"""What columns are called: one table of names for each role, whoever wrote the file."""
+"""What columns are called, whoever wrote the file, and how names are compared.
+
+A list of names is one text, parted by spaces. Names are compared without case, punctuation or a
+trailing unit, and earlier ones win. The lists here serve before the kind of data is known.
+"""
 
 import functools
 import re
 from collections.abc import Iterable, Sequence
-from typing import Literal
 
-Kind = Literal["gps", "ethogram"]
-
-# Names are compared without case, punctuation or a trailing unit. Earlier names win.
-_ANIMAL = (
+_ANIMALS = (
     "individuallocalidentifier animal animalid animalname individual individualid individualname "
     "subject subjectid subjectname focal focalname focalanimal focalid bird birdid hen henid mouse "
-    "mouseid rat ratid fish fishid cow cowid pig pigid ferret ferretid ferrid patient patientid"
+    "mouseid rat ratid fish fishid cow cowid pig pigid ferret ferretid patient patientid"
 )
+# Before "id", people cut a noun short, as in subjID.
+_SHORTENED_IDS = " ".join(
+    f"{noun[:length]}id"
+    for noun in _ANIMALS.split()
+    if f"{noun}id" in _ANIMALS.split()
+    for length in range(4, len(noun))
+)
+ANIMAL_NAMES = f"{_ANIMALS} {_SHORTENED_IDS}"
 TAG_NAMES = (
     "taglocalidentifier deviceid deviceinfoserial devicename idcollar collarid collar "
     "tagserialnumber tagid tag loggerid ctn"
 )
-_TIME = (
+ANIMAL_OR_TAG_NAMES = f"{ANIMAL_NAMES} {TAG_NAMES} id"
+OBSERVATION_NAMES = (
+    "observation observationid session sessionid trial trialid recording video file filename"
+)
+RATER_NAMES = "rater raterid observer observerid coder coderid scorer annotator experimenter"
+
+CLOCK_NAMES = (
     "timestamp utcdatetime datetimeutc datetimegmt timestamputc datetime gpsfixtime "
     "acquisitiontime timestampoffix utctimestamp fixtime utctime timeutc gmttime timegmt time "
     "localdatetime datetimelocal localtime timelocal"
 )
-_DATE = "utcdate dateutc gmtdate dategmt date localdate datelocal"
-NAMES: dict[Kind, dict[str, str]] = {
-    "gps": {
-        "animal": f"{_ANIMAL} {TAG_NAMES} id",
-        "track": "track trackid trip tripid",
-        "time": _TIME,
-        "date": _DATE,
-        "longitude": "locationlong locationlon gpslongitude longitude lon long lng",
-        "latitude": "locationlat gpslatitude latitude lat",
-        "x": "x easting utmeasting utmx",
-        "y": "y northing utmnorthing utmy",
-        "altitude": "heightabovemsl heightmsl mslaltitude altitudemsl heightaboveellipsoid "
-        "gpsaltitude altitude alt height elevation ele altitudeagl heightaboveground",
-        "vertical_error": "verticalerrornumerical vaccuracy verticalaccuracy verticalerror",
-        "terrain": "terrain slopeposition",
-        "hdop": "hdop gpshdop gpshorizontaldilution horizontaldilution",
-        "fix_type": "gpsfixtype gpsfixtyperaw eobstypeoffix typeoffix fixtype fixstatus "
-        "gpsfixattempt nav fix",
-        "label": "label behaviour behavior behaviouralclassification",
-    },
-    "ethogram": {
-        "animal": f"{_ANIMAL} id",
-        "observation": "observation observationid session sessionid trial trialid recording video "
-        "file filename hendate ferrdays",
-        "behaviour": "behaviour behavior behaviours behaviors state activity zone cage chamber "
-        "location area action label annotation prediction class syllable context event type",
-        "time": f"timerelativesf timerelativehmsf timerelativehms {_TIME} entrytime elapsed",
-        "date": f"{_DATE} day",
-        "start": "start starttime begin begintime onset timestart timein tstart from",
-        "end": "end endtime stop stoptime offset timeend tstop to",
-        "duration": "duration durationsf dur stay boutlength boutduration",
-        "next": "next nextbehaviour nextbehavior nextstate nextactivity nextzone nextcage "
-        "nextchamber nextlocation zonenext locnext statenext behaviournext behaviornext",
-        "censored": "censored cens",
-        "event": "event status ended died dead",
-        "status": "behaviortype behaviourtype eventtype status startstop event type",
-        "frame": "frame frames framenumber frameindex frameidx frameno frameid",
-        "channel": "channel tier",
-        "rater": "rater raterid observer observerid coder coderid scorer annotator experimenter",
-    },
-}
-ROLES: dict[Kind, tuple[str, ...]] = {kind: tuple(names) for kind, names in NAMES.items()}
-ALL_ROLES = tuple(dict.fromkeys(ROLES["gps"] + ROLES["ethogram"]))
-_ROLE_NAMES = {name for kind in NAMES.values() for names in kind.values() for name in names.split()}
+DATE_NAMES = "utcdate dateutc gmtdate dategmt date localdate datelocal"
+TIME_NAMES = f"timerelativesf timerelativehmsf timerelativehms {CLOCK_NAMES} entrytime elapsed"
+START_NAMES = "start starttime begin begintime onset timestart timein tstart from"
+DURATION_NAMES = "duration durationsf dur stay boutlength boutduration"
+FRAME_NAMES = "frame frames framenumber frameindex frameidx frameno frameid"
+
+BEHAVIOUR_NAMES = (
+    "behaviour behavior behaviours behaviors state activity zone cage chamber location area action "
+    "label annotation prediction class syllable context event type"
+)
+LATITUDE_NAMES = "locationlat gpslatitude latitude lat"
+Y_NAMES = "y northing utmnorthing utmy"
+_SCAN_COLUMN = re.compile(r"intervalchannel\d+value|alloccurrencevalue")
 
 _UNITS = {
     spelling: unit
@@ -111,13 +94,14 @@ def matching(names: str, columns: Iterable[str]) -> list[str]:
     ranks = _ranks(names)
     found = {}
     for column in columns:
-        if known := [ranks[spelling] for spelling in _spellings(column) if spelling in ranks]:
+        if known := [ranks[spelling] for spelling in spellings_of(column) if spelling in ranks]:
             found[column] = min(known)
     return sorted(found, key=found.__getitem__)
 
 
-def names_a_role(cell: str) -> bool:
-    return not _ROLE_NAMES.isdisjoint(_spellings(cell))
+def scan_columns(columns: Iterable[str]) -> list[str]:
+    """ZooMonitor puts the behaviour in whichever of these is filled."""
+    return [column for column in columns if _SCAN_COLUMN.fullmatch(plain(column))]
 
 
 @functools.lru_cache(maxsize=256)
@@ -126,7 +110,7 @@ def _ranks(names: str) -> dict[str, int]:
 
 
 @functools.lru_cache(maxsize=4096)
-def _spellings(column: str) -> tuple[str, str]:
+def spellings_of(column: str) -> tuple[str, str]:
     """With its unit, and without."""
     parts = words(_OFFSET.sub("", column))
     return "".join(parts), "".join(parts[:-1] if unit_of(column) else parts)

@@ -6,8 +6,11 @@ import pandas as pd
 
 from tracks.errors import InputError, quoted
 from tracks.options import ReadOptions
+from tracks.reading.animals import join_animals
+from tracks.reading.headers import Sheet
 from tracks.reading.names import find_column
 from tracks.reading.rows import Rows, spelling_key
+from tracks.reading.times import Times
 
 _TOTAL = r"(?i)(grand )?(totals?|sum|mean|average):?"
 
@@ -83,3 +86,26 @@ def chosen_span_s(options: ReadOptions, on_clock: bool) -> tuple[float, float]:
         seconds(options.since, last=False) if options.since else -math.inf,
         seconds(options.until, last=True) if options.until else math.inf,
     )
+
+
+def choose_rows(rows: Rows, sheet: Sheet | None, animals: pd.Series, times: Times) -> pd.Series:
+    """Join the sheet of animals, and keep the chosen values, animals and dates.
+
+    Returns the animal of each row that is left.
+    """
+    own_rules, sheet_rules = split_rules(rows)
+    leave_out(rows, own_rules)
+    return join_and_trim(rows, sheet, animals, times, sheet_rules)
+
+
+def join_and_trim(
+    rows: Rows, sheet: Sheet | None, animals: pd.Series, times: Times, rules: list[tuple[str, str]]
+) -> pd.Series:
+    """The rest of `choose_rows`, for a reader that has already applied the files' own rules."""
+    if sheet:
+        animals = join_animals(rows, sheet, rows.remaining(animals), times)
+    leave_out(rows, rules)
+    keep_chosen_animals(rows, rows.remaining(animals))
+    span_s = chosen_span_s(rows.options, times.on_clock)
+    rows.drop(~times.seconds.between(*span_s, "left"), "outside the dates")
+    return rows.remaining(animals)

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from tracks.reading.names import NAMES, named
+from tracks.reading.names import DATE_NAMES, START_NAMES, TIME_NAMES, named
 
 _PARTS = {
     "year": "year yyyy yr utcyear",
@@ -25,8 +25,8 @@ def join_split_times(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     }
     added: dict[str, pd.Series] = {}
     sources: list[str] = []
-    timed = named(f"{NAMES['ethogram']['time']} {NAMES['ethogram']['start']}", table)
-    if not named(NAMES["gps"]["date"], table) and (not timed or _is_time_of_day(table[timed])):
+    timed = named(f"{TIME_NAMES} {START_NAMES}", table)
+    if not named(DATE_NAMES, table) and (not timed or _is_time_of_day(table[timed])):
         if parts.keys() >= {"year", "month", "day"}:
             year = parts["year"].mask(parts["year"].str.len() == 2, "20" + parts["year"])
             added["date"] = (

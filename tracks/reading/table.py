@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,15 +13,28 @@ from tracks.errors import InputError, quoted
 from tracks.options import ReadOptions
 from tracks.reading.headers import Sheet
 from tracks.reading.limits import check_shape
-from tracks.reading.names import NAMES, ROLES, find_column, named, plain
+from tracks.reading.names import (
+    ANIMAL_OR_TAG_NAMES,
+    BEHAVIOUR_NAMES,
+    DURATION_NAMES,
+    FRAME_NAMES,
+    LATITUDE_NAMES,
+    START_NAMES,
+    TIME_NAMES,
+    Y_NAMES,
+    find_column,
+    named,
+    plain,
+    scan_columns,
+)
 from tracks.reading.pages import PageReader
 from tracks.reading.piles import Part, Pile, Piler
-from tracks.reading.roles import scan_columns
+from tracks.reading.roles import fills_every_role
 from tracks.reading.sources import SourceFile, check_sizes, check_total
 
 _ENDINGS = re.compile(r"(?i)(\.(csv|tsv|txt|tab|dat|xlsx|xls|ods|gz|gpx|boris))+$")
-_TIMES = " ".join(NAMES["ethogram"][role] for role in ("time", "start", "duration", "frame"))
-_EVENTS = " ".join([NAMES["ethogram"]["behaviour"], NAMES["gps"]["latitude"], NAMES["gps"]["y"]])
+_TIMES = f"{TIME_NAMES} {START_NAMES} {DURATION_NAMES} {FRAME_NAMES}"
+_EVENTS = f"{BEHAVIOUR_NAMES} {LATITUDE_NAMES} {Y_NAMES}"
 
 
 @dataclass(frozen=True)
@@ -82,7 +95,7 @@ def _tell_apart(piles: list[Pile], options: ReadOptions) -> tuple[list[Pile], li
     data: list[Pile] = []
     animals: list[Pile] = []
     for pile in piles:
-        ids = named(NAMES["gps"]["animal"], pile.table.columns)
+        ids = named(ANIMAL_OR_TAG_NAMES, pile.table.columns)
         if pile.purpose == "animals":
             animals += pile.apart()
         elif ids and any_events and not _has_events(pile.table, options):
@@ -114,7 +127,7 @@ def _has_events(table: pd.DataFrame, options: ReadOptions) -> bool:
     chosen = [name for role, name in options.columns.items() if name and role != "animal"]
     if any(find_column(name, columns) for name in chosen) or scan_columns(columns):
         return True
-    return bool(named(_TIMES, columns) and named(_EVENTS, columns))
+    return bool(named(_TIMES, columns) and named(_EVENTS, columns)) or fills_every_role(columns)
 
 
 def _stack(piles: list[Pile]) -> tuple[pd.DataFrame, dict[str, str]]:
@@ -169,9 +182,8 @@ def _origins(parts: list[Part], numbers: pd.Index) -> pd.DataFrame:
     )
 
 
-def check_shared_roles(table: Table, roles: dict[str, str]) -> None:
+def check_shared_roles(table: Table, roles: dict[str, str], optional: Collection[str]) -> None:
     """A file that lacks a column which places its rows would lose them all."""
-    optional = {*ROLES["gps"][ROLES["gps"].index("altitude") :], "rater", "channel", "censored"}
     for role, name in roles.items():
         if name in table.lacking and role in optional:
             table.notes.append(f"{table.lacking[name]} has no column '{name}', and so no {role}.")

@@ -6,15 +6,17 @@ import numpy as np
 import pandas as pd
 
 from analysis.core.results import Result
+from analysis.models.observed.summary import ObservedSummary
 from analysis.sequences.groups import budget_groups
 from analysis.sequences.observed import observed_budget, observed_transitions
-from analysis.sequences.timeline_table import bout_timeline, counted_time, run_starts, seconds_of
-from tracks import Bouts, Dataset
-from tracks.account import behaviours
+from analysis.sequences.timeline_table import bout_timeline, counted_time, seconds_of
+from tracks import Bouts, Dataset, Fixes
 from tracks.ethograms.budgets import channels, denominator, in_channel
+from tracks.ethograms.summary import behaviours
 from tracks.gps.geodesy import PLANAR, legs
 from tracks.gps.step_rules import fix_intervals_s, suggest_rules
 from tracks.reading.times import to_instants
+from tracks.runs import run_starts
 from tracks.settings import DAY_S
 
 _SPEEDS_M_S = (0.1, 1, 5)
@@ -23,9 +25,9 @@ _MOST_PIECES = 3_000_000
 
 def explore(dataset: Dataset) -> Result:
     """Tracks are described by their speed between fixes, as if that were an ethogram."""
-    summary = {"model": "observed", "on_clock": dataset.on_clock, "notes": []}
+    summary: ObservedSummary = {"model": "observed", "on_clock": dataset.on_clock, "notes": []}
     tables: dict[str, pd.DataFrame] = {}
-    if dataset.kind == "gps":
+    if dataset.has(Fixes):
         dataset, palette = _by_speed(dataset)
         summary["notes"] = [
             "These are only classes of speed between fixes. A fit finds behaviours."
@@ -48,8 +50,9 @@ def explore(dataset: Dataset) -> Result:
         if known:
             in_main = dataset.table["channel"] == next(iter(known))
             tables["counted"] = counted_time(main, groups[in_main].reset_index(drop=True))
+    summary["states"] = summary["palette"] = palette
     return Result(
-        summary | {"states": palette, "palette": palette},
+        summary,
         {name: it for name, it in tables.items() if len(it)},
         None,
     )

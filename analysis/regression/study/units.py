@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from analysis.regression.study.partitions import Key, Partitions
 from tracks.columns.kinds import name_parts
 from tracks.columns.vocabulary import CLASSES
-from tracks.reading.names import NAMES, named
+from tracks.reading.names import RATER_NAMES, named
 
 ANIMAL: Key = ("animal",)
 _DATE: Key = ("date",)
@@ -46,7 +46,7 @@ class Units:
             key
             for key in keys
             if key != ("hour",)
-            and not named(NAMES["ethogram"]["rater"], key)
+            and not named(RATER_NAMES, key)
             and parts.count(key) > 1
             and parts.fixes(self.watch, key)
             and not parts.fixes(key, ANIMAL)

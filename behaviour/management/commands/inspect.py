@@ -2,8 +2,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from django.core.management.base import CommandParser
+from django.utils.text import capfirst
 
 from analysis.core.csv_files import to_csv
 from behaviour.management.base import (
@@ -15,7 +15,7 @@ from behaviour.management.base import (
 from tracks import summarise
 from tracks.columns.vocabulary import COLUMN_KINDS
 from tracks.errors import quoted
-from tracks.ethograms.budgets import DENOMINATORS
+from tracks.readers import reader_for
 
 
 class Command(FileCommand):
@@ -36,8 +36,9 @@ class Command(FileCommand):
 
 
 def _describe(summary: dict[str, Any]) -> str:
-    kind = "GPS tracks" if summary["kind"] == "gps" else "An ethogram"
-    lines = [f"{kind}: {summary['kept']:,} of {summary['rows']:,} rows are used."]
+    reader = reader_for(summary["kind"])
+    title = capfirst(reader.in_a_sentence)
+    lines = [f"{title}: {summary['kept']:,} of {summary['rows']:,} rows are used."]
     lines += [f"  dropped {count:,}: {reason}" for reason, count in summary["dropped"].items()]
     lines.append(f"Animals ({len(summary['animals'])}): {quoted(summary['animals'])}")
     if "first" in summary:
@@ -50,8 +51,5 @@ def _describe(summary: dict[str, Any]) -> str:
             lines.append(f"  {kind}: {quoted(names, len(names))}")
     if summary["assumptions"]:
         lines += ["Assumed:", *(f"  {sentence}" for sentence in summary["assumptions"])]
-    if "totals" in summary:
-        totals = pd.DataFrame(summary["totals"]).astype({"share": float})
-        lines.append(f"Shares are of {DENOMINATORS[summary['denominator']]}:")
-        lines.append(totals.round(3).to_string(index=False, na_rep=""))
+    lines += reader.describe(summary)
     return "\n".join(lines)

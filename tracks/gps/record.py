@@ -1,0 +1,45 @@
+"""GPS tracks as a kind of data."""
+
+import pandas as pd
+
+from tracks.dataset import Dataset
+from tracks.gps import roles
+from tracks.gps.fixes import read_fixes
+from tracks.gps.maps import add_maps
+from tracks.gps.step_rules import preview_choices
+from tracks.parts import Fixes
+from tracks.reader import Certainty, Reader, Sketch, evenly_chosen
+
+
+def _summarise(dataset: Dataset) -> dict[str, object]:
+    return {
+        "height_datum": dataset.height_datum,
+        "step_choices": preview_choices(dataset.table, dataset.fixed_step_s),
+    }
+
+
+def _positions(dataset: Dataset) -> pd.DataFrame:
+    return dataset.with_own_axes(evenly_chosen(dataset.table[["animal", "longitude", "latitude"]]))
+
+
+GPS = Reader(
+    part=Fixes,
+    title="GPS tracks",
+    phrase="GPS tracks",
+    roles=roles.NAMES,
+    role_labels={
+        "x": "X (projected)",
+        "y": "Y (projected)",
+        "vertical_error": "Error of the altitude",
+        "hdop": "HDOP",
+        "fix_type": "2D or 3D fix",
+        "label": "Known behaviour",
+    },
+    optional_roles=("altitude", "vertical_error", "terrain", "hdop", "fix_type", "label"),
+    signs={Certainty.STRONG: roles.has_degrees, Certainty.FAINT: roles.may_have_positions},
+    guess_roles=roles.guess_roles,
+    read=read_fixes,
+    add_maps=add_maps,
+    summarise=_summarise,
+    sketch=Sketch(_positions, "map", "Up to 4,000 of the fixes, evenly chosen."),
+)

@@ -1,0 +1,44 @@
+"""The one list of the kinds of data that can be read."""
+
+import pandas as pd
+
+from tracks.errors import InputError
+from tracks.ethograms.record import ETHOGRAM
+from tracks.gps.record import GPS
+from tracks.reader import Certainty, Reader
+from tracks.reading.roles import Roles, declare_roles
+
+READERS: dict[str, Reader] = {}
+
+
+def register_reader(reader: Reader) -> None:
+    """A plug-in calls this when it is imported."""
+    if reader.name in READERS:
+        raise ValueError(f"The kind of data '{reader.name}' already has a reader.")
+    READERS[reader.name] = reader
+    declare_roles(reader.name, reader.roles)
+
+
+def reader_for(kind: str) -> Reader:
+    if kind not in READERS:
+        raise InputError(f"Data of the kind '{kind}' need the plug-in that read them.")
+    return READERS[kind]
+
+
+def recognise(table: pd.DataFrame, chosen: Roles) -> Reader:
+    """The reader of a table of text. A chosen role that only one reader has decides."""
+    readers = list(READERS.values())
+    for reader in readers:
+        shared = {role for other in readers if other is not reader for role in other.roles}
+        if any(chosen.get(role) for role in reader.roles if role not in shared):
+            return reader
+    return next(
+        reader
+        for certainty in Certainty
+        for reader in readers
+        if reader.recognises(table, chosen, certainty)
+    )
+
+
+register_reader(GPS)
+register_reader(ETHOGRAM)
