@@ -7,6 +7,7 @@ import pandas as pd
 from analysis.core.results import Result
 from analysis.core.spec import Spec
 from analysis.models.hidden_states.summary import StatesSummary
+from analysis.sequences.step_tables import states_at_fixes
 from tracks import Dataset
 from tracks.ethograms.budgets import in_channel
 
@@ -26,7 +27,5 @@ def count_rows_used(dataset: Dataset, spec: Spec, result: Result) -> int:
 
 
 def _fixes_with_a_state(dataset: Dataset, result: Result) -> int:
-    from analysis.models.hidden_states.decoding import states_at_fixes  # It imports Numba.
-
     tracks, step_s = result.tables["track"]["track"], cast(StatesSummary, result.summary)["step_s"]
     return int(states_at_fixes(dataset, tracks, result.tables["states"], step_s)["state"].count())

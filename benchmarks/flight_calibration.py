@@ -23,8 +23,9 @@ from analysis.core.progress import ignore
 from analysis.models.budget.running import compare
 from analysis.models.flight.preset import EMISSIONS
 from analysis.models.flight.simulation import EAGLES, simulate_tracks
-from analysis.models.hidden_states.decoding import step_states
+from analysis.models.hidden_states.decoding import as_sequences
 from analysis.models.hidden_states.running import sample_states
+from analysis.sequences.step_tables import states_table
 from analysis.sequences.timelines import decoded_timeline
 
 GAPS = "gaps" in sys.argv
@@ -72,7 +73,7 @@ def run_study(seed):
     # Gliding repeats the directed thermal's parameters.
     parameters = parameters.drop_duplicates(["parameter", "sd"])
     fixes["start"] = fixes["timestamp"].dt.tz_localize("UTC")
-    states = step_states(decoded).merge(
+    states = states_table(as_sequences(decoded)).merge(
         fixes, left_on=["animal", "start"], right_on=["individual-local-identifier", "start"]
     )
     # The shares of these very tracks, whose only doubt is that about the states.
@@ -91,7 +92,7 @@ def run_study(seed):
         "steps classified rightly": (states["state"] == states["true_state"]).mean(),
     }
     if not GAPS:
-        compared = compare(decoded_timeline(dataset, decoded), spec, ignore, 0)
+        compared = compare(decoded_timeline(dataset, as_sequences(decoded)), spec, ignore, 0)
         contrasts = compared.tables["contrasts"]
         facts["absent effects found"] = (contrasts["lower"] * contrasts["upper"] > 0).mean()
     return covered(pd.concat([parameters, budget])), facts

@@ -2,11 +2,11 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple, Protocol, cast
 
-from tracks import InputError
+from tracks import InputError, Outline
 from tracks.errors import quoted
 from tracks.reading.names import named
 
@@ -105,7 +105,7 @@ def written(column: str) -> str:
     return column if re.fullmatch(r"[A-Za-z][\w.]*", column, re.ASCII) else f"`{column}`"
 
 
-def column_aliases(outline: Mapping[str, Any]) -> dict[str, str]:
+def column_aliases(outline: Outline) -> dict[str, str]:
     """Further names for covariates: their roles', and `year` for a column called `Year`."""
     covariates = outline["covariates"]
     calendar = {part: named(part, covariates) for part in ("year", "season", "date", "hour")}
@@ -113,7 +113,7 @@ def column_aliases(outline: Mapping[str, Any]) -> dict[str, str]:
     return {alias: name for alias, name in names if name in covariates and alias not in covariates}
 
 
-def check_against(text: str, outline: Mapping[str, Any], own_names: Iterable[str]) -> None:
+def check_against(text: str, outline: Outline, own_names: Iterable[str]) -> None:
     """Refuse a formula that names what neither the dataset nor the model has."""
     available = list(dict.fromkeys([*own_names, *outline["covariates"], *column_aliases(outline)]))
     if missing := [column for column in parse_formula(text).columns if column not in available]:
@@ -159,7 +159,9 @@ def parse_formula(text: str) -> Formula:
         raise InputError(f"In '{text}', name only columns after the |, as in (1|animal).")
     rest = _GROUP_TERM.sub("", text).strip().removeprefix("+")
     smooths: list[Smooth] = []
-    terms = _fixed_terms(rest or "1" * bool(groupings), smooths)
+    if groupings and not rest:
+        rest = "1"
+    terms = _fixed_terms(rest, smooths)
     firsts = {(frozenset(each.by), each.terms): each for each in reversed(groupings)}
     groupings = [each for each in dict.fromkeys(groupings) if each in firsts.values()]
     return Formula(text, terms, tuple(groupings), tuple(dict.fromkeys(smooths)))
@@ -201,6 +203,24 @@ def _check_characters(text: str) -> None:
         )
 
 
+class _Argument(Protocol):
+    name: str
+    value: int
+
+
+class _Call(Protocol):
+    callee: str
+    args: list[_Argument]
+    kwargs: dict[str, _Argument]
+
+
+class _Component(Protocol):
+    """A factor of a term, as `formulae` parses it. Only that of a function has a `call`."""
+
+    name: str | float
+    call: _Call
+
+
 def _fixed_terms(text: str, smooths: list[Smooth] | None = None) -> tuple[Term, ...]:
     """Smooths are added to the list, where one is given."""
     import formulae  # It imports SciPy, which the web process otherwise does without.
@@ -230,7 +250,7 @@ def _fixed_terms(text: str, smooths: list[Smooth] | None = None) -> tuple[Term, 
     return tuple(dict.fromkeys(firsts[frozenset(term)] for term in sorted(terms, key=len)))
 
 
-def _smooth(component: Any) -> Smooth | None:
+def _smooth(component: _Component) -> Smooth | None:
     if not hasattr(component, "call") or component.call.callee not in _USUAL_SIZES:
         return None
     call = component.call
@@ -241,7 +261,7 @@ def _smooth(component: Any) -> Smooth | None:
     return Smooth(_only_column(component, call.args), by, int(size), call.callee)
 
 
-def _variables(component: Any) -> list[Variable]:
+def _variables(component: _Component) -> list[Variable]:
     """A cycle is two of them."""
     if not hasattr(component, "call"):
         if not isinstance(component.name, str):
@@ -257,7 +277,7 @@ def _variables(component: Any) -> list[Variable]:
     return [Variable(column, function) for function in functions]
 
 
-def _only_column(component: Any, arguments: list[Any]) -> str:
+def _only_column(component: _Component, arguments: Sequence[object]) -> str:
     if [type(argument).__name__ for argument in arguments] != ["LazyVariable"]:
         raise InputError(f"In '{component.name}', give the function one column and nothing else.")
-    return str(arguments[0].name)
+    return cast(_Argument, arguments[0]).name

@@ -5,7 +5,7 @@ A table has a column of evaluated values for each variable, named as in the form
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -154,9 +154,10 @@ def build_design(terms: Sequence[Term], table: pd.DataFrame, shrunk: str | None 
     )
 
 
-def undetermined(variables: Sequence[Variable], table: pd.DataFrame) -> list[str]:
+def aliased_columns(by_variable: Mapping[Variable, pd.Series]) -> list[str]:
     """The columns whose plain effects the others mimic, wholly or in part, as sex may a diet's."""
-    values = table[[str(each) for each in variables]].drop_duplicates()
+    variables = list(by_variable)
+    values = pd.DataFrame({str(it): by_variable[it] for it in variables}).drop_duplicates()
     columns = []
     for variable in variables:
         others: list[Term] = [(), *((each,) for each in variables if each != variable)]

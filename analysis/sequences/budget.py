@@ -8,22 +8,23 @@ import pandas as pd
 from analysis.core.arrays import Floats, Integers
 from analysis.regression.formulas import column_aliases
 from analysis.regression.study.design import ANIMAL, StudyDesign
-from analysis.sequences.averages import Average, equal_weights, largest_shares
 from analysis.sequences.groups import budget_groups, each_level
-from analysis.sequences.replicates import Replicates
+from analysis.sequences.population.averages import Average, equal_weights, largest_shares
+from analysis.sequences.population.replicates import Replicates
 from analysis.sequences.timelines import Timeline
 from tracks import Dataset
+from tracks.parts import Fixes
 
 _MOST_PATHS = 100
 
 
 def groups_with(dataset: Dataset, also_by: Sequence[str]) -> pd.DataFrame:
     """The `budget_groups`, with those of a model's variables that are columns of the dataset."""
-    aliases, is_gps = column_aliases(dataset.outline()), dataset.kind == "gps"
-    known = {*dataset.covariates, "animal", *(["track"] if is_gps else [])}
+    aliases, known = column_aliases(dataset.outline()), {*dataset.covariates, "animal"}
+    if dataset.has(Fixes):
+        known.add("track")
     asked = [name if name in known else aliases.get(name, name) for name in also_by]
-    unit = "track" if is_gps else "observation"
-    return budget_groups(dataset, unit, [name for name in asked if name in known])
+    return budget_groups(dataset, dataset.unit, [name for name in asked if name in known])
 
 
 def rows_of_levels(groups: pd.DataFrame, lengths: Floats) -> Iterator[tuple[str, str, Integers]]:

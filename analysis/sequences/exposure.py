@@ -6,77 +6,99 @@ import shapely
 
 from analysis.core.arrays import Floats, Integers
 from analysis.core.intervals import mean_and_interval
-from analysis.hmm.decoder import Decoded
-from analysis.models.flight.preset import PERCHING
 from analysis.regression.matrices import Matrix
 from analysis.regression.study.design import StudyDesign
-from analysis.sequences.averages import Average, equal_weights, largest_shares
-from analysis.sequences.replicates import Replicates
+from analysis.sequences.population.averages import Average, equal_weights, largest_shares
+from analysis.sequences.population.replicates import Replicates
+from analysis.sequences.state_sequences import PLACES, Heights, StateSequences
 from analysis.sequences.timelines import of_fixes
-from tracks import Dataset
+from tracks import Dataset, InputError
 from tracks.gps.geodesy import unwrapped
 
+# The lowest and the highest height above the ground, in metres.
+Band = tuple[float, float]
 
-def time_in_zones(
-    dataset: Dataset, decoded: Decoded, band_m: tuple[float, float] | None
-) -> pd.DataFrame:
+
+def time_in_zones(dataset: Dataset, sequences: StateSequences, band_m: Band | None) -> pd.DataFrame:
     """The `seconds` of these tracks, and the `share` of the time of animals like these.
 
-    A bird goes straight within a step, so a part of one can count. Each draw has its own states
+    An animal goes straight within a step, so a part of one can count. Each draw has its own states
     and true altitudes, so intervals carry the doubt about both.
     """
-    area = dataset.area
-    steps, altimetry = decoded.setup.steps, decoded.setup.altimetry
-    whole = pd.DataFrame({"step": steps.index, "enters": 0.0, "leaves": 1.0})
-    zones: dict[str, tuple[pd.DataFrame, tuple[float, float] | None]]
-    zones = {"band": (whole, band_m)} if band_m else {}
-    if area:
-        inside = stretches_inside(steps, shapely.from_wkt(area))
-        zones["area"] = (inside, None)
-        if band_m:
-            zones["band_and_area"] = (inside, band_m)
-
+    steps, states, total = sequences.steps, sequences.states, sequences.total
     animal, animals = pd.factorize(steps["animal"], sort=True)
     step_s = (steps["end"] - steps["start"]).dt.total_seconds().iloc[0]
-    anchored = steps.groupby("segment")["altitude_start_m"].transform("count").to_numpy() > 0
-    ground_m = np.where(anchored[:, None], steps[["ground_m", "end_ground_m"]], np.nan)
-    states = len(decoded.states)
     keys = pd.MultiIndex.from_product(
-        [["all", *animals], [*decoded.states, "any_flight" if altimetry else "any"]],
-        names=["level", "state"],
+        [["all", *animals], [*states, total.name]], names=["level", "state"]
     )
-    # From the states to the states and their sum, which leaves out a perched bird.
-    summing = np.c_[np.eye(states), np.ones(states)]
-    if altimetry:
-        summing[PERCHING, -1] = 0
-    design, parts = of_fixes(dataset, steps["fix"]).design(), []
-    for zone, (stretches, band) in zones.items():
-        step, enters, leaves = (stretches[name].to_numpy() for name in ("step", "enters", "leaves"))
-        seconds = np.empty((len(decoded.draws), len(animals), states))
-        by_step = np.zeros((len(steps), states))
-        for position, draw in enumerate(decoded.draws):
-            shares = leaves - enters
-            if band:
-                heights = decoded.altitudes_m[step]
-                if altimetry and draw.altitudes_m is not None:
-                    heights = draw.altitudes_m[altimetry.ends[step]]
-                shares = share_in_band(heights - ground_m[step], band, enters, leaves)
-            cells = animal[step] * states + draw.path[step]
-            seconds[position].flat = step_s * np.bincount(cells, shares, seconds[0].size)
-            np.add.at(by_step, (step, draw.path[step]), shares / len(decoded.draws))
-        seconds = seconds @ summing
+    # From the states to the states and their total.
+    summing = np.c_[np.eye(len(states)), [state not in total.without for state in states]]
+    design, tables = of_fixes(dataset, steps["fix"]).design(), []
+    for zone, (parts, band) in _zones(sequences, dataset.area, band_m).items():
+        steps_inside, by_step = _steps_in_zone(sequences, animal, parts, band)
+        seconds = (step_s * steps_inside) @ summing
         own = seconds / (step_s * np.bincount(animal))[:, None]
         draws = np.concatenate([own.mean(axis=1, keepdims=True), own], axis=1)
         seconds = np.concatenate([seconds.sum(axis=1, keepdims=True), seconds], axis=1)
         columns = {name: it.round(1) for name, it in mean_and_interval(seconds, "seconds").items()}
         table = keys.to_frame(index=False).assign(zone=zone, **columns)
-        parts.append(
+        tables.append(
             table.join(shares_of_time(design, animal, by_step @ summing, draws.var(axis=0)))
         )
-    table = pd.concat(parts, ignore_index=True)
-    table["group"] = np.where(table.groupby("zone").cumcount() <= states, "all", "animal")
+    table = pd.concat(tables, ignore_index=True)
+    table["group"] = np.where(table.groupby("zone").cumcount() <= len(states), "all", "animal")
     names = ["zone", "group", "level", "state"]
     return table[[*names, *table.columns.drop(names)]]
+
+
+def _zones(
+    sequences: StateSequences, area: str | None, band_m: Band | None
+) -> dict[str, tuple[pd.DataFrame, Band | None]]:
+    """For each zone, the parts of steps that lie over it on the map, and its band."""
+    zones: dict[str, tuple[pd.DataFrame, Band | None]] = {}
+    if band_m:
+        whole = pd.DataFrame({"step": sequences.steps.index, "enters": 0.0, "leaves": 1.0})
+        zones["band"] = (whole, band_m)
+    if area:
+        if not sequences.has_places:
+            raise InputError("These states have no places, so no time in an area can be counted.")
+        inside = parts_inside(sequences.steps, shapely.from_wkt(area))
+        zones["area"] = (inside, None)
+        if band_m:
+            zones["band_and_area"] = (inside, band_m)
+    return zones
+
+
+def _steps_in_zone(
+    sequences: StateSequences, animal: Integers, parts: pd.DataFrame, band_m: Band | None
+) -> tuple[Floats, Floats]:
+    """The time in a zone, in steps.
+
+    First each draw's, with shape (draws, animals, states). Then each step's, as the mean over the
+    draws, with shape (steps, states).
+    """
+    step, enters, leaves = (parts[name].to_numpy() for name in ("step", "enters", "leaves"))
+    draws, states = len(sequences.paths), len(sequences.states)
+    by_draw = np.empty((draws, animal.max() + 1, states))
+    by_step = np.zeros((len(animal), states))
+    if band_m:
+        heights = _heights_of(sequences)
+        known = sequences.near_a_measured_altitude(heights)
+        ground_m = np.where(known[:, None], heights.ground_m, np.nan)[step]
+    for at, path in enumerate(sequences.paths):
+        if band_m:
+            shares = share_in_band(heights.of_path(at, step) - ground_m, band_m, enters, leaves)
+        else:
+            shares = leaves - enters
+        by_draw[at].flat = np.bincount(animal[step] * states + path[step], shares, by_draw[0].size)
+        np.add.at(by_step, (step, path[step]), shares / draws)
+    return by_draw, by_step
+
+
+def _heights_of(sequences: StateSequences) -> Heights:
+    if sequences.heights is None:
+        raise InputError("These states have no heights, so no time in a band can be counted.")
+    return sequences.heights
 
 
 def shares_of_time(
@@ -115,13 +137,9 @@ def share_in_band(
     return np.asarray(np.fmax(overlap, 0))
 
 
-def stretches_inside(steps: pd.DataFrame, area: shapely.Geometry) -> pd.DataFrame:
+def parts_inside(steps: pd.DataFrame, area: shapely.Geometry) -> pd.DataFrame:
     """Each `step` that is inside for a while, and how far along it `enters` and `leaves`."""
-    ends = (
-        steps[["longitude", "latitude", "end_longitude", "end_latitude"]]
-        .to_numpy(copy=True)
-        .reshape(-1, 2, 2)
-    )
+    ends = steps[list(PLACES)].to_numpy(copy=True).reshape(-1, 2, 2)
     # Near the date line, all longitudes are taken to the side on which the area lies.
     area = shapely.transform(area, lambda xy: np.c_[unwrapped(pd.Series(xy[:, 0])), xy[:, 1]])
     middle = area.centroid.x

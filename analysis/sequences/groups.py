@@ -8,6 +8,7 @@ import pandas as pd
 from analysis.core.arrays import Integers
 from analysis.regression.variables import in_natural_order, kinds_of
 from tracks import Dataset
+from tracks.parts import Fixes
 from tracks.reading.numbers import is_missing, looks_numeric, parse_numbers
 
 BY = "by "
@@ -26,7 +27,11 @@ def budget_groups(dataset: Dataset, unit: str, asked: Sequence[str] = ()) -> pd.
     table, covariates = dataset.table, dataset.covariates
     kinds = kinds_of(dataset)
     groups = {"animal": table["animal"]}
-    timely = ["hour"] if dataset.kind == "gps" else ["window"] * ("window" in dataset.options)
+    is_tracked, timely = dataset.has(Fixes), []
+    if is_tracked:
+        timely.append("hour")
+    elif "window" in dataset.options:
+        timely.append("window")
     for name in dict.fromkeys([*asked, *(name for name in timely if name in covariates)]):
         values = table[name] if name in ("animal", "track") else covariates[name]
         is_measure = name in asked and kinds.get(name) in ("quantity", "place")
@@ -55,7 +60,7 @@ def budget_groups(dataset: Dataset, unit: str, asked: Sequence[str] = ()) -> pd.
             == len(levels)
             == pairs["animal"].nunique()
         )
-        suits = steady or (dataset.kind == "gps" and not looks_numeric(levels.to_series()))
+        suits = steady or (is_tracked and not looks_numeric(levels.to_series()))
         if suits and 2 <= len(levels) <= _MOST_LEVELS and not names_the_animal:
             groups[name] = values.replace("", _BLANK)
     return pd.DataFrame(groups)

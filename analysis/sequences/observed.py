@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from analysis.regression.matrices import indicators
-from analysis.sequences.averages import Average
 from analysis.sequences.budget import groups_with, population_budget
-from analysis.sequences.replicates import Replicates
+from analysis.sequences.population.averages import Average
+from analysis.sequences.population.replicates import Replicates
 from analysis.sequences.timelines import observed_timeline, of_bouts
 from tracks import Dataset
 from tracks.ethograms.budgets import counted

@@ -6,7 +6,8 @@ import pandas as pd
 from analysis.sequences.groups import as_columns
 from tracks import Dataset
 from tracks.ethograms.budgets import counted
-from tracks.ethograms.uncoded import is_blank
+from tracks.ethograms.pieces.uncoded import is_blank
+from tracks.runs import run_starts
 
 
 def bout_timeline(dataset: Dataset, groups: pd.DataFrame) -> pd.DataFrame:
@@ -37,22 +38,11 @@ def counted_time(dataset: Dataset, groups: pd.DataFrame) -> pd.DataFrame:
     return table.join(as_columns(groups))[amounts > 0].reset_index(drop=True)
 
 
-def run_starts(states: pd.Series, others: pd.DataFrame) -> np.typing.NDArray[np.int64]:
-    """The rows at which the state, or any of the other columns, changes."""
-    keys = pd.DataFrame(
-        {
-            at: pd.factorize(values)[0]
-            for at, values in enumerate([states, *(it for _, it in others.items())])
-        }
-    )
-    return np.flatnonzero((keys.diff() != 0).any(axis=1))
-
-
 def step_timeline(
     steps: pd.DataFrame, states: pd.Series, groups: pd.DataFrame, step_s: float
 ) -> pd.DataFrame:
     by = as_columns(groups)
-    firsts = run_starts(states, by.assign(segment=steps["segment"]))
+    firsts = run_starts(states, by, steps["segment"])
     table = steps[["animal"]].assign(
         start_s=seconds_of(steps["start"]), duration_s=0.0, line=steps["animal"], state=states
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,13 +13,12 @@ from analysis.regression.matrices import Matrix, indicators
 from analysis.regression.study.design import StudyDesign, find_design
 from analysis.regression.study.drift import STUDY_DAY, study_days
 from analysis.regression.variables import factors_of, kinds_of, nameable_columns
+from analysis.sequences.state_sequences import StateSequences
 from analysis.sequences.timeline_table import seconds_of
 from tracks import Dataset
 from tracks.ethograms.budgets import counted
+from tracks.runs import begins_run
 from tracks.settings import DAY_S
-
-if TYPE_CHECKING:
-    from analysis.hmm.decoder import Decoded
 
 # Tracks are named after their dates, so it takes the animal's name too to tell them apart.
 TRACK = "track number"
@@ -133,18 +131,17 @@ def observed_timeline(dataset: Dataset) -> Timeline:
     dataset = dataset.where(lengths.notna())
     bouts = dataset.table
     path, states = pd.factorize(bouts["behaviour"], sort=True)
-    follows = (bouts["observation"] == bouts["observation"].shift()).to_numpy()
+    follows = ~begins_run(bouts["observation"])
     amounts = scipy.sparse.diags_array(lengths.dropna().to_numpy()) @ indicators(path, len(states))
     return Timeline(of_bouts(dataset), list(states), Matrix(amounts), follows, path[None])
 
 
-def decoded_timeline(dataset: Dataset, decoded: "Decoded") -> Timeline:
-    steps = decoded.setup.steps
-    follows = (steps["segment"] == steps["segment"].shift()).to_numpy()
+def decoded_timeline(dataset: Dataset, sequences: StateSequences) -> Timeline:
+    """A step gives its time to each state by that state's probability."""
     return Timeline(
-        of_fixes(dataset, steps["fix"]),
-        list(decoded.states),
-        Matrix(decoded.probabilities),
-        follows,
-        decoded.paths,
+        of_fixes(dataset, sequences.steps["fix"]),
+        list(sequences.states),
+        Matrix(sequences.probabilities),
+        ~sequences.opens_segment,
+        sequences.paths,
     )

@@ -9,9 +9,9 @@ import pandas as pd
 
 from analysis.core.arrays import Floats, Integers
 from analysis.core.intervals import mean_and_interval, median_and_interval
-from analysis.hmm.decoder import Decoded
 from analysis.regression.study.design import FEWEST_LEVELS, StudyDesign
-from analysis.sequences.beta_binomial import draw_means
+from analysis.sequences.population.beta_binomial import draw_means
+from analysis.sequences.state_sequences import StateSequences
 
 _SEQUENCES, _DRAWS_OF_EACH = 40, 50
 # With fewer steps in a state, an animal has no probabilities of its own for leaving it.
@@ -20,11 +20,17 @@ _FEWEST_STEPS = 3
 _FULL_WEIGHT_FROM = 20
 
 
-def transition_tables(decoded: Decoded, design: StudyDesign, seed: int) -> dict[str, pd.DataFrame]:
-    """`transitions` and `animal_transitions`. The design has a row for each step."""
-    steps, states, rng = decoded.setup.steps, decoded.states, np.random.default_rng([seed, 4])
+def transition_tables(
+    sequences: StateSequences, design: StudyDesign, sd_scale: float, seed: int
+) -> dict[str, pd.DataFrame]:
+    """`transitions` and `animal_transitions`.
+
+    The design has a row for each step. `sd_scale` is that of the prior on how much animals differ
+    in the log odds of a switch.
+    """
+    steps, states, rng = sequences.steps, sequences.states, np.random.default_rng([seed, 4])
     animals, names = pd.factorize(steps["animal"])
-    paths = decoded.paths[np.linspace(0, len(decoded.paths) - 1, _SEQUENCES).astype(int)]
+    paths = sequences.spread_paths(_SEQUENCES)
     counts = count_switches(paths, animals, steps["segment"].to_numpy(), len(states))
     visits = counts.sum(axis=3).mean(axis=0)
     visited = visits >= _FEWEST_STEPS
@@ -41,7 +47,7 @@ def transition_tables(decoded: Decoded, design: StudyDesign, seed: int) -> dict[
         if design.enclosures:
             firsts = np.unique(animals, return_index=True)[1]
             counts = by_enclosure(counts, design.partitions.codes(design.replicate)[firsts])
-        overall = population_transitions(counts, decoded.setup.preset.priors.switch_sd_scale, rng)
+        overall = population_transitions(counts, sd_scale, rng)
 
     pairs = pd.MultiIndex.from_product([states] * 2, names=["from", "to"])
     each = pd.MultiIndex.from_product([names, states, states], names=["animal", "from", "to"])

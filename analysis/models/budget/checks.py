@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from analysis.core.suitability import Check, Suits
+from analysis.core.suitability import Check
+from analysis.core.summaries import Suits
 from analysis.core.wording import listed
 
 _MOST_LISTED = 3

@@ -46,6 +46,7 @@ class Estimates:
 
 
 def interval_around(centres: Floats, draws: Floats) -> dict[str, Floats]:
+    """The 95% interval over the draws' first axis, widened to hold the centres, and flattened."""
     lower, upper = np.quantile(draws, [TAIL, 1 - TAIL], axis=0)
     return {
         "lower": np.minimum(lower, centres).ravel(),

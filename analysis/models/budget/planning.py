@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from analysis.core.arrays import Floats
+from analysis.core.record import Preview
 from analysis.models.budget.spec import SIMPLER, BudgetSpec
 from analysis.regression.formulas import (
     Formula,
@@ -18,15 +18,14 @@ from analysis.regression.formulas import (
     simpler_formulas,
     written,
 )
-from analysis.regression.matrices import undetermined
 from analysis.regression.study.design import ANIMAL, StudyDesign
-from analysis.regression.study.formulas import fixed_columns, random_terms, written_key
+from analysis.regression.study.formulas import random_terms, written_key
 from analysis.regression.study.judging import Judging, judge
 from analysis.regression.study.partitions import Key
 from analysis.regression.variables import evaluate, is_unknown, typed
-from analysis.sequences.replicates import long_enough, stretches
+from analysis.sequences.population.replicates import equal_spans, long_enough
 from analysis.sequences.timelines import DATE, TRACK, Circumstances, observed_timeline, of_fixes
-from tracks import Dataset, InputError
+from tracks import Dataset, Fixes, InputError
 from tracks.ethograms.budgets import in_channel
 
 # Names for parts of observations. The design's sentences call them days, stretches and spells.
@@ -55,10 +54,9 @@ class Plan:
     notes: list[str]
 
 
-def plan_design(dataset: Dataset, spec: BudgetSpec) -> dict[str, Any]:
+def plan_design(dataset: Dataset, spec: BudgetSpec) -> Preview:
     """The `formula`, the `design` in words and any `warnings`. Tracks are not decoded for it."""
-    spec.check(dataset.outline())
-    if dataset.kind == "gps":
+    if dataset.has(Fixes):
         circumstances = of_fixes(dataset, pd.Series(range(len(dataset.table))))
         lengths = np.ones(len(dataset.table))
     else:
@@ -74,6 +72,7 @@ def plan_design(dataset: Dataset, spec: BudgetSpec) -> dict[str, Any]:
 
 
 def make_plan(circumstances: Circumstances, lengths: Floats, spec: BudgetSpec) -> Plan:
+    """`lengths` has each row's time, or its share of a scan."""
     treatments = spec.treatments()
     typed_formulas = [
         parse_formula(text) for text in (spec.formula, *spec.candidate) if text and text != SIMPLER
@@ -98,7 +97,7 @@ def make_plan(circumstances: Circumstances, lengths: Floats, spec: BudgetSpec) -
     judging = judge(
         design,
         replace(main, groupings=(*main.groupings, residual)),
-        _undetermined(main, circumstances),
+        _fixed_values(main, circumstances),
     )
     return Plan(usable, circumstances, unit, _with_candidates(main, spec), judging, notes)
 
@@ -126,7 +125,7 @@ def _with_replicates_of_animals(circumstances: Circumstances, lengths: Floats) -
     if long_enough(days, animals, lengths) and not long_enough(watches, animals, lengths):
         name, codes, kinds = _DAY, days, kinds | {DATE: "time"}
     elif np.median(list(parts.count_by(watches, ANIMAL[0]).values())) < 2:
-        name, codes = _STRETCH, stretches(animals, lengths)
+        name, codes = _STRETCH, equal_spans(animals, lengths)
     else:
         return circumstances
     columns = columns.assign(**{name: codes.astype(str)})
@@ -151,16 +150,13 @@ def _formula_for(design: StudyDesign, unit: Key) -> str:
     return text.replace(written(TRACK), written_key((*ANIMAL, "track")))
 
 
-def _undetermined(formula: Formula, circumstances: Circumstances) -> list[str]:
+def _fixed_values(formula: Formula, circumstances: Circumstances) -> dict[Variable, pd.Series]:
     """One variable stands for each column, so that a number's powers do not mimic each other."""
     variables = {it.column: it for term in reversed(formula.terms) for it in term}
     rows = circumstances.columns[list(variables)].drop_duplicates()
-    values = {
-        str(it): evaluate(it, typed(rows[name], circumstances.factors))
-        for name, it in variables.items()
+    return {
+        it: evaluate(it, typed(rows[name], circumstances.factors)) for name, it in variables.items()
     }
-    aliased = undetermined(list(variables.values()), pd.DataFrame(values, rows.index))
-    return [name for name in fixed_columns(formula) if name in aliased]
 
 
 def _with_candidates(main: Formula, spec: BudgetSpec) -> list[Formula]:

@@ -2,12 +2,14 @@
 
 import time
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
 from analysis.core.progress import SUMMARISING, Progress, Report, ignore
 from analysis.core.results import Result
+from analysis.core.saved_models import SavedModel
 from analysis.core.suitability import summarise_checks
 from analysis.inference.posterior import combine
 from analysis.inference.ranking import leave_one_out, rank
@@ -25,10 +27,8 @@ from analysis.models.budget.share_model import (
 )
 from analysis.models.budget.spec import BudgetSpec
 from analysis.models.budget.spreads import unequal_spreads
+from analysis.models.budget.summary import BudgetSummary
 from analysis.models.budget.units import Units, make_units
-from analysis.models.hidden_states.planning import plain_design
-from analysis.models.hidden_states.reporting import overview
-from analysis.models.hidden_states.saved.reuse import Saved
 from analysis.models.hidden_states.states import DECODING_SHARE, find_states
 from analysis.regression.formulas import Formula, Grouping, Variable, columns_of
 from analysis.regression.mixed.effects import random_effects
@@ -37,33 +37,33 @@ from analysis.sequences.budget import groups_with
 from analysis.sequences.observed import observed_budget, observed_transitions
 from analysis.sequences.timeline_table import bout_timeline, counted_time
 from analysis.sequences.timelines import Timeline, decoded_timeline, observed_timeline
-from analysis.sequences.transitions import transition_tables
 from tracks import Dataset, InputError
 from tracks.errors import quoted
 from tracks.ethograms.budgets import denominator, in_channel
+from tracks.parts import Fixes
 
 Tables = dict[str, pd.DataFrame]
 
 
-def fit_budget(dataset: Dataset, spec: BudgetSpec, saved: Saved | None, report: Report) -> Result:
-    design = {"treatments": spec.treatments(), "grouped_by": spec.grouped_by}
-    if dataset.kind == "gps":
-        states = find_states(dataset, spec, saved, report)
-        result = compare(decoded_timeline(dataset, states.decoded), spec, report, DECODING_SHARE)
-        by_step = plain_design(dataset, states.decoded.setup.steps["fix"])
-        switches = transition_tables(states.decoded, by_step, spec.seed)
-        shown = overview(dataset, states.decoded, states.budget_by, **design)
-        return states.beneath(result, shown | switches)
+def run(dataset: Dataset, spec: BudgetSpec, earlier: SavedModel | None, report: Report) -> Result:
+    treatments, grouped_by = spec.treatments(), spec.grouped_by
+    if dataset.has(Fixes):
+        found = find_states(dataset, spec, earlier, report)
+        result = compare(decoded_timeline(dataset, found.sequences), spec, report, DECODING_SHARE)
+        tables = found.overview(treatments, grouped_by) | found.transitions(spec.seed)
+        return found.add_to(result, tables)
     dataset = in_channel(dataset, spec.channel)
-    result = compare(timeline := observed_timeline(dataset), spec, report, 0.05)
+    timeline, groups = observed_timeline(dataset), groups_with(dataset, treatments)
+    result = compare(timeline, spec, report, 0.05)
     tables = {
-        "budget": observed_budget(dataset, **design),
-        "transitions": observed_transitions(dataset, **design),
-        "timeline": bout_timeline(dataset, groups := groups_with(dataset, spec.treatments())),
+        "budget": observed_budget(dataset, (), treatments, grouped_by),
+        "transitions": observed_transitions(dataset, treatments, grouped_by),
+        "timeline": bout_timeline(dataset, groups),
         "counted": counted_time(dataset, groups),
     }
-    facts = {"states": timeline.states, "denominator": denominator(dataset)}
-    return Result(facts | result.summary, tables | result.tables, result.posterior)
+    summary = cast(BudgetSummary, result.summary)
+    summary["states"], summary["denominator"] = timeline.states, denominator(dataset)
+    return Result(summary, tables | result.tables, result.posterior)
 
 
 def compare(timeline: Timeline, spec: BudgetSpec, report: Report, done_before: float) -> Result:
@@ -94,7 +94,8 @@ def compare(timeline: Timeline, spec: BudgetSpec, report: Report, done_before: f
         tables["candidates"] = _by_state(
             {state: _rank(units, state, formulas, own) for state, own in fits.items()}
         )
-    summary = posterior.diagnosis.summary() | {
+    summary: BudgetSummary = {
+        **posterior.diagnosis.summary(),
         "model": spec.model,
         "notes": plan.notes + notes,
         "formula": formulas[0].text,

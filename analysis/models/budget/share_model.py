@@ -108,25 +108,31 @@ class ShareFit:
 def fit_shares(
     design: ShareDesign, shares: Floats, sizes: Floats, spec: BudgetSpec, report: Report
 ) -> ShareFit:
+    """The `shares` and `sizes` have shape (units,)."""
+    priors, fixed = share_priors(design, shares, sizes, spec.sd_scale), design.predictor.fixed
+    reporting = Reporting(
+        [("coefficient", name) for name in fixed.names],
+        lambda latent: latent[: len(priors.means)],
+        kept_draws=300 if priors.size < 5000 else 50,
+    )
+    problem = ShareProblem(design.matrix, shares, sizes)
+    return ShareFit(design, sample_mixed(problem, priors, reporting, spec, report))
+
+
+def share_priors(
+    design: ShareDesign, shares: Floats, sizes: Floats, sd_scale: float | None
+) -> MixedPriors:
+    """The coefficients are centred on the overall log odds. Without a scale, no SD is favoured."""
     fixed = design.predictor.fixed
     overall = scipy.special.logit((shares @ sizes + 0.5) / (sizes.sum() + 1))
     means = np.linalg.lstsq(fixed.matrix.toarray(), np.full(fixed.matrix.shape[0], overall))[0]
     root = prior_root(fixed, _COEFFICIENT_SD * fixed.leverage)
     variances = design.predictor.variances(None)
-    if spec.sd_scale:
-        scaled = [it._replace(scale=it.scale * spec.sd_scale) for it in variances]
-        priors = MixedPriors(means, means, root, scaled)
-    else:
-        priors = MixedPriors(
-            means, means, root, _flat_on_logs(design, variances, shares, sizes), _SD_DEGREES
-        )
-    reporting = Reporting(
-        [("coefficient", name) for name in fixed.names],
-        lambda latent: latent[: len(means)],
-        kept_draws=300 if priors.size < 5000 else 50,
-    )
-    problem = ShareProblem(design.matrix, shares, sizes)
-    return ShareFit(design, sample_mixed(problem, priors, reporting, spec, report))
+    if sd_scale:
+        scaled = [it._replace(scale=it.scale * sd_scale) for it in variances]
+        return MixedPriors(means, means, root, scaled)
+    flat = _flat_on_logs(design, variances, shares, sizes)
+    return MixedPriors(means, means, root, flat, _SD_DEGREES)
 
 
 def _flat_on_logs(

@@ -1,14 +1,14 @@
 """The description of a comparison of budgets between groups."""
 
-from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import field_validator
 
 from analysis.models.hidden_states.base_specs import Decoding
 from analysis.regression.formulas import check_against, columns_of, parse_formula, written
 from analysis.regression.study.drift import STUDY_DAY
-from tracks import InputError
+from tracks import InputError, Outline
+from tracks.outline import unit_of
 from tracks.settings import Texts, setting
 
 SIMPLER = "simpler"
@@ -70,10 +70,10 @@ class BudgetSpec(Decoding):
             return tuple(columns_of(parse_formula(self.formula).terms))
         return tuple(dict.fromkeys(self.treatment))
 
-    def check(self, outline: Mapping[str, Any]) -> None:
+    def check(self, outline: Outline) -> None:
         """Refuse what can be refused from a dataset's outline alone."""
         self.check_kind(outline["kind"])
-        unit = "track" if outline["kind"] == "gps" else "observation"
+        unit = unit_of(outline)
         for name in self.treatment + self.grouped_by:
             check_against(written(name), outline, ["animal", unit, STUDY_DAY])
         for text in filter(None, (self.formula, *self.candidate)):

@@ -9,7 +9,7 @@ import pandas as pd
 from analysis.core.arrays import Floats, Integers
 from analysis.models.budget.planning import Plan
 from analysis.regression.variables import distinct_rows
-from analysis.sequences.averages import sum_by
+from analysis.sequences.population.averages import sum_by
 from analysis.sequences.timelines import Timeline
 from tracks import InputError
 from tracks.errors import quoted

@@ -1,14 +1,14 @@
 """Settings that all analyses of tracks share: steps, decoding, and what is reported."""
 
 import re
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, field_validator
 
-from analysis.core.spec import BaseSpec
-from tracks import InputError
+from analysis.core.spec import SamplingSpec
+from tracks import Fixes, InputError, Outline
 from tracks.errors import quoted
+from tracks.outline import holds
 from tracks.settings import Seconds, Texts, applies_to, setting, split_pair
 
 _BAND = re.compile(r"(-?\d+\.?\d*) *m? *(?:-|\u2013|to|,|:) *(\d+\.?\d*) *m?")
@@ -26,7 +26,7 @@ def _check_counts(text: str) -> str:
 Counts = Annotated[str, BeforeValidator(str), AfterValidator(_check_counts)]
 
 
-class StepSettings(BaseSpec):
+class StepSettings(SamplingSpec):
     step_s: Seconds | None = setting(
         "Step",
         "Such as 60s or 4min. By default, the upper quartile of the fix intervals.",
@@ -58,7 +58,7 @@ class Decoding(StepSettings):
                 raise InputError(f"The setting '{field.title}' does not apply to {kind} data.")
 
 
-class Reporting(BaseSpec):
+class Reporting(SamplingSpec):
     """What is said about the states, once they are decoded."""
 
     height_band: str | None = setting(
@@ -93,9 +93,9 @@ class Reporting(BaseSpec):
         pairs = (split_pair(text, "LABEL=STATE") for text in self.match_label)
         return {label: re.split(r" *[+,] *", states) for label, states in pairs}
 
-    def check(self, outline: Mapping[str, Any]) -> None:
+    def check(self, outline: Outline) -> None:
         """Refuse what can be refused from a dataset's outline alone."""
-        if outline["kind"] != "gps":
+        if not holds(outline, Fixes):
             raise InputError("This model needs GPS tracks. For an ethogram, fit survival.")
         if self.height_band and not outline["has_ground"]:
             raise InputError(

@@ -1,86 +1,33 @@
-"""The states as tables: by step, by bout, in space, and against the rows of the files."""
-
-import numpy as np
-import pandas as pd
+"""From what the engine decoded to state sequences, which know nothing of it."""
 
 from analysis.hmm.decoder import Decoded
-from tracks import Dataset
-from tracks.gps.step_rules import CLOCK_JITTER
-from tracks.reading.names import named
+from analysis.models.flight.preset import PERCHING
+from analysis.sequences.state_sequences import DrawnAltitudes, Heights, StateSequences, Total
 
 
-def step_states(decoded: Decoded) -> pd.DataFrame:
-    names = pd.array(decoded.states, dtype="str")
-    probabilities = pd.DataFrame(decoded.probabilities.round(8), columns=names).add_prefix("p_")
-    return decoded.setup.steps[["animal", "start", "end"]].assign(
-        state=names.take(decoded.probabilities.argmax(axis=1)),
-        **probabilities,
-        viterbi=names.take(decoded.viterbi),
+def as_sequences(decoded: Decoded) -> StateSequences:
+    """The large arrays are shared, not copied."""
+    steps, altimetry = decoded.setup.steps, decoded.setup.latent
+    measured_m = steps[["altitude_start_m", "altitude_end_m"]].to_numpy()
+    drawn, total = None, Total()
+    if altimetry:
+        total = Total("any_flight", without=(decoded.states[PERCHING],))
+        # Drawn altitudes are kept only for a fit that counts the time in a band of heights.
+        if kept := [draw.true_values for draw in decoded.draws if draw.true_values is not None]:
+            drawn = DrawnAltitudes(kept, altimetry.ends)
+    heights = Heights(
+        measured_m=steps["altitude_start_m"].to_numpy(),
+        estimated_m=measured_m if decoded.true_values is None else decoded.true_values,
+        ground_m=steps[["ground_m", "end_ground_m"]].to_numpy(),
+        drawn=drawn,
     )
-
-
-def bouts(states: pd.DataFrame, segment: pd.Series) -> pd.DataFrame:
-    begins = (states["state"] != states["state"].shift()) | (segment != segment.shift())
-    columns = {"animal": "first", "start": "first", "end": "last", "state": "first"}
-    return states.groupby(begins.cumsum()).agg(columns).reset_index(drop=True)
-
-
-def track(dataset: Dataset, states: pd.DataFrame, decoded: Decoded) -> pd.DataFrame:
-    """Each step's two ends in space, with the smoothed altitude wherever any was measured."""
-    steps = decoded.setup.steps
-    anchored = steps.groupby("segment")["altitude_start_m"].transform("count").to_numpy() > 0
-    altitudes = np.where(anchored[:, None], decoded.altitudes_m, np.nan).round(2)
-    places = ["longitude", "latitude", "end_longitude", "end_latitude"]
-    season = named("season", dataset.covariates)
-    return dataset.with_own_axes(steps[["animal", "track", "segment", "start", *places]]).assign(
-        season=dataset.covariates[season].array.take(steps["fix"].to_numpy()) if season else "",
-        measured_altitude_m=steps["altitude_start_m"].round(2),
-        altitude_m=altitudes[:, 0],
-        end_altitude_m=altitudes[:, 1],
-        **steps[["ground_m", "end_ground_m"]].round(1),
-        above_ground_m=(altitudes[:, 0] - steps["ground_m"]).round(1),
-        state=states["state"],
-        probability=decoded.probabilities.max(axis=1).round(4),
+    return StateSequences(
+        steps=steps,
+        step_s=decoded.setup.rules.step_s,
+        states=tuple(decoded.states),
+        probabilities=decoded.probabilities,
+        paths=decoded.paths,
+        viterbi=decoded.viterbi,
+        heights=heights,
+        total=total,
     )
-
-
-def states_at_fixes(
-    dataset: Dataset, tracks: pd.Series, states: pd.DataFrame, step_s: float
-) -> pd.DataFrame:
-    """For each fix, the step that its time falls in, if any. `tracks` has each step's."""
-    # A fix that comes a moment early belongs to the step that it was meant to begin.
-    soon = dataset.table["time"] + pd.Timedelta(microseconds=round(CLOCK_JITTER * step_s * 1e6))
-    matched = (
-        pd.merge_asof(
-            dataset.table[["animal", "track"]]
-            .assign(start=soon)
-            .reset_index()
-            .sort_values("start"),
-            states.assign(track=tracks).sort_values("start"),
-            on="start",
-            by=["animal", "track"],
-        )
-        .set_index("index")
-        .sort_index()
-    )
-    return matched[states.columns.drop(["animal", "start", "end"])].where(
-        soon < matched["end"], axis=0
-    )
-
-
-def original_rows(
-    dataset: Dataset, steps: pd.DataFrame, states: pd.DataFrame, step_s: float
-) -> pd.DataFrame:
-    """Every row of the files in its order, with the state of the step that its time falls in."""
-    fixes = dataset.with_own_axes(
-        dataset.table[["animal", "time", "longitude", "latitude", "altitude_m"]]
-    )
-    decoded = states_at_fixes(dataset, steps["track"], states, step_s)
-    own = pd.concat([dataset.origin.astype({"file": str}), fixes, decoded], axis=1)
-    dropped = dataset.dropped_rows[["file", "row", "reason"]].rename(columns={"reason": "dropped"})
-    taken = {name.casefold() for name in [*own, *dropped]}
-    others = dataset.covariates.rename(
-        columns=lambda name: f"{name} (in the file)" if name.casefold() in taken else name
-    )
-    table = pd.concat([own.assign(dropped="").join(others), dropped], ignore_index=True)
-    return table.sort_values(["file", "row"], ignore_index=True)

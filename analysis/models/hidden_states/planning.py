@@ -1,19 +1,20 @@
 """The study's design, and the formula for switching that it needs. This does not import PyMC."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
+from analysis.core.record import Preview
+from analysis.models.flight.states import STATES
 from analysis.models.hidden_states.inputs.columns import (
     STRETCH,
     class_columns,
-    stretches,
+    runs_of_days,
     values_at,
 )
-from analysis.models.hidden_states.spec import STATES, FlightSpec, MovementSpec
+from analysis.models.hidden_states.spec import FlightSpec, MovementSpec
 from analysis.regression.formulas import Formula, Variable, parse_formula
-from analysis.regression.matrices import undetermined
 from analysis.regression.study.description import noun
 from analysis.regression.study.design import ANIMAL, FEWEST_LEVELS, StudyDesign, find_design
 from analysis.regression.study.drift import STUDY_DAY
@@ -36,11 +37,8 @@ _CYCLE = Variable("time_of_day", "sin")
 
 
 class Plan(NamedTuple):
-    """The effects of the `aliased` columns cannot be estimated."""
-
     formula: str
     judging: Judging
-    aliased: list[str]
 
 
 class _Term(NamedTuple):
@@ -59,7 +57,7 @@ def rules_for(dataset: Dataset, spec: FlightSpec | MovementSpec) -> StepRules:
     )
 
 
-def plan_design(dataset: Dataset, spec: FlightSpec | MovementSpec) -> dict[str, Any]:
+def plan_design(dataset: Dataset, spec: FlightSpec | MovementSpec) -> Preview:
     """From the fixes, before any are made into steps. A fit may leave out an animal with few."""
     intervals_s = fix_intervals_s(dataset.table).to_numpy()
     checked_segments(dataset.table, intervals_s, rules_for(dataset, spec))
@@ -75,22 +73,21 @@ def plan_switching(
     """`fixes` has the row of each step's fix."""
     asked = parse_formula(spec.switching_formula())
     design, values = _study(dataset, fixes, asked)
-    aliased = undetermined(list(values), pd.DataFrame({str(it): values[it] for it in values}))
     if spec.formula or not design.treatments:
-        return Plan(asked.text, judge(design, asked, aliased), aliased)
+        return Plan(asked.text, judge(design, asked, values))
 
     terms = _designed_terms(design, asked, states * (states - 1))
     formula = parse_formula(" + ".join([asked.text, *terms]))
-    judging = judge(design, formula, aliased)
+    judging = judge(design, formula, values)
     for name, treatment in design.treatments.items():
-        is_estimable = treatment.replicated() and name not in aliased
+        is_estimable = treatment.replicated() and name not in judging.aliased
         if is_estimable and not allows_for(formula, design, treatment):
             judging.unjudged[name] = (
                 f"No effect of {name} is named: allowing for the variation between its "
                 f"{noun(treatment.unit)} would take over {MOST_EFFECTS:,} effects. Use fewer "
                 "states or columns, or compare the groups' budgets or stays."
             )
-    return Plan(formula.text, judging, aliased)
+    return Plan(formula.text, judging)
 
 
 def plain_design(dataset: Dataset, fixes: pd.Series) -> StudyDesign:
@@ -117,7 +114,7 @@ def _study(
         if days.dtype.kind == "f" and STUDY_DAY not in formula.columns:
             columns[STUDY_DAY] = days
         if columns["animal"].nunique() < FEWEST_LEVELS and STRETCH not in nameable:
-            columns[STRETCH] = stretches(dataset).to_numpy()[fixes]
+            columns[STRETCH] = runs_of_days(dataset).to_numpy()[fixes]
             if columns[STRETCH].nunique() > columns[_TRACK].nunique():
                 observation = STRETCH
 

@@ -1,51 +1,45 @@
 """The tables and the summary of decoded tracks, from a new fit or an earlier one."""
 
-from typing import Any
+from typing import cast
 
 import pandas as pd
 
 from analysis.core.suitability import summarise_checks
 from analysis.hmm.decoder import Decoded
 from analysis.hmm.setup import Preset
-from analysis.models.hidden_states import decoding
 from analysis.models.hidden_states.base_specs import Reporting
 from analysis.models.hidden_states.checking import notes
 from analysis.models.hidden_states.checking.checks import predictive_checks
 from analysis.models.hidden_states.checking.densities import emission_densities
 from analysis.models.hidden_states.checking.residuals import pseudo_residuals
+from analysis.models.hidden_states.decoding import as_sequences
 from analysis.models.hidden_states.inputs.columns import labels_at_steps
 from analysis.models.hidden_states.inputs.labels import about_the_labels, compare_with_labels
-from analysis.models.movement.families import Amount, Turn
+from analysis.models.hidden_states.summary import StatesSummary, TracksSummary
 from analysis.models.movement.preset import Movement
-from analysis.sequences.budget import groups_with, population_budget
+from analysis.regression.study.design import StudyDesign
 from analysis.sequences.exposure import time_in_zones
-from analysis.sequences.groups import as_columns
-from analysis.sequences.timeline_table import step_timeline
-from analysis.sequences.timelines import decoded_timeline
+from analysis.sequences.overview import overview_tables
+from analysis.sequences.state_sequences import StateSequences
+from analysis.sequences.step_tables import bouts_table, fixes_table, states_table
+from analysis.sequences.transitions import transition_tables
 from tracks import Dataset
-from tracks.gps.outlines import outline_of
+from tracks.gps.areas.outlines import outline_of
 
 _IN_WORDS = {
     "step_m": "step lengths",
     "turn_rad": "turns",
     "climb_m": "climbs",
-    "weibull": "Weibull",
-    "von_mises": "von Mises",
-    "wrapped_cauchy": "wrapped Cauchy",
 }
 
 
 def _measures(preset: Preset) -> list[str]:
     if not isinstance(preset, Movement):
         return []
-    measures: list[Amount | Turn] = [preset.step, preset.turn, *preset.others]
-    return [
-        f"{_IN_WORDS.get(it.name, it.name)} ({_IN_WORDS.get(it.family, it.family)})"
-        for it in measures
-    ]
+    return [f"{_IN_WORDS.get(it.name, it.name)} ({it.record.title})" for it in preset.measures]
 
 
-def describe(dataset: Dataset, decoded: Decoded) -> dict[str, Any]:
+def summarise_states(dataset: Dataset, decoded: Decoded) -> StatesSummary:
     setup, steps = decoded.setup, decoded.setup.steps
     return {
         "notes": notes.about_the_data(dataset, setup) + notes.about_the_states(decoded),
@@ -67,48 +61,36 @@ def describe(dataset: Dataset, decoded: Decoded) -> dict[str, Any]:
     }
 
 
-def overview(
-    dataset: Dataset,
-    decoded: Decoded,
-    by: tuple[str, ...] = (),
-    treatments: tuple[str, ...] = (),
-    grouped_by: tuple[str, ...] = (),
-) -> dict[str, pd.DataFrame]:
-    """What an analysis that builds on the states shows of them, too."""
-    steps, states = decoded.setup.steps, decoding.step_states(decoded)
-    groups = groups_with(dataset, by + treatments).iloc[steps["fix"]]
-    timeline = decoded_timeline(dataset, decoded)
-    design = timeline.circumstances.design(treatments, grouped_by)
-    return {
-        "budget": population_budget(timeline, groups, design),
-        "timeline": step_timeline(steps, states["state"], groups, decoded.setup.rules.step_s),
-        "states": states,
-        "track": decoding.track(dataset, states, decoded).join(as_columns(groups)),
-    }
+def switching_tables(decoded: Decoded, design: StudyDesign, seed: int) -> dict[str, pd.DataFrame]:
+    """`transitions` and `animal_transitions`, with the model's prior on how animals differ."""
+    sd_scale = decoded.setup.preset.priors.switch_sd_scale
+    return transition_tables(as_sequences(decoded), design, sd_scale, seed)
 
 
 def against_labels(dataset: Dataset, decoded: Decoded, spec: Reporting) -> dict[str, pd.DataFrame]:
     labels = labels_at_steps(dataset, decoded.setup.steps)
-    states = decoding.step_states(decoded)["state"]
+    states = states_table(as_sequences(decoded))["state"]
     return compare_with_labels(labels, states, decoded.states, spec.matches())
 
 
-def in_zones(dataset: Dataset, decoded: Decoded, spec: Reporting) -> dict[str, pd.DataFrame]:
+def exposure_tables(
+    dataset: Dataset, sequences: StateSequences, spec: Reporting
+) -> dict[str, pd.DataFrame]:
     if spec.height_band or dataset.area:
-        return {"exposure": time_in_zones(dataset, decoded, spec.band_m())}
+        return {"exposure": time_in_zones(dataset, sequences, spec.band_m())}
     return {}
 
 
 def report_states(
     dataset: Dataset, decoded: Decoded, spec: Reporting, treatments: tuple[str, ...]
-) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
-    tables = overview(dataset, decoded, spec.budget_by, treatments)
-    steps = decoded.setup.steps
+) -> tuple[TracksSummary, dict[str, pd.DataFrame]]:
+    sequences, steps = as_sequences(decoded), decoded.setup.steps
+    tables = overview_tables(dataset, sequences, spec.budget_by, treatments)
     states = tables["states"]
     checked = predictive_checks(decoded, spec.seed)
     tables |= {
-        "bouts": decoding.bouts(states, steps["segment"]),
-        "fixes": decoding.original_rows(dataset, steps, states, decoded.setup.rules.step_s),
+        "bouts": bouts_table(sequences, states),
+        "fixes": fixes_table(dataset, sequences, states),
         "densities": emission_densities(decoded),
         "checks": checked.table,
         "stays": checked.stays.assign(model="this model"),
@@ -116,10 +98,14 @@ def report_states(
     }
     if len(dataset.relief):
         tables["relief"] = dataset.relief
-    tables |= in_zones(dataset, decoded, spec)
-    summary = describe(dataset, decoded) | summarise_checks(checked.findings)
+    tables |= exposure_tables(dataset, sequences, spec)
+    summary: TracksSummary = {
+        **cast(TracksSummary, summarise_states(dataset, decoded)),
+        **summarise_checks(checked.findings),
+        "area": outline_of(dataset.area) if dataset.area else None,
+        "height_band": spec.height_band,
+    }
     if "label" in dataset.roles:
         tables |= against_labels(dataset, decoded, spec)
         summary["notes"] += about_the_labels(labels_at_steps(dataset, steps), spec.matches())
-    outline = outline_of(dataset.area) if dataset.area else None
-    return summary | {"area": outline, "height_band": spec.height_band}, tables
+    return summary, tables

@@ -1,12 +1,13 @@
 """A flight or movement analysis, from a dataset of fixes to a result."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from analysis.core.progress import SUMMARISING, Report
 from analysis.core.results import Result
+from analysis.core.saved_models import SavedModel
 from analysis.hmm.decoder import Decoded
 from analysis.hmm.holding_out import held_out_states
 from analysis.hmm.inference import infer
@@ -18,12 +19,12 @@ from analysis.models.hidden_states.effects.contrasts import switching_contrasts
 from analysis.models.hidden_states.effects.switching import switching_effects
 from analysis.models.hidden_states.inputs.columns import labels_at_steps
 from analysis.models.hidden_states.inputs.labels import compare_with_labels
-from analysis.models.hidden_states.reporting import report_states
-from analysis.models.hidden_states.saved.reuse import save_model
+from analysis.models.hidden_states.reporting import report_states, switching_tables
+from analysis.models.hidden_states.saved.saving import save_model
 from analysis.models.hidden_states.selection.choosing import Choice, choose
 from analysis.models.hidden_states.selection.rivals import about_rivals
 from analysis.models.hidden_states.spec import FlightSpec, MovementSpec
-from analysis.sequences.transitions import transition_tables
+from analysis.models.hidden_states.summary import TracksSummary
 from tracks import Dataset
 
 _TOO_MANY = (
@@ -39,7 +40,7 @@ class Sampled(NamedTuple):
     decoded: Decoded
     notes: list[str]
     tables: dict[str, pd.DataFrame]
-    model: dict[str, Any]
+    model: SavedModel
 
 
 def sample_states(
@@ -48,26 +49,30 @@ def sample_states(
     rng = np.random.default_rng(spec.seed)
     choice = choose(dataset, spec, rng, report, compare=compare)
     posterior, decoded = infer(
-        choice.summit, rng, spec.sampling_limit_s, report, keep_altitudes=bool(spec.height_band)
+        choice.summit, rng, spec.sampling_limit_s, report, keep_true_values=bool(spec.height_band)
     )
     preset, diagnosis = decoded.setup.preset, posterior.diagnosis.summary()
     # The states of a flight, and anchored ones, have meanings. Others have only a rank.
     named = isinstance(preset, Flight) or spec.anchor
     doubts, notes = about_rivals(choice.summit.peaks, named=named)
     if doubts:
-        diagnosis |= {"verdict": "doubtful", "reasons": diagnosis["reasons"] + doubts}
+        diagnosis["verdict"] = "doubtful"
+        diagnosis["reasons"] += doubts
     if isinstance(preset, Flight):
         notes += pressed_bounds(preset, posterior, unsupported_states(decoded))
     elif isinstance(spec, MovementSpec) and len(spec.counts()) > 1:
         notes.append(_TOO_MANY)
     tables = {"parameters": posterior.table(), "priors": preset.priors.table()}
-    tables |= transition_tables(decoded, choice.plan.judging.design, spec.seed)
+    tables |= switching_tables(decoded, choice.plan.judging.design, spec.seed)
     saved = {name: tables[name] for name in ("parameters", "priors", "transitions")}
     model = save_model(dataset, spec, decoded, diagnosis, saved)
     return Sampled(choice, posterior, decoded, notes, tables, model)
 
 
-def fit_hidden_states(dataset: Dataset, spec: FlightSpec | MovementSpec, report: Report) -> Result:
+def run(
+    dataset: Dataset, spec: FlightSpec | MovementSpec, earlier: SavedModel | None, report: Report
+) -> Result:
+    """A new fit, for which there is no `earlier` one."""
     choice, posterior, decoded, notes, tables, model = sample_states(
         dataset, spec, report, compare=True
     )
@@ -75,7 +80,7 @@ def fit_hidden_states(dataset: Dataset, spec: FlightSpec | MovementSpec, report:
     summary, more = report_states(dataset, decoded, spec, spec.switching_by)
     tables |= more | posterior.trace_tables()
     if decoded.setup.switching.drivers:
-        tables["switching"] = switching_effects(decoded, choice.plan.aliased)
+        tables["switching"] = switching_effects(decoded, choice.plan.judging.aliased)
     if choice.plan.judging.design.treatments:
         tables["contrasts"] = switching_contrasts(decoded, choice.plan)
     if choice.candidates is not None:
@@ -90,6 +95,11 @@ def fit_hidden_states(dataset: Dataset, spec: FlightSpec | MovementSpec, report:
         tables |= compare_with_labels(
             labels, [decoded.states[at] for at in states], decoded.states, spec.matches()
         )
-    summary |= {"model": spec.model, "notes": summary["notes"] + notes}
-    summary |= choice.plan.judging.summary()
-    return Result(model["diagnosis"] | summary, tables, posterior.to_arviz(), model)
+    whole: TracksSummary = {
+        **model["diagnosis"],
+        **summary,
+        "model": spec.model,
+        "notes": summary["notes"] + notes,
+        **choice.plan.judging.summary(),
+    }
+    return Result(whole, tables, posterior.to_arviz(), model)

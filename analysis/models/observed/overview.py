@@ -15,7 +15,7 @@ from tracks.ethograms.budgets import channels, denominator, in_channel
 from tracks.ethograms.summary import behaviours
 from tracks.gps.geodesy import PLANAR, legs
 from tracks.gps.step_rules import fix_intervals_s, suggest_rules
-from tracks.reading.times import to_instants
+from tracks.reading.times.seconds import to_instants
 from tracks.runs import run_starts
 from tracks.settings import DAY_S
 

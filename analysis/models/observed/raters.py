@@ -8,7 +8,7 @@ import scipy.sparse
 from scipy.sparse.csgraph import connected_components
 
 from tracks import Dataset
-from tracks.ethograms.uncoded import is_blank
+from tracks.ethograms.pieces.uncoded import is_blank
 
 _COLUMNS = ["rater", "versus", "behaviour", "observations", "seconds", "first", "second", "both"]
 

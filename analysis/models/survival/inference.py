@@ -8,7 +8,7 @@ import pandas as pd
 
 from analysis.core.arrays import Floats, Integers
 from analysis.core.progress import Report
-from analysis.core.spec import BaseSpec
+from analysis.core.spec import SamplingSpec
 from analysis.inference.posterior import pool_posteriors
 from analysis.models.survival.hazards.shapes import Drawing, Hazards, Shape
 from analysis.models.survival.stays.cells import Cells
@@ -74,7 +74,12 @@ class Fitted:
 
 
 def infer(
-    stays: Stays, cells: Cells, shape: Shape, priors: MixedPriors, spec: BaseSpec, report: Report
+    stays: Stays,
+    cells: Cells,
+    shape: Shape,
+    priors: MixedPriors,
+    spec: SamplingSpec,
+    report: Report,
 ) -> Fitted:
     names, listing, effects = cells.predictor.fixed.names, shape.listing(), cells.predictor.size
     reporting = Reporting(

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 
+from analysis.core.record import Preview
 from analysis.core.results import to_records
 from analysis.models.survival.hazards.free.shape import FreeShape
 from analysis.models.survival.hazards.parametric.shape import FamilyShape
@@ -13,10 +13,9 @@ from analysis.models.survival.hazards.shapes import Shape
 from analysis.models.survival.priors import scale_priors
 from analysis.models.survival.spec import OUTCOMES, SurvivalSpec, split_transition
 from analysis.models.survival.stays.cells import Cells, collapse
+from analysis.models.survival.stays.scenarios import Scenario, scenarios_for
 from analysis.models.survival.stays.selection import select_stays
-from analysis.models.survival.stays.settings import Setting, settings_for
 from analysis.models.survival.stays.table import Stays
-from analysis.regression.matrices import undetermined
 from analysis.regression.mixed.problem import MixedPriors
 from analysis.regression.study.description import describe
 from analysis.regression.study.judging import Judging, judge
@@ -58,11 +57,11 @@ class Plan:
 
     models: list[Model]
     judging: Judging
-    settings: list[Setting]
+    scenarios: list[Scenario]
     hazard_pairs: list[tuple[str, str]]
     warnings: list[str]
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> Preview:
         stays = self.models[0].stays
         return {
             "formula": stays.formula.text,
@@ -98,16 +97,16 @@ def make_plan(dataset: Dataset, spec: SurvivalSpec) -> Plan:
     pairs = [_hazard_pair(text, stays) for text in spec.hazard_ratio]
     warnings = _about_transitions(stays, cells) + _about_groupings(cells, spec)
     causes = [it for term in stays.formula.terms for it in term if it.column not in OUTCOMES]
-    mimicked = undetermined(list(dict.fromkeys(causes)), cells.profiles)
-    judging = judge(stays.design, stays.formula, mimicked, OUTCOMES)
-    settings = settings_for(stays, spec.at, mimicked)
+    values = {cause: cells.profiles[str(cause)] for cause in causes}
+    judging = judge(stays.design, stays.formula, values, OUTCOMES)
+    scenarios = scenarios_for(stays, spec.at, judging.aliased)
     for name in stays.design.treatments:
-        if name not in judging.unjudged and all(it.variable != name for it in settings):
+        if name not in judging.unjudged and all(it.variable != name for it in scenarios):
             judging.unjudged[name] = (
                 f"The levels of {name} are too many to compare, so no effect of it is sought. If "
                 "it is a measure, correct its kind to quantity."
             )
-    return Plan(models, judging, settings, pairs, warnings)
+    return Plan(models, judging, scenarios, pairs, warnings)
 
 
 def _hazard_pair(text: str, stays: Stays) -> tuple[str, str]:

@@ -1,12 +1,10 @@
 """The survival analysis, from a dataset of bouts to a result."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import pandas as pd
 
 from analysis.core.progress import SUMMARISING, Progress, Report
 from analysis.core.results import Result
+from analysis.core.saved_models import SavedModel
 from analysis.core.suitability import summarise_checks
 from analysis.inference.ranking import rank
 from analysis.models.survival.answers.checks import judge_checks, missed_answers, predictive_checks
@@ -21,35 +19,32 @@ from analysis.models.survival.answers.variances import variance_table
 from analysis.models.survival.inference import Fitted, infer, pool
 from analysis.models.survival.planning import Plan, make_plan
 from analysis.models.survival.spec import SurvivalSpec
+from analysis.models.survival.summary import SurvivalSummary
 from analysis.regression.mixed.effects import random_effects
 from analysis.sequences.budget import groups_with
 from analysis.sequences.observed import observed_budget
+from analysis.sequences.stays import as_ethogram
 from analysis.sequences.timeline_table import bout_timeline, counted_time
 from tracks import Dataset
 from tracks.errors import quoted
 from tracks.ethograms.budgets import channels, denominator, in_channel
+from tracks.parts import Fixes
 
 
-def fit_survival(
-    dataset: Dataset, spec: SurvivalSpec, saved: Mapping[str, Any] | None, report: Report
-) -> Result:
-    if dataset.kind == "ethogram":
+def run(dataset: Dataset, spec: SurvivalSpec, earlier: SavedModel | None, report: Report) -> Result:
+    if not dataset.has(Fixes):
         return _fit_ethogram(dataset, spec, report)
-    from analysis.models.hidden_states import reporting
-    from analysis.models.hidden_states import states as bridge
+    # An ethogram needs none of the hidden states' kernels.
+    from analysis.models.hidden_states.states import DECODING_SHARE, find_states
 
     def afterwards(progress: Progress) -> None:
-        done = bridge.DECODING_SHARE
-        report(progress._replace(fraction=done + (1 - done) * progress.fraction))
+        fraction = DECODING_SHARE + (1 - DECODING_SHARE) * progress.fraction
+        report(progress._replace(fraction=fraction))
 
-    states = bridge.find_states(dataset, spec, saved, report)
-    result = _fit_ethogram(
-        bridge.as_ethogram(dataset, states.decoded, spec.sequences, spec.seed), spec, afterwards
-    )
-    tables = reporting.overview(
-        dataset, states.decoded, states.budget_by, spec.treatment, spec.grouped_by
-    )
-    return states.beneath(result, tables)
+    found = find_states(dataset, spec, earlier, report)
+    ethogram = as_ethogram(dataset, found.sequences, spec.sequences, spec.seed)
+    result = _fit_ethogram(ethogram, spec, afterwards)
+    return found.add_to(result, found.overview(spec.treatment, spec.grouped_by))
 
 
 def _fit_ethogram(dataset: Dataset, spec: SurvivalSpec, report: Report) -> Result:
@@ -60,7 +55,7 @@ def _fit_ethogram(dataset: Dataset, spec: SurvivalSpec, report: Report) -> Resul
     report(SUMMARISING)
     stays, posterior, predictor = fitted.stays, fitted.mixed.posterior, fitted.cells.predictor
     risks, competing = list(risks_of(fitted)), spec.scheme == "competing"
-    subsets = list(subsets_of(fitted, risks, plan.settings))
+    subsets = list(subsets_of(fitted, risks, plan.scenarios))
     checks = predictive_checks(subsets, competing, spec.seed)
     missed: dict[tuple[str, str], list[Key]] = {}
     for each in subsets:
@@ -87,7 +82,8 @@ def _fit_ethogram(dataset: Dataset, spec: SurvivalSpec, report: Report) -> Resul
         **ranking,
     }
     states = {*tables["budget"]["state"], *stays.transitions["from"], *stays.transitions["to"]}
-    summary = posterior.diagnosis.summary() | {
+    summary: SurvivalSummary = {
+        **posterior.diagnosis.summary(),
         "model": spec.model,
         "notes": _data_notes(dataset, all_channels) + stays.notes + plan.warnings,
         **plan.judging.summary(),
@@ -117,10 +113,9 @@ def _infer(plan: Plan, at: int, spec: SurvivalSpec, report: Report) -> Fitted:
             len(drawn) - len(fits) - 1
         )
         left_s = each_s if progress.seconds_left is None else progress.seconds_left
-        stage = (
-            progress.stage
-            + f" ({'sequence' if model.others else 'model'} {done + 1} of {count})" * (count > 1)
-        )
+        stage = progress.stage
+        if count > 1:
+            stage += f" ({'sequence' if model.others else 'model'} {done + 1} of {count})"
         report(Progress(stage, (done + progress.fraction) / count, left_s + later_s))
 
     for stays, cells in drawn:

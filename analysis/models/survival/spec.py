@@ -1,15 +1,14 @@
 """The description of a multi-state survival analysis."""
 
 import re
-from collections.abc import Mapping
-from typing import Any, Literal, Self, get_args
+from typing import Literal, Self, get_args
 
 from pydantic import field_validator, model_validator
 
 from analysis.models.hidden_states.base_specs import Decoding
 from analysis.regression.formulas import check_against, parse_formula, written
 from analysis.regression.study.drift import STUDY_DAY
-from tracks import InputError
+from tracks import InputError, Outline
 from tracks.settings import Texts, setting, split_pair
 
 Family = Literal["free", "weibull", "gamma", "lognormal", "exponential"]
@@ -139,7 +138,7 @@ class SurvivalSpec(Decoding):
             specs.append(self.model_copy(update=changes))
         return specs
 
-    def check(self, outline: Mapping[str, Any]) -> None:
+    def check(self, outline: Outline) -> None:
         """Refuse what can be refused from a dataset's outline alone."""
         self.check_kind(outline["kind"])
         if outline["layout"] == "scans":

@@ -8,12 +8,12 @@ are integrated out. They leave out the block's own frailty prior, which can then
 import itertools
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import scipy.sparse
 
 from analysis.core.arrays import Floats, Integers
+from analysis.regression.matrices import Matrix
 from analysis.regression.mixed.problem import Variance
 
 # Groupings are factored exactly until they have this many levels in all; larger ones as diagonal.
@@ -33,7 +33,7 @@ class Block:
     prior_precision: float
     values: Floats
     vectors: Floats | None
-    coupling: Any
+    coupling: Floats | Matrix
 
     def rotate(self, x: Floats) -> Floats:
         return x if self.vectors is None else self.vectors.T @ x
@@ -82,7 +82,7 @@ class Factorisation:
         self.blocks.insert(0, Block(span, grouping, prior, values, vectors, coupling))
         return earlier
 
-    def _eliminate_diagonal(self, matrix: Any, groupings: list[int]) -> Any:
+    def _eliminate_diagonal(self, matrix: Matrix, groupings: list[int]) -> Matrix:
         sizes = [len(self._members[at]) for at in groupings]
         start, priors = matrix.shape[0] - sum(sizes), np.exp(-2 * self.log_sds[groupings])
         own, coupling = matrix[start:, start:], matrix[start:, :start]
@@ -132,7 +132,7 @@ class Factorisation:
         return step
 
 
-def _gram(matrix: Any) -> Any:
+def _gram(matrix: Matrix) -> Matrix:
     """matrix' matrix. The columns that many rows have are multiplied far faster as dense ones."""
     is_full = np.bincount(matrix.indices, minlength=matrix.shape[1]) > _FULL * matrix.shape[0]
     if matrix.nnz < _FEWEST_FOR_DENSE or is_full.sum() * matrix.shape[0] > _MOST_DENSE:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from analysis.core.arrays import Floats, LogDensity
 from analysis.core.progress import COMPILING, STARTING, Report
-from analysis.core.spec import BaseSpec
+from analysis.core.spec import SamplingSpec
 from analysis.inference.posterior import Posterior
 from analysis.inference.sampling import CHAINS, sample
 from analysis.inference.thinning import Thinned
@@ -62,7 +62,8 @@ class MixedTarget:
         reporting: Reporting,
     ) -> None:
         self._latent, self.size = priors.size, priors.size + len(whitening.centre)
-        self._whitening, self._likelihood, self._reporting = tuple(whitening), likelihood, reporting
+        self._whitening = whitening.fields()
+        self._likelihood, self._reporting = likelihood, reporting
         self._log_prior = compile_priors(priors)
         self._population = np.r_[priors.coefficients, priors.size : self.size]
         self._pairs = tuple(np.array(priors.pairs, dtype=int).reshape(-1, 2).T)
@@ -93,7 +94,7 @@ class MixedTarget:
 
 
 def sample_mixed(
-    problem: Problem, priors: MixedPriors, reporting: Reporting, spec: BaseSpec, report: Report
+    problem: Problem, priors: MixedPriors, reporting: Reporting, spec: SamplingSpec, report: Report
 ) -> MixedFit:
     report(COMPILING)
     compile_priors(priors)

@@ -44,8 +44,8 @@ class Laplace:
             if gain > 1 + len(mode) / 100:
                 continue
             sds = guess_sds(_evidence(mode, factors), self._priors)
-            settled = np.all(np.abs(sds.logs - log_sds) < 0.2 * sds.errors)
-            if not settled and updates < _MAX_UPDATES:
+            converged = np.all(np.abs(sds.logs - log_sds) < 0.2 * sds.errors)
+            if not converged and updates < _MAX_UPDATES:
                 # SDs that compete for the same variation would overshoot if each went all the way.
                 log_sds, updates = log_sds + _DAMPING * (sds.logs - log_sds), updates + 1
             elif gain < 0.05 + len(mode) / 1e4:

@@ -82,6 +82,7 @@ class MixedPriors:
 
 
 def prior_root(design: Design, sds: Floats) -> scipy.sparse.csr_array:
+    """From coefficients to the levels' effects in units of `sds`, which has one for each column."""
     return design.effects_of_levels() @ scipy.sparse.diags_array(1 / sds)
 
 

@@ -12,7 +12,7 @@ left between intercepts and frailties. The map from z is one to one for any SDs 
 the approximations cost some speed but never accuracy.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import scipy.sparse
@@ -26,6 +26,9 @@ from analysis.regression.mixed.pruning import prune_couplings
 from analysis.regression.mixed.sds import Sds
 
 _KNEE = 2.0
+# The rows of the tape that `to_model` leaves for `pull_back`, each as long as x: 1 / (M + p), the
+# rotated x - m, that one's slope by the log SD, and the effects in units of their SDs.
+_VARIANCES, _RESIDUALS, _SENSITIVITIES, _STANDARDISED = range(4)
 
 
 class Whitening(NamedTuple):
@@ -57,6 +60,10 @@ class Whitening(NamedTuple):
     mixing: Rows
     straight: np.typing.NDArray[np.bool_]
 
+    def fields(self) -> "Whitening":
+        """As a plain tuple, whose type Numba tells much faster. Only kernels may be given it."""
+        return cast(Whitening, tuple(self))
+
 
 def whiten(
     factors: Factorisation,
@@ -67,6 +74,7 @@ def whiten(
     logit_scales: Floats,
     narrowing: Floats,
 ) -> Whitening:
+    """Packs the approximation at the `mode`. The last three have a value for each correlation."""
     blocks, back = factors.blocks, np.argsort(factors.order)
     vectors = [np.empty(0) if it.vectors is None else it.vectors.T.ravel() for it in blocks]
     firsts = np.array([each.first for each in variances], dtype=int)
@@ -136,6 +144,7 @@ def _stretch(whitening: Whitening, z: Floats) -> tuple[Floats, Floats, Floats]:
 
 @kernel
 def _pull_back_stretch(whitening: Whitening, z: Floats, by_spreads: Floats) -> Floats:
+    """From a gradient by `_stretch`'s distances, that by z, with its log Jacobian's added."""
     shifts, slopes, bends = _stretch(whitening, z)
     by_z, pair = slopes * by_spreads, len(whitening.firsts)
     for at in range(len(whitening.firsts)):
@@ -159,6 +168,7 @@ def _rotate(whitening: Whitening, block: int, x: Floats) -> Floats:
 
 @kernel
 def _add_unrotated(total: Floats, whitening: Whitening, block: int, y: Floats) -> None:
+    """total[the block's places] += vectors y, which is the transpose of `_rotate`."""
     places = whitening.order[whitening.bounds[block] : whitening.bounds[block + 1]]
     vectors = whitening.vectors[whitening.vector_bounds[block] : whitening.vector_bounds[block + 1]]
     own = np.dot(y, vectors.reshape(len(y), len(y))) if len(vectors) else y
@@ -168,12 +178,14 @@ def _add_unrotated(total: Floats, whitening: Whitening, block: int, y: Floats) -
 
 @kernel
 def _add_multiple(total: Floats, factor: float, x: Floats) -> None:
+    """total[:n] += factor x, where x has shape (n,)."""
     for index in range(len(x)):
         total[index] += factor * x[index]
 
 
 @kernel
 def _dot(x: Floats, y: Floats) -> float:
+    """x . y[:n], where x has shape (n,)."""
     total = 0.0
     for index in range(len(x)):
         total += x[index] * y[index]
@@ -203,10 +215,11 @@ def _links(
 
 
 @kernel
-def to_model(fields: Any, position: Floats) -> tuple[Floats, float, Floats, Floats]:
-    """The model's vector, the effects' log prior plus the log Jacobian, and two tapes.
+def to_model(fields: Whitening, position: Floats) -> tuple[Floats, float, Floats, Floats]:
+    """The model's vector, the effects' log prior plus the log Jacobian, the tape, and the factor.
 
-    `fields` are a whitening's: Numba tells the type of a plain tuple much faster.
+    The vector is as long as the position, and the module's docstring has its formula. The factor
+    is the `covariance_factor`. The last two are for `pull_back`.
     """
     whitening = Whitening(*fields)
     size = len(whitening.mode)
@@ -214,7 +227,7 @@ def to_model(fields: Any, position: Floats) -> tuple[Floats, float, Floats, Floa
     shifts, slopes, _ = _stretch(whitening, position[size:])
     point[size:] = whitening.centre + multiply(whitening.mixing, shifts, 0, len(shifts))
     factor = covariance_factor(point[size:], whitening.firsts)
-    standard, log_density = tape[3], np.log(slopes).sum()
+    standard, log_density = tape[_STANDARDISED], np.log(slopes).sum()
     standard.fill(0.0)
     for block, at in enumerate(whitening.groupings):
         first, end = whitening.bounds[block], whitening.bounds[block + 1]
@@ -223,8 +236,8 @@ def to_model(fields: Any, position: Floats) -> tuple[Floats, float, Floats, Floa
         means, pulls = _links(whitening, block, factor, standard)
         change = multiply(whitening.coupling, point, first, end)
         values, mode = whitening.values[first:end], whitening.rotated_mode[first:end]
-        z, variances = position[first:end], tape[0, first:end]
-        residuals, sensitivities = tape[1, first:end], tape[2, first:end]
+        z, variances = position[first:end], tape[_VARIANCES, first:end]
+        residuals, sensitivities = tape[_RESIDUALS, first:end], tape[_SENSITIVITIES, first:end]
         for row in range(end - first):
             variances[row] = variance = 1 / (values[row] + prior)
             gap, noise = means[row] - mode[row], np.sqrt(variance) * z[row]
@@ -248,13 +261,14 @@ def to_model(fields: Any, position: Floats) -> tuple[Floats, float, Floats, Floa
 
 @kernel
 def pull_back(
-    fields: Any, position: Floats, gradient: Floats, tape: Floats, factor: Floats
+    fields: Whitening, position: Floats, gradient: Floats, tape: Floats, factor: Floats
 ) -> Floats:
     """From a gradient by the model's vector, that by the position, with `to_model`'s term added."""
     whitening = Whitening(*fields)
-    size, standard, starts = len(whitening.mode), tape[3], whitening.starts
+    size, standard, starts = len(whitening.mode), tape[_STANDARDISED], whitening.starts
     by_point, by_position, by_factor = gradient.copy(), np.empty(len(gradient)), 0 * factor
-    by_standard, by_means, by_pulls = np.zeros((3, size * (len(gradient) > size + len(factor))))
+    has_correlations = len(gradient) > size + len(factor)
+    by_standard, by_means, by_pulls = np.zeros((3, size if has_correlations else 0))
     for block in range(len(whitening.groupings) - 1, -1, -1):
         first = whitening.bounds[block]
         end = whitening.bounds[block + 1]
@@ -263,8 +277,8 @@ def pull_back(
         linked = at >= 0 and whitening.ends[at] - whitening.firsts[at] > 1
         by_change = _rotate(whitening, block, by_point)
         by_gap = _rotate(whitening, block, by_standard) if linked else np.zeros(end - first)
-        by_z, variances, root = by_position[first:end], tape[0, first:end], np.sqrt(prior)
-        residuals, sensitivities = tape[1, first:end], tape[2, first:end]
+        by_z, variances, root = by_position[first:end], tape[_VARIANCES, first:end], np.sqrt(prior)
+        residuals, sensitivities = tape[_RESIDUALS, first:end], tape[_SENSITIVITIES, first:end]
         by_log_sd = 0.0
         for row in range(end - first):
             shrinkage, by_own = prior * variances[row], root * by_gap[row] - prior * residuals[row]
@@ -298,6 +312,7 @@ def pull_back(
 
 @kernel
 def _pull_back_factor(factor: Floats, by_factor: Floats, firsts: Integers) -> Floats:
+    """From a gradient by the `covariance_factor`, that by the log SDs and then the logits."""
     by_spreads = np.empty(len(firsts) + (np.arange(len(firsts)) - firsts).sum())
     pair = len(by_spreads)
     for row in range(len(firsts) - 1, -1, -1):

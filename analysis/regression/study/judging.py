@@ -2,9 +2,12 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any
 
-from analysis.regression.formulas import Formula
+import pandas as pd
+
+from analysis.core.summaries import DesignSummary
+from analysis.regression.formulas import Formula, Variable
+from analysis.regression.matrices import aliased_columns
 from analysis.regression.study import description
 from analysis.regression.study.design import StudyDesign
 from analysis.regression.study.formulas import allows_for
@@ -15,10 +18,14 @@ Classes = Mapping[str, str]
 
 @dataclass(frozen=True)
 class Judging:
-    """`unjudged` has a sentence for each treatment about which nothing may be said."""
+    """`unjudged` has a sentence for each treatment about which nothing may be said.
+
+    `aliased` are the columns whose effects the formula's other terms leave undetermined.
+    """
 
     design: StudyDesign
     unjudged: dict[str, str]
+    aliased: list[str]
 
     def may_name(self, name: str, level: str, versus: str, within: Classes | None = None) -> bool:
         """Whether this contrast is part of the search. A number's levels do not matter."""
@@ -32,7 +39,7 @@ class Judging:
         treatment = self.design.within(name, within or {})
         return description.replicates_of(self.design, treatment, level, versus)
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self) -> DesignSummary:
         return {
             "design": description.describe(self.design),
             "unjudged": [*self.unjudged.values()],
@@ -41,10 +48,13 @@ class Judging:
 
 
 def judge(
-    design: StudyDesign, formula: Formula, aliased: Collection[str], outcomes: Collection[str] = ()
+    design: StudyDesign,
+    formula: Formula,
+    values: Mapping[Variable, pd.Series],
+    outcomes: Collection[str] = (),
 ) -> Judging:
-    """`aliased` are the columns whose effects the formula's other terms leave undetermined."""
-    unjudged = {}
+    """`values` has those of the formula's fixed variables, row for row."""
+    aliased, unjudged = aliased_columns(values), {}
     for name, treatment in design.treatments.items():
         if not treatment.replicated():
             unjudged[name] = description.unreplicated(treatment)
@@ -55,4 +65,4 @@ def judge(
             )
         elif not allows_for(formula, design, treatment, outcomes):
             unjudged[name] = description.ignored(treatment)
-    return Judging(design, unjudged)
+    return Judging(design, unjudged, aliased)

@@ -25,7 +25,7 @@ def about_the_states(decoded: Decoded) -> list[str]:
             f"The data give little or no support to {quoted(unsupported)}. Its share may be zero, "
             "and its own parameters mostly repeat the priors."
         )
-    if decoded.setup.altimetry and "orographic" not in decoded.states:
+    if decoded.setup.latent and "orographic" not in decoded.states:
         notes.append("Without terrain, soaring along ridges is part of level flight.")
     return notes
 

@@ -85,7 +85,7 @@ def _compare(population: Population, name: str, states: tuple[str, ...], plan: P
     table = table.assign(
         **median_and_interval(differences), p_greater=(differences > 0).mean(axis=0)
     )
-    if name in plan.aliased:
+    if name in plan.judging.aliased:
         table[_ESTIMATES] = np.nan
     return _Compared(table, log_odds)
 

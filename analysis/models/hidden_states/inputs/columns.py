@@ -36,7 +36,7 @@ def _by_fix(dataset: Dataset, name: str) -> pd.Series:
     elif name == STUDY_DAY and dataset.on_clock:
         values = study_days(fixes, (fixes["time"] - fixes["time"].min()).dt.total_seconds())
     elif name == STRETCH and dataset.on_clock:
-        values = stretches(dataset)
+        values = runs_of_days(dataset)
     else:
         values = fixes.get({"altitude": "altitude_m"}.get(name, name), pd.Series([]))
     if (known := values[~is_unknown(values.rename(name), _FACTORS)]).empty:
@@ -44,7 +44,7 @@ def _by_fix(dataset: Dataset, name: str) -> pd.Series:
     return known.rename(name)
 
 
-def stretches(dataset: Dataset) -> pd.Series:
+def runs_of_days(dataset: Dataset) -> pd.Series:
     """About a dozen runs of whole days, which are the replicates where animals are few."""
     fixes = dataset.table
     tracks = [fixes["animal"], fixes["track"]]

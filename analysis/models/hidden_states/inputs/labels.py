@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.core.arrays import Floats
-from analysis.models.hidden_states.spec import STATES, STATES_WITHOUT_TERRAIN
+from analysis.models.flight.states import STATES, STATES_WITHOUT_TERRAIN
 from tracks import InputError
 from tracks.errors import quoted
 from tracks.reading.names import plain

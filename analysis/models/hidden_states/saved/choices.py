@@ -1,17 +1,14 @@
 """What a fit was asked to report, which goes with its saved model to other tracks."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
+from analysis.core.saved_models import SavedChoices, SavedModel, check_saved_model
+from analysis.core.summaries import Settings
 from analysis.models.hidden_states.base_specs import Reporting
 from analysis.models.hidden_states.spec import OWN_COLUMNS, HiddenSpec
 from analysis.regression.formulas import column_aliases
 from tracks import Dataset
 from tracks.errors import quoted
-
-_REPORTING = ("height_band", "match_label", "budget_by")
-_SAVED = (*_REPORTING, "switching_by", "anchor")
 
 
 @dataclass(frozen=True)
@@ -24,26 +21,38 @@ class Choices:
     notes: list[str] = field(default_factory=list)
 
 
-def choices_to_save(dataset: Dataset, spec: HiddenSpec) -> dict[str, Any]:
-    """Under their names in the spec. The area is a place, so only the fact of it is saved."""
-    return spec.model_dump(mode="json", include={*_SAVED}) | {"had_area": bool(dataset.area)}
+def choices_to_save(dataset: Dataset, spec: HiddenSpec) -> SavedChoices:
+    return {
+        "height_band": spec.height_band,
+        "match_label": list(spec.match_label),
+        "budget_by": list(spec.budget_by),
+        "switching_by": list(spec.switching_by),
+        "anchor": spec.anchor,
+        "had_area": bool(dataset.area),
+    }
 
 
-def with_recorded_choices(
-    saved: Mapping[str, Any], spec: Mapping[str, Any], *, had_area: bool
-) -> dict[str, Any]:
-    """A model from version 0.1.0 holds no choices, but its fit's summary does."""
-    recorded = {name: spec[name] for name in _SAVED if name in spec}
-    return {"choices": recorded | {"had_area": had_area}, **saved}
+def with_recorded_choices(saved: SavedModel, spec: Settings, *, had_area: bool) -> SavedModel:
+    """A model from version 0.1.0 holds no choices, but the `spec` in its fit's summary does."""
+    recorded = {name: spec[name] for name in SavedChoices.__annotations__ if name in spec}
+    return check_saved_model({"choices": {**recorded, "had_area": had_area}, **saved})
 
 
-def with_new_choices(saved: Mapping[str, Any], spec: Reporting) -> dict[str, Any]:
+def with_new_choices(saved: SavedModel, spec: Reporting) -> SavedModel:
     """The saved model, with those of its choices replaced that the spec makes anew."""
-    given = spec.model_dump(mode="json", include={*_REPORTING}, exclude_defaults=True)
-    return {**saved, "choices": saved.get("choices", {}) | given} if given else dict(saved)
+    given: SavedChoices = {}
+    if spec.height_band is not None:
+        given["height_band"] = spec.height_band
+    if spec.match_label:
+        given["match_label"] = list(spec.match_label)
+    if spec.budget_by:
+        given["budget_by"] = list(spec.budget_by)
+    if not given:
+        return saved
+    return {**saved, "choices": {**saved.get("choices", {}), **given}}
 
 
-def choices_for(dataset: Dataset, saved: Mapping[str, Any], seed: int) -> Choices:
+def choices_for(dataset: Dataset, saved: SavedModel, seed: int) -> Choices:
     """Those of the saved model that these tracks allow, with a note on each of the others."""
     chosen, outline, notes = saved.get("choices", {}), dataset.outline(), []
 
@@ -60,7 +69,7 @@ def choices_for(dataset: Dataset, saved: Mapping[str, Any], seed: int) -> Choice
             "with these tracks too (--area FILE)."
         )
 
-    matches, anchored = chosen.get("match_label", ()), chosen.get("anchor", False)
+    matches, anchored = tuple(chosen.get("match_label", ())), chosen.get("anchor", False)
     if (matches or anchored) and "label" not in dataset.roles:
         notes.append(
             "The fit used labels, and these tracks have none. If a column holds them, choose it "

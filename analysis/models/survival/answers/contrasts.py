@@ -1,4 +1,4 @@
-"""Contrasts of the answers between settings, and which of them survive the search."""
+"""Contrasts of the answers between scenarios, and which of them survive the search."""
 
 import itertools
 from collections.abc import Iterator, Mapping
@@ -11,7 +11,7 @@ from analysis.core.arrays import Flags, Floats
 from analysis.core.intervals import median_and_interval
 from analysis.models.survival.answers.curves import ANY_EXIT
 from analysis.models.survival.answers.prediction import POPULATION
-from analysis.models.survival.stays.settings import Setting
+from analysis.models.survival.stays.scenarios import Scenario
 from analysis.regression.study.judging import Judging
 from analysis.regression.study.search import survive_search
 
@@ -22,13 +22,13 @@ _CERTAIN = 1e-9
 def contrast_table(
     draws: Mapping[tuple[str, str], pd.DataFrame],
     answers: Mapping[tuple[str, str], pd.DataFrame],
-    settings: list[Setting],
+    scenarios: list[Scenario],
     judging: Judging,
 ) -> pd.DataFrame:
-    """Ratios of times, and differences of the rest. Both mappings are by setting and animals."""
+    """Ratios of times, and differences of the rest. Both mappings are by scenario and animals."""
     parts, symmetric = [], []
     for (base, other, is_telling), animals in itertools.product(
-        _pairs(settings), dict.fromkeys(key[1] for key in draws)
+        _pairs(scenarios), dict.fromkeys(key[1] for key in draws)
     ):
         if (base.name, animals) not in draws or (other.name, animals) not in draws:
             continue
@@ -73,9 +73,9 @@ def contrast_table(
     return table.assign(clear=survive_search(np.hstack(symmetric), table["searched"].to_numpy()))
 
 
-def _pairs(settings: list[Setting]) -> Iterator[tuple[Setting, Setting, bool]]:
+def _pairs(scenarios: list[Scenario]) -> Iterator[tuple[Scenario, Scenario, bool]]:
     """Each pair, and whether it tells anything new: along a line, only its two ends do."""
-    for _, group in itertools.groupby(settings, key=lambda setting: setting.variable):
+    for _, group in itertools.groupby(scenarios, key=lambda scenario: scenario.variable):
         own = list(group)
         pairs = list(itertools.combinations(own, 2))
         if own[0].is_combination:

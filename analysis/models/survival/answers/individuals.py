@@ -13,7 +13,7 @@ from analysis.models.survival.answers.prediction import Prediction, Risk
 from analysis.models.survival.answers.quantities import KEYS, answers_of
 from analysis.models.survival.hazards.mixtures import Outcome
 from analysis.models.survival.inference import Fitted
-from analysis.models.survival.stays.settings import Setting
+from analysis.models.survival.stays.scenarios import Scenario
 
 _FEWEST_STAYS, _MOST_ANIMALS, _DRAWS = 10, 200, 100
 _CELLS_FOR_AN_ANIMAL, _CELLS_FOR_MANY = 60, 3000
@@ -31,15 +31,15 @@ class Subset(NamedTuple):
 
 
 def subsets_of(
-    fitted: Fitted, risks: Sequence[Risk], settings: Sequence[Setting]
+    fitted: Fitted, risks: Sequence[Risk], scenarios: Sequence[Scenario]
 ) -> Iterator[Subset]:
     """For all animals, for each class of a treatment, and for each animal."""
     draws = np.ascontiguousarray(fitted.draws[:, :: max(fitted.draws.shape[1] // _DRAWS, 1)])
     for risk in risks:
         places: dict[tuple[str, str], Integers] = {("all", "all"): np.arange(len(risk.stays))}
-        for setting in settings:
-            if setting.is_class and setting.variable not in ("all", "animal"):
-                places[setting.variable, setting.level] = risk.having(setting.values)
+        for scenario in scenarios:
+            if scenario.is_class and scenario.variable not in ("all", "animal"):
+                places[scenario.variable, scenario.level] = risk.having(scenario.values)
         if fitted.stays.table["animal"].nunique() > 1:
             animals = list(risk.stays.groupby("animal").indices.items())[:_MOST_ANIMALS]
             places |= {("animal", animal): own for animal, own in animals}

@@ -1,4 +1,4 @@
-"""What the fitted model expects of the stays in each state, at a setting of the covariates.
+"""What the fitted model expects of the stays in each state, at chosen values of the covariates.
 
 It averages over the observed stays, each with its own frailties and other covariates, which makes
 it comparable with Kaplan-Meier curves.

@@ -1,4 +1,4 @@
-"""The answers at each setting, for the population and for a typical animal, as tables."""
+"""The answers in each scenario, for the population and for a typical animal, as tables."""
 
 from collections.abc import Mapping, Sequence
 
@@ -15,9 +15,9 @@ from analysis.models.survival.answers.sequences import likeliest_sequences
 from analysis.models.survival.inference import Fitted
 from analysis.models.survival.planning import Plan
 from analysis.models.survival.spec import SurvivalSpec
-from analysis.models.survival.stays.settings import AS_OBSERVED, Setting
+from analysis.models.survival.stays.scenarios import AS_OBSERVED, Scenario
 
-_MOST_CELLS, _MOST_CELLS_IN_A_SETTING = 5000, 1000
+_MOST_CELLS, _MOST_CELLS_IN_A_SCENARIO = 5000, 1000
 
 
 def answer_tables(
@@ -36,19 +36,19 @@ def answer_tables(
         latents[TYPICAL] = typical_draws(fitted)
     tables: dict[str, pd.DataFrame] = {}
     draws, curve_parts, answer_parts = {}, {}, {}
-    for setting in [AS_OBSERVED, *plan.settings]:
-        if not (known := [risk for risk in risks if _speaks_of(risk, setting)]):
+    for scenario in [AS_OBSERVED, *plan.scenarios]:
+        if not (known := [risk for risk in risks if _speaks_of(risk, scenario)]):
             continue
-        most = _MOST_CELLS_IN_A_SETTING if setting.values else _MOST_CELLS
-        prediction = Prediction(fitted, [risk.sample(most) for risk in known], setting.values)
-        own_missed = missed.get((setting.variable or "all", setting.level), [])
+        most = _MOST_CELLS_IN_A_SCENARIO if scenario.values else _MOST_CELLS
+        prediction = Prediction(fitted, [risk.sample(most) for risk in known], scenario.values)
+        own_missed = missed.get((scenario.variable or "all", scenario.level), [])
         for animals, latent in latents.items():
             key, outcomes = (
-                (setting.name, animals),
+                (scenario.name, animals),
                 dict(zip(known, prediction.outcomes(latent), strict=True)),
             )
             draws[key] = answers.answer_draws(outcomes, competing)
-            answer_parts[key] = answers.answer_table(draws[key], known, setting.values)
+            answer_parts[key] = answers.answer_table(draws[key], known, scenario.values)
             answer_parts[key]["misfit"] = [each in own_missed for each in draws[key].columns]
             curve_parts[key] = curves.curve_table(outcomes, competing)
             if not tables:
@@ -60,12 +60,12 @@ def answer_tables(
     for name, parts in [("answers", answer_parts), ("curves_by_setting", curve_parts)]:
         stacked = pd.concat(parts, names=["setting", "animals"])
         tables[name] = stacked.reset_index(level=[0, 1]).reset_index(drop=True)
-    return tables | {"contrasts": contrast_table(draws, answer_parts, plan.settings, plan.judging)}
+    return tables | {"contrasts": contrast_table(draws, answer_parts, plan.scenarios, plan.judging)}
 
 
-def _speaks_of(risk: Risk, setting: Setting) -> bool:
+def _speaks_of(risk: Risk, scenario: Scenario) -> bool:
     """The data say nothing of a state's stays in a class that never had any."""
-    classes = {name: value for name, value in setting.values.items() if isinstance(value, str)}
+    classes = {name: value for name, value in scenario.values.items() if isinstance(value, str)}
     return len(risk.having(classes)) > 0
 
 

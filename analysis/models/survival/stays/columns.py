@@ -5,7 +5,7 @@ import pandas as pd
 from analysis.regression.study.drift import STUDY_DAY, study_days
 from analysis.regression.variables import nameable_columns, time_of_day
 from tracks import Dataset
-from tracks.reading.times import to_instants
+from tracks.reading.times.seconds import to_instants
 
 
 def bout_columns(dataset: Dataset) -> pd.DataFrame:

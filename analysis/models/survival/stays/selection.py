@@ -15,7 +15,7 @@ from analysis.regression.study.design import StudyDesign, find_design
 from analysis.regression.variables import is_unknown, kinds_of, typed
 from tracks import Dataset, InputError, ReadOptions
 from tracks.errors import quoted
-from tracks.ethograms.flicker import minimum_bout_s
+from tracks.ethograms.pieces.flicker import minimum_bout_s
 
 MAX_TRANSITIONS = 500
 _FEWEST_EVENTS = 10

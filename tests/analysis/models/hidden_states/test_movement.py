@@ -169,7 +169,7 @@ def test_a_misfit_of_the_mean_stays_is_told_and_inherited_with_any_doubt(read, w
     saved = windy.model | {"diagnosis": {"reasons": ["Another solution fits almost as well."]}}
     states = find_states(dataset, SurvivalSpec(), saved, ignore)
     own = {"verdict": "converged", "reasons": [], "notes": []}
-    summary = states.beneath(Result(own, {}, None), {}).summary
+    summary = states.add_to(Result(own, {}, None), {}).summary
     assert (summary["verdict"], summary["suits_data"]) == ("doubtful", "no")
 
 

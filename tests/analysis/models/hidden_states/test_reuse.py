@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapely
-from analysis.planning import plan
+from analysis.fitting import plan
 
 import analysis
 import tracks
@@ -159,3 +159,17 @@ def test_the_season_in_a_saved_formula_keeps_its_meaning_across_the_equator(read
 
     own = read(walks(2).assign(season="spring"))
     assert "seasons of their own" in " ".join(decode_with(saved, own, 1).setup.notes)
+
+
+@pytest.mark.parametrize(
+    ("part", "spoil"),
+    [
+        ("preset", lambda preset: preset | {"states": 2}),
+        ("drivers", lambda drivers: drivers | {"rows": {}}),
+        ("ages", lambda ages: [4]),
+        ("draws", lambda draws: [draw[2:] for draw in draws]),
+    ],
+)
+def test_a_model_whose_parts_do_not_fit_together_is_refused(read, saved, part, spoil):
+    with pytest.raises(tracks.InputError, match=rf"damaged \({part}\)"):
+        analysis.fit(read(walks(2)), ApplySpec(), earlier=saved | {part: spoil(saved[part])})

@@ -18,25 +18,34 @@ def distribution(family, predictor, shape):
     )
 
 
-def expanded_rows(dataset, cells, point, family):
-    """For FORMULA. Each row has its exit's distribution, and whether that exit was `taken`."""
+def stays_by_exits(dataset):
+    """A row for each stay and exit, which says whether that exit was `taken`."""
     stays = dataset.table.join(dataset.covariates[["wind", "hen", "date", "pen"]])
     exits = stays[["behaviour", "next"]].dropna().drop_duplicates().rename(columns={"next": "exit"})
     rows = stays.reset_index(names="stay").merge(exits)
-    rows["transition"], wind = rows["behaviour"] + ">" + rows["exit"], rows["wind"].astype(float)
-    predictor = cells.predictor
-    coefficients = pd.Series(point[: len(predictor.fixed.names)], predictor.fixed.names)
-    log_mean = ("transition[" + rows["transition"] + "]").map(coefficients) + coefficients[
-        "wind"
-    ] * wind
+    return rows.assign(
+        transition=rows["behaviour"] + ">" + rows["exit"], taken=rows["exit"] == rows["next"]
+    )
+
+
+def log_means(rows, predictor, latent):
+    """FORMULA's predictor, from an array or from PyMC's variables."""
+    names, wind = pd.Index(predictor.fixed.names), rows["wind"].to_numpy(float)
+    total = latent[names.get_indexer("transition[" + rows["transition"] + "]")]
+    total = total + latent[names.get_loc("wind")] * wind
     for variance in predictor.variances(None):
         grouping, _, slope = variance.name.partition(" ")
-        effects = point[variance.span][rows.groupby(grouping.split(":")).ngroup()]
-        log_mean += effects * (wind if slope else 1)
-    shape = 1.0
+        effects = latent[variance.span][rows.groupby(grouping.split(":")).ngroup().to_numpy()]
+        total = total + effects * (wind if slope else 1)
+    return total
+
+
+def expanded_rows(dataset, cells, point, family):
+    """For FORMULA: the `stays_by_exits`, and each one's distribution."""
+    rows, shape = stays_by_exits(dataset), 1.0
     if family != "exponential":
-        shape = np.exp(point[predictor.size :])[rows.groupby("behaviour").ngroup()]
-    return rows.assign(taken=rows["exit"] == rows["next"]), distribution(family, log_mean, shape)
+        shape = np.exp(point[cells.predictor.size :])[rows.groupby("behaviour").ngroup()]
+    return rows, distribution(family, log_means(rows, cells.predictor, point), shape)
 
 
 FORMULA = "0 + transition + wind + (1 + wind|hen) + (1|hen:date) + (1|pen:transition)"

@@ -59,7 +59,7 @@ def test_neither_a_second_name_for_a_treatment_nor_its_cross_with_sex_is_a_unit(
 @pytest.mark.parametrize("treatment", ["diet", "pen"])
 def test_nothing_is_said_with_one_pen_on_each_side(treatment):
     design = find_design(study(pens=2, diet=by_pen), KINDS, [treatment])
-    judging = judge(design, parse_formula(f"{treatment} + (1|animal)"), [])
+    judging = judge(design, parse_formula(f"{treatment} + (1|animal)"), {})
     assert list(judging.unjudged) == [treatment]
     assert "pens" in judging.unjudged[treatment]
 
@@ -102,7 +102,7 @@ def test_a_covariate_that_wanders_is_judged_against_drift(wanders):
 )
 def test_a_typed_formula_names_an_effect_only_if_it_allows_for_its_level(formula, named):
     design = find_design(study(diet=by_pen), KINDS, ["diet"])
-    judging = judge(design, parse_formula(formula), [], ["transition", "state"])
+    judging = judge(design, parse_formula(formula), {}, ["transition", "state"])
     assert judging.may_name("diet", "A", "B") == named
 
 
@@ -149,7 +149,7 @@ def test_replicates_are_counted_within_another_class():
         1, 12, diet=lambda p, hen, d: "AB"[hen % 2], sex=lambda p, hen, d: "fm"[hen // 6]
     )
     design = find_design(columns, KINDS, ["diet", "sex"])
-    judging = judge(design, parse_formula("diet * sex + (1|animal)"), [])
+    judging = judge(design, parse_formula("diet * sex + (1|animal)"), {})
     assert judging.replicates("diet", "A", "B", {"sex": "f"}) == "3 animals against 3"
 
 

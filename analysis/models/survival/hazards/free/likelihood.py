@@ -5,7 +5,7 @@ that of its profile's class. A cell thus needs only its profile's time at risk i
 events need only their counts. Stays of zero and minimum bouts are treated as in the Weibull's.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import scipy.sparse
@@ -78,7 +78,7 @@ class FreeLikelihood:
             np.r_[-cells.events @ self._design, by_curves @ shape],
         )
         # Numba tells the type of a plain tuple much faster.
-        self._fields = tuple(self._packed)
+        self._fields = cast(_Packed, tuple(self._packed))
         self._profile, self._shape, self._curves = cells.profile, shape, curves
         self._bases, self._risks = bases, risks
 
@@ -132,7 +132,7 @@ def _exposures(cells: Cells, baselines: dict[str, Baseline]) -> tuple[Floats, In
 
 
 @kernel
-def _evaluate(latent: Floats, fields: Any) -> tuple[float, Floats]:
+def _evaluate(latent: Floats, fields: _Packed) -> tuple[float, Floats]:
     """by_events . latent, less the sum over cells and bins of the hazard times the time at risk."""
     data = _Packed(*fields)
     # With a constant here, the loops would be unrolled, and not vectorised.

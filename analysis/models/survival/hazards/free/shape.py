@@ -28,30 +28,30 @@ class FreeShape:
     def __init__(self, stays: Stays, cells: Cells) -> None:
         by_risk = stays.table.groupby("risk")
         self._floors_s, self._start = by_risk["floor_s"].max(), cells.predictor.size
-        self._baselines = {
+        self.baselines = {
             risk: find_baseline(own, self._floors_s[risk], stays.resolution_s)
             for risk, own in by_risk["duration_s"]
         }
         values = stays.variables(stays.columns).assign(**{"|risk": stays.table["risk"]})
-        self._terms = choose_terms(
+        self.terms = choose_terms(
             stays.transitions, values, _treatments(stays, values), _replicates(stays)
         )
-        self._of_exits = self._terms.encode_exits()
-        self._units = self._terms.exits["|risk"].map(
-            {risk: each.log_time_sd for risk, each in self._baselines.items()}
+        self._of_exits = self.terms.encode_exits()
+        self._units = self.terms.exits["|risk"].map(
+            {risk: each.log_time_sd for risk, each in self.baselines.items()}
         )
 
     def problem(self, cells: Cells) -> Problem:
         from analysis.models.survival.hazards.free.likelihood import FreeLikelihood
 
-        return FreeLikelihood(cells, self._terms, self._baselines)
+        return FreeLikelihood(cells, self.terms, self.baselines)
 
     def variances(self, first: int) -> list[Variance]:
-        return self._terms.variances(self._start, first)
+        return self.terms.variances(self._start, first)
 
     def prior_root(self, log_shape_sd: float) -> Matrix:
         """Of the trends. A rare exit's leans on those of its state's others."""
-        risks, units = self._terms.exits["|risk"].to_numpy(), self._units.to_numpy()
+        risks, units = self.terms.exits["|risk"].to_numpy(), self._units.to_numpy()
         covariance = _OF_STATES**2 * (risks[:, None] == risks) + _OF_EXITS**2 * np.eye(len(risks))
         # A slope of several on the log of the time is usual where stays vary little.
         sds = log_shape_sd * np.maximum(units, 1)
@@ -59,7 +59,7 @@ class FreeShape:
 
     def listing(self) -> Listing:
         """A trend is a Weibull's shape, less one."""
-        names, units = self._terms.exits["transition"], self._units.to_numpy()
+        names, units = self.terms.exits["transition"], self._units.to_numpy()
         labels = [("shape_coefficient", f"trend[{name}]") for name in names]
         return Listing(labels, lambda terms: terms[-len(units) :] / units)
 
@@ -71,12 +71,12 @@ class FreeShape:
                 indicators(term.level_of(profiles), len(term.levels)),
                 term.levels.codes[0],
             )
-            for term, span in self._terms.spans(self._start)
+            for term, span in self.terms.spans(self._start)
             if term.of_replicates
         ]
 
     def grid(self, risk: str, durations_s: pd.Series) -> Grid:
-        edges = np.log(self._baselines[risk].edges_s)
+        edges = np.log(self.baselines[risk].edges_s)
         pieces = np.ceil(np.diff(edges) / _WIDEST_LOG_STEP).astype(int)
         places = np.r_[0, np.repeat(1 / pieces, pieces).cumsum()]
         logs = np.asarray(np.interp(places, np.arange(len(edges)), edges))
@@ -85,12 +85,12 @@ class FreeShape:
     def encode(self, profiles: pd.DataFrame) -> Drawing:
         from analysis.models.survival.hazards.free.hazards import FreeHazards
 
-        own_class, _, of_classes = self._terms.encode_profiles(profiles)
+        own_class, _, of_classes = self.terms.encode_profiles(profiles)
         risks = profiles["|risk"].to_numpy()
 
         def draw(chosen: slice, predictor: Floats, terms: Floats) -> FreeHazards:
             risk = risks[chosen.start]
-            baseline = self._baselines[risk]
+            baseline = self.baselines[risk]
 
             def factors(matrix: Matrix, curves: Integers) -> Floats:
                 rows = (curves[:, None] * CURVES + np.arange(CURVES)).ravel()
@@ -99,7 +99,7 @@ class FreeShape:
                 return np.asarray(np.exp(logs))
 
             classes, index = np.unique(own_class[chosen], return_inverse=True)
-            exits = np.flatnonzero(self._terms.exits["|risk"].to_numpy() == risk)
+            exits = np.flatnonzero(self.terms.exits["|risk"].to_numpy() == risk)
             by_bin = factors(self._of_exits, exits), factors(of_classes, classes)
             return FreeHazards(baseline, self._floors_s[risk], np.exp(-predictor), *by_bin, index)
 

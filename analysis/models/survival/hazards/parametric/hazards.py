@@ -108,6 +108,11 @@ def _log_likelihoods(
     floor_s: float,
     resolution_s: float,
 ) -> Floats:
+    """log h_taken(t) - sum over exits of (H(t) - H(floor)), with shape (stays, draws).
+
+    `predictor` and `log_shape` have shape (draws, stays, exits). For a stay of zero, t is the
+    clock's tick, and it gives log H_taken(t) - sum over exits of (H(t) / 2 - H(floor)).
+    """
     draws, stays, exits = predictor.shape
     values = np.zeros((stays, draws))
     for stay in range(stays):

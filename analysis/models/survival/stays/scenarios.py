@@ -1,4 +1,4 @@
-"""The values of covariates at which answers are given."""
+"""The values of covariates at which answers are given. Tables call each a `setting`."""
 
 import itertools
 import re
@@ -14,13 +14,13 @@ from tracks import InputError
 from tracks.errors import quoted
 from tracks.settings import split_pair
 
-_MOST_LEVELS, _MOST_SETTINGS = 16, 40
+_MOST_LEVELS, _MOST_SCENARIOS = 16, 40
 
 
-class Setting(NamedTuple):
+class Scenario(NamedTuple):
     """Those of one `variable` are contrasted with each other. Its effect may lie `on_a_line`.
 
-    Of two classes that interact, only settings that differ in one of them are.
+    Of two classes that interact, only scenarios that differ in one of them are.
     """
 
     name: str
@@ -38,33 +38,33 @@ class Setting(NamedTuple):
         return ":".join(map(str, self.values.values())) or "all"
 
 
-AS_OBSERVED = Setting("all", "", {})
+AS_OBSERVED = Scenario("all", "", {})
 
 
-def settings_for(stays: Stays, asked: Sequence[str], left_out: Collection[str]) -> list[Setting]:
+def scenarios_for(stays: Stays, asked: Sequence[str], left_out: Collection[str]) -> list[Scenario]:
     """Each level or quartile of each covariate by itself, and then what the user `asked` for."""
     variables = stays.formula.variables + stays.shape_formula.variables
     names = [name for name in stays.design.treatments if name not in left_out]
     factors = {each.column for each in variables if each.function == "factor"}
     bent = {each.column for each in variables if each.function in ("square", "cube", "sin")}
     bent |= factors | {smooth.column for smooth in stays.formula.smooths}
-    settings: list[Setting] = []
+    scenarios: list[Scenario] = []
     for name in sorted(names, key=lambda name: name in MEMORY):
         levels = _levels(stays.columns[name], name in factors)
         on_a_line = stays.columns[name].dtype.kind == "f" and name not in bent
-        if 1 < len(levels) <= min(_MOST_LEVELS, _MOST_SETTINGS - len(settings)):
-            settings += [Setting(_name({name: it}), name, {name: it}, on_a_line) for it in levels]
-    settings += _combinations(stays, settings)
+        if 1 < len(levels) <= min(_MOST_LEVELS, _MOST_SCENARIOS - len(scenarios)):
+            scenarios += [Scenario(_name({name: it}), name, {name: it}, on_a_line) for it in levels]
+    scenarios += _combinations(stays, scenarios)
     for text in asked:
         pairs = (split_pair(part, "NAME=VALUE") for part in re.split(r"[,;] *(?=[^,;=]+=)", text))
         values = {name: _value(stays, name, value, names, factors) for name, value in pairs}
-        settings.append(Setting(_name(values), "your settings", values))
-    return list({each.name: each for each in reversed(settings)}.values())[::-1]
+        scenarios.append(Scenario(_name(values), "your settings", values))
+    return list({each.name: each for each in reversed(scenarios)}.values())[::-1]
 
 
-def _combinations(stays: Stays, settings: list[Setting]) -> list[Setting]:
+def _combinations(stays: Stays, scenarios: list[Scenario]) -> list[Scenario]:
     """Of the levels of two classes that interact, as far as they were seen together."""
-    classes = {it.variable for it in settings if isinstance(it.values[it.variable], str)}
+    classes = {it.variable for it in scenarios if isinstance(it.values[it.variable], str)}
     pairs = ([it.column for it in term if it.column in classes] for term in stays.formula.terms)
     combinations = []
     for pair in dict.fromkeys(tuple(sorted(it)) for it in pairs if len(it) == 2):
@@ -73,7 +73,7 @@ def _combinations(stays: Stays, settings: list[Setting]) -> list[Setting]:
         for both in itertools.product(*levels) if len(seen) <= MOST_COMBINATIONS else ():
             if both in seen:
                 values: dict[str, str | float] = dict(zip(pair, both, strict=True))
-                combinations.append(Setting(_name(values), ":".join(pair), values, False, True))
+                combinations.append(Scenario(_name(values), ":".join(pair), values, False, True))
     return combinations
 
 

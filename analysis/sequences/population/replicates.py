@@ -47,10 +47,12 @@ def renumbered(*codes: Integers) -> Integers:
 
 
 def count(codes: Integers) -> int:
+    """How many levels there are, of codes that are numbered from zero."""
     return int(codes.max()) + 1
 
 
 def nests_in(inner: Integers, outer: Integers) -> bool:
+    """Whether each inner level lies in only one outer level."""
     return count(renumbered(inner, outer)) == count(inner)
 
 
@@ -62,7 +64,7 @@ def long_enough(units: Integers, animals: Integers, lengths: Floats) -> bool:
     return bool(np.median(worth).round() >= FEWEST_LEVELS)
 
 
-def stretches(animals: Integers, lengths: Floats) -> Integers:
+def equal_spans(animals: Integers, lengths: Floats) -> Integers:
     """Each animal's rows, in runs of about equal time."""
     own = pd.Series(lengths).groupby(animals)
     middles = ((own.cumsum() - lengths / 2) / own.transform("sum")).fillna(0).to_numpy()
@@ -105,7 +107,7 @@ class Replicates:
         for key, codes in [(self._watch, self._parts.codes(self._watch)), (("day",), self._dates)]:
             if long_enough(units := renumbered(animals, codes[rows]), animals, lengths):
                 return units, counted(key, count(units))
-        units = stretches(animals, lengths)
+        units = equal_spans(animals, lengths)
         return units, counted(("stretch",), count(units))
 
     def _with_shared(

@@ -7,7 +7,7 @@ from scipy.special import expit, logit, ndtri, stdtrit
 from analysis.core.arrays import Floats, Integers
 from analysis.core.intervals import TAIL
 from analysis.regression.matrices import Matrix
-from analysis.sequences.replicates import Replication, count, nests_in, renumbered
+from analysis.sequences.population.replicates import Replication, count, nests_in, renumbered
 
 _NEGLIGIBLE = 1e-12
 # However skewed a rare state is, its mean is hardly this many times the largest share ever seen.
@@ -27,6 +27,7 @@ def sum_by(codes: Integers, amounts: Matrix, weights: Floats) -> Floats:
 
 
 def largest_shares(units: Integers, amounts: Matrix, lengths: Floats) -> Floats:
+    """The largest share that any unit gives each state, from amounts of shape (rows, states)."""
     totals = np.maximum(np.bincount(units, lengths), _NEGLIGIBLE)
     return np.asarray(sum_by(units, amounts, 1 / totals[units]).max(axis=0))
 

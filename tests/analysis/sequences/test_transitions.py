@@ -3,7 +3,7 @@ import pytest
 import scipy.stats
 from scipy.special import expit
 
-from analysis.sequences.beta_binomial import draw_means
+from analysis.sequences.population.beta_binomial import draw_means
 from analysis.sequences.transitions import by_enclosure, count_switches, population_transitions
 
 

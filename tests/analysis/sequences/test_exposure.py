@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import shapely
 
-from analysis.sequences.exposure import share_in_band, shares_of_time, stretches_inside
+from analysis.sequences.exposure import parts_inside, share_in_band, shares_of_time
 from analysis.sequences.timelines import DATE, Circumstances
 
 
@@ -24,7 +24,7 @@ def test_time_in_the_band_and_the_area_matches_a_fine_grid(middle):
 
     columns = ["longitude", "latitude", "end_longitude", "end_latitude"]
     steps = pd.DataFrame(np.hstack([placed(end.T) for end in ends]), columns=columns)
-    step, enters, leaves = stretches_inside(steps, shapely.transform(ring, placed)).to_numpy().T
+    step, enters, leaves = parts_inside(steps, shapely.transform(ring, placed)).to_numpy().T
     step = step.astype(int)
     shares = share_in_band(heights[step], (30, 180), enters, leaves)
     np.testing.assert_allclose(np.bincount(step, shares, 60), expected, atol=1e-3)
@@ -39,7 +39,7 @@ def test_steps_through_corners_along_edges_and_across_a_ragged_edge_are_cut_exac
     ends = np.r_[rng.integers(0, 7, (400, 4)), rng.uniform(7, 13, (40, 4))]
     ends = ends[(ends[:, :2] != ends[:, 2:]).any(axis=1)]
     steps = pd.DataFrame(ends, columns=["longitude", "latitude", "end_longitude", "end_latitude"])
-    inside, lines = stretches_inside(steps, area), shapely.linestrings(ends.reshape(-1, 2, 2))
+    inside, lines = parts_inside(steps, area), shapely.linestrings(ends.reshape(-1, 2, 2))
     np.testing.assert_allclose(
         np.bincount(inside["step"], inside["leaves"] - inside["enters"], len(steps)),
         shapely.length(shapely.intersection(lines, area)) / shapely.length(lines),

@@ -1,0 +1,52 @@
+"""The `apply` analysis: a saved model's results for other tracks. This does not import PyMC."""
+
+import dataclasses
+
+import pandas as pd
+
+from analysis.core.progress import SUMMARISING, Progress, Report
+from analysis.core.results import Result
+from analysis.core.saved_models import (
+    SavedModel,
+    check_saved_model,
+)
+from analysis.models.hidden_states.planning import plain_design
+from analysis.models.hidden_states.reporting import against_labels, report_states, switching_tables
+from analysis.models.hidden_states.saved.choices import (
+    choices_for,
+    with_new_choices,
+)
+from analysis.models.hidden_states.saved.reuse import decode_as_chosen, set_up
+from analysis.models.hidden_states.spec import ApplySpec
+from analysis.models.hidden_states.summary import TracksSummary
+from analysis.regression.study.description import describe
+from tracks import Dataset
+
+
+def run(dataset: Dataset, spec: ApplySpec, earlier: SavedModel | None, report: Report) -> Result:
+    report(Progress("Decoding the states", 0.3))
+    saved = with_new_choices(check_saved_model(earlier), spec)
+    setup, choices = set_up(saved, dataset), choices_for(dataset, saved, spec.seed)
+    decoded = decode_as_chosen(saved, setup, choices, dataset)
+    report(SUMMARISING)
+    summary, tables = report_states(dataset, decoded, choices.reporting, choices.treatments)
+    if decoded.setup.hints is not setup.hints:
+        # States that were held to the labels would be no test of them.
+        unaided = decode_as_chosen(
+            saved, setup, dataclasses.replace(choices, anchored=False), dataset
+        )
+        tables |= against_labels(dataset, unaided, choices.reporting)
+        summary["held_out"] = "animals"
+    if spec.sampling_limit_s != ApplySpec().sampling_limit_s:
+        summary["notes"].append("The sampling limit has no effect: applying a fit samples nothing.")
+    design = plain_design(dataset, decoded.setup.steps["fix"])
+    tables |= switching_tables(decoded, design, spec.seed)
+    whole: TracksSummary = {
+        **saved["diagnosis"],
+        **summary,
+        "model": str(saved["preset"]["model"]),
+        "fitted_to": saved["inputs"],
+        "design": describe(design),
+    }
+    own = {name: pd.DataFrame(rows) for name, rows in saved["tables"].items()}
+    return Result(whole, own | tables, None, saved)

@@ -1,0 +1,33 @@
+"""What every analysis of tracks shows of their states."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from analysis.sequences.budget import groups_with, population_budget
+from analysis.sequences.groups import as_columns
+from analysis.sequences.state_sequences import StateSequences
+from analysis.sequences.step_tables import states_table, track_table
+from analysis.sequences.timeline_table import step_timeline
+from analysis.sequences.timelines import decoded_timeline
+from tracks import Dataset
+
+
+def overview_tables(
+    dataset: Dataset,
+    sequences: StateSequences,
+    budget_by: Sequence[str] = (),
+    treatments: Sequence[str] = (),
+    grouped_by: Sequence[str] = (),
+) -> dict[str, pd.DataFrame]:
+    """`budget`, `timeline`, `states` and `track`."""
+    steps, states = sequences.steps, states_table(sequences)
+    groups = groups_with(dataset, [*budget_by, *treatments]).iloc[steps["fix"]]
+    timeline = decoded_timeline(dataset, sequences)
+    design = timeline.circumstances.design(treatments, grouped_by)
+    return {
+        "budget": population_budget(timeline, groups, design),
+        "timeline": step_timeline(steps, states["state"], groups, sequences.step_s),
+        "states": states,
+        "track": track_table(dataset, sequences, states).join(as_columns(groups)),
+    }

@@ -1,0 +1,1 @@
+"""From the animals that were studied to their population: replicates, means and intervals."""

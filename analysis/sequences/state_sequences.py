@@ -1,0 +1,119 @@
+"""The states of tracks, step by step, whichever model or classifier gave them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from analysis.core.arrays import Floats, Integers
+from tracks.runs import begins_run
+
+_STEP_COLUMNS = ("animal", "track", "segment", "start", "end", "fix")
+PLACES = ("longitude", "latitude", "end_longitude", "end_latitude")
+
+
+class DrawnAltitudes(NamedTuple):
+    """True altitudes, with an array of shape (points,) for each drawn path.
+
+    Neighbouring steps share a point. `ends` has each step's two, with shape (steps, 2).
+    """
+
+    points_m: Sequence[NDArray[np.float32]]
+    ends: Integers
+
+
+@dataclass(frozen=True)
+class Heights:
+    """In metres, and NaN where unknown.
+
+    Attributes
+    ----------
+    measured_m
+        The altitude that was measured at each step's start, with shape (steps,).
+    estimated_m, ground_m
+        The best estimate of the altitude, and the ground's elevation, at each step's start and
+        end, with shape (steps, 2).
+    drawn
+        Where the true altitudes are in doubt.
+    """
+
+    measured_m: Floats
+    estimated_m: Floats
+    ground_m: Floats
+    drawn: DrawnAltitudes | None = None
+
+    def of_path(self, path: int, steps: Integers) -> Floats:
+        """The altitudes that go with one drawn path at both ends of some steps: (steps, 2)."""
+        if self.drawn is None:
+            return self.estimated_m[steps]
+        return np.asarray(self.drawn.points_m[path][self.drawn.ends[steps]])
+
+
+class Total(NamedTuple):
+    """What the sum over states is called in a table of exposure, and the states that it omits."""
+
+    name: str = "any"
+    without: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class StateSequences:
+    """All that budgets, stays, transitions, maps and exposure need to know of decoded tracks.
+
+    Attributes
+    ----------
+    steps
+        A row for each step, numbered from 0, in order of animal, track and time: `animal`, `track`,
+        the number of its unbroken `segment`, its `start` and `end` in UTC, and the `fix` (a row
+        of the dataset) whose columns hold for it. Where places are known, it has the `PLACES` too.
+    probabilities
+        Of each state at each step, with shape (steps, states).
+    paths
+        Draws of all the steps' states, as positions in `states`, with shape (draws, steps). They
+        carry the doubt about the states into every interval. If there is none, one will do.
+    viterbi
+        The likeliest path as a whole, with shape (steps,), if it is known.
+    """
+
+    steps: pd.DataFrame
+    step_s: float
+    states: tuple[str, ...]
+    probabilities: Floats
+    paths: Integers
+    viterbi: Integers | None = None
+    heights: Heights | None = None
+    total: Total = Total()  # noqa: RUF009  A tuple cannot change.
+
+    def __post_init__(self) -> None:
+        count = len(self.steps)
+        if lacking := [name for name in _STEP_COLUMNS if name not in self.steps]:
+            raise ValueError(f"The steps lack the columns {lacking}.")
+        if not self.steps.index.equals(pd.RangeIndex(count)):
+            raise ValueError("The steps must be numbered from 0.")
+        if self.probabilities.shape != (count, len(self.states)):
+            raise ValueError("The probabilities need a row for each step and a column per state.")
+        if self.paths.shape[1:] != (count,) or not self.paths.size:
+            raise ValueError("The paths need a row for each draw and a column for each step.")
+        if self.paths.min() < 0 or self.paths.max() >= len(self.states):
+            raise ValueError("A path holds a number that is no position among the states.")
+
+    @property
+    def has_places(self) -> bool:
+        return all(name in self.steps for name in PLACES)
+
+    @property
+    def opens_segment(self) -> NDArray[np.bool_]:
+        """For each step, whether none leads up to it."""
+        return begins_run(self.steps["segment"])
+
+    def spread_paths(self, count: int) -> Integers:
+        """Draws from evenly along all of them, with shape (count, steps). Too few repeat."""
+        return self.paths.take(np.linspace(0, len(self.paths) - 1, count).astype(int), axis=0)
+
+    def near_a_measured_altitude(self, heights: Heights) -> NDArray[np.bool_]:
+        """For each step, whether any altitude was measured in its segment."""
+        by_segment = pd.Series(heights.measured_m).groupby(self.steps["segment"])
+        return np.asarray(by_segment.transform("count") > 0)

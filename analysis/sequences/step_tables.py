@@ -1,0 +1,95 @@
+"""The states as tables: by step, by bout, in space, and against the rows of the files."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.core.arrays import Floats
+from analysis.sequences.state_sequences import PLACES, Heights, StateSequences
+from tracks import Dataset
+from tracks.gps.step_rules import CLOCK_JITTER
+from tracks.reading.names import named
+from tracks.runs import run_numbers
+
+
+def states_table(sequences: StateSequences) -> pd.DataFrame:
+    """Each step's likeliest `state`, and the probability of each."""
+    names = pd.array(sequences.states, dtype="str")
+    probabilities = pd.DataFrame(sequences.probabilities.round(8), columns=names).add_prefix("p_")
+    table = sequences.steps[["animal", "start", "end"]].assign(
+        state=names.take(sequences.probabilities.argmax(axis=1)), **probabilities
+    )
+    if sequences.viterbi is not None:
+        table["viterbi"] = names.take(sequences.viterbi)
+    return table
+
+
+def bouts_table(sequences: StateSequences, states: pd.DataFrame) -> pd.DataFrame:
+    """The runs of one state in the `states` table. A gap in a track ends a run."""
+    runs = run_numbers(states["state"], sequences.steps["segment"])
+    columns = {"animal": "first", "start": "first", "end": "last", "state": "first"}
+    return states.groupby(runs).agg(columns).reset_index(drop=True)
+
+
+def track_table(dataset: Dataset, sequences: StateSequences, states: pd.DataFrame) -> pd.DataFrame:
+    """Each step's state, with its two ends in space as far as they are known."""
+    steps, season = sequences.steps, named("season", dataset.covariates)
+    places = PLACES if sequences.has_places else ()
+    return dataset.with_own_axes(steps[["animal", "track", "segment", "start", *places]]).assign(
+        season=dataset.covariates[season].array.take(steps["fix"].to_numpy()) if season else "",
+        **(_height_columns(sequences, sequences.heights) if sequences.heights else {}),
+        state=states["state"],
+        probability=sequences.probabilities.max(axis=1).round(4),
+    )
+
+
+def _height_columns(sequences: StateSequences, heights: Heights) -> dict[str, Floats]:
+    known = sequences.near_a_measured_altitude(heights)
+    altitudes_m = np.where(known[:, None], heights.estimated_m, np.nan).round(2)
+    return {
+        "measured_altitude_m": heights.measured_m.round(2),
+        "altitude_m": altitudes_m[:, 0],
+        "end_altitude_m": altitudes_m[:, 1],
+        "ground_m": heights.ground_m[:, 0].round(1),
+        "end_ground_m": heights.ground_m[:, 1].round(1),
+        "above_ground_m": (altitudes_m[:, 0] - heights.ground_m[:, 0]).round(1),
+    }
+
+
+def states_at_fixes(
+    dataset: Dataset, tracks: pd.Series, states: pd.DataFrame, step_s: float
+) -> pd.DataFrame:
+    """For each fix, the step that its time falls in, if any. `tracks` has each step's."""
+    # A fix that comes a moment early belongs to the step that it was meant to begin.
+    soon = dataset.table["time"] + pd.Timedelta(microseconds=round(CLOCK_JITTER * step_s * 1e6))
+    matched = (
+        pd.merge_asof(
+            dataset.table[["animal", "track"]]
+            .assign(start=soon)
+            .reset_index()
+            .sort_values("start"),
+            states.assign(track=tracks).sort_values("start"),
+            on="start",
+            by=["animal", "track"],
+        )
+        .set_index("index")
+        .sort_index()
+    )
+    return matched[states.columns.drop(["animal", "start", "end"])].where(
+        soon < matched["end"], axis=0
+    )
+
+
+def fixes_table(dataset: Dataset, sequences: StateSequences, states: pd.DataFrame) -> pd.DataFrame:
+    """Every row of the files in its order, with the state of the step that its time falls in."""
+    fixes = dataset.with_own_axes(
+        dataset.table[["animal", "time", "longitude", "latitude", "altitude_m"]]
+    )
+    decoded = states_at_fixes(dataset, sequences.steps["track"], states, sequences.step_s)
+    own = pd.concat([dataset.origin.astype({"file": str}), fixes, decoded], axis=1)
+    dropped = dataset.dropped_rows[["file", "row", "reason"]].rename(columns={"reason": "dropped"})
+    taken = {name.casefold() for name in [*own, *dropped]}
+    others = dataset.covariates.rename(
+        columns=lambda name: f"{name} (in the file)" if name.casefold() in taken else name
+    )
+    table = pd.concat([own.assign(dropped="").join(others), dropped], ignore_index=True)
+    return table.sort_values(["file", "row"], ignore_index=True)
