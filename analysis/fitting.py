@@ -24,6 +24,7 @@ from tracks.errors import quoted
 from tracks.ethograms.summary import behaviours
 from tracks.outline import Outline, holds
 from tracks.parts import Bouts, Fixes
+from tracks.readers import reader_for
 
 _RECORDED_LIBRARIES = ("ethostate", "pymc", "pytensor", "numba", "numpy", "scipy", "pandas")
 
@@ -32,9 +33,7 @@ def check(spec: Spec, outline: Outline, reuses: bool) -> None:
     """Refuse what can be refused without the data. It `reuses` a fit if one is given."""
     analysis = analysis_named(spec.model)
     if not accepts(analysis, outline):
-        needed = " or ".join(
-            "GPS tracks" if part is Fixes else part.kind for part in analysis.accepts
-        )
+        needed = " or ".join(reader_for(part.kind).title for part in analysis.accepts)
         others = [it.name for it in analyses_for(outline)]
         advice = (
             f"For these data, fit {quoted(others)}." if others else "No model takes these data."

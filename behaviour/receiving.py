@@ -12,7 +12,9 @@ from django.core.files.uploadhandler import FileUploadHandler
 class ReceivedFile(UploadedFile):
     """It keeps its folder alive. Django's storage moves a file that has a temporary path."""
 
-    def __init__(self, folder: Any, path: Path, name: str | None, size: int) -> None:
+    def __init__(
+        self, folder: "tempfile.TemporaryDirectory[str]", path: Path, name: str | None, size: int
+    ) -> None:
         super().__init__(name=name, size=size)
         self._folder, self._path = folder, path
 
@@ -46,4 +48,5 @@ class FolderUploadHandler(FileUploadHandler):
 
     def file_complete(self, file_size: int) -> ReceivedFile:
         self.file.close()
+        assert self._folder is not None
         return ReceivedFile(self._folder, self._path, self.file_name, file_size)

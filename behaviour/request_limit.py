@@ -2,9 +2,9 @@
 
 import math
 import time
-from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.models import AbstractBaseUser, AnonymousUser
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from rest_framework.exceptions import Throttled
@@ -29,7 +29,7 @@ def refuse_large_requests(respond: Handler) -> Handler:
     return middleware
 
 
-def count_request(user: Any) -> None:
+def count_request(user: AbstractBaseUser | AnonymousUser) -> None:
     """Each web process counts for itself, in the minutes of the clock."""
     if not user.is_authenticated:
         return
@@ -41,7 +41,7 @@ def count_request(user: Any) -> None:
 
 
 class RequestRate(BaseThrottle):
-    def allow_request(self, request: Any, view: Any) -> bool:
+    def allow_request(self, request: HttpRequest, view: object) -> bool:
         count_request(request.user)
         return True
 

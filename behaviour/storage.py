@@ -5,13 +5,13 @@ import hashlib
 import os
 import shutil
 from pathlib import Path
-from typing import Any
+from typing import IO
 
 from django.core.files.storage import FileSystemStorage, default_storage
 
 
 class DurableStorage(FileSystemStorage):
-    def _save(self, name: str, content: Any) -> str:
+    def _save(self, name: str, content: object) -> str:
         try:
             name = str(super()._save(name, content))  # type: ignore[misc]
             with open(self.path(name), "rb+") as stream:  # noqa: PTH123
@@ -23,7 +23,7 @@ class DurableStorage(FileSystemStorage):
         return name
 
 
-def checksum(stream: Any) -> str:
+def checksum(stream: IO[bytes]) -> str:
     digest = hashlib.sha256()
     while block := stream.read(2**20):
         digest.update(block)

@@ -2,19 +2,29 @@
 
 import abc
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
 import pyarrow
 import pyarrow.parquet
 from django.core.files.storage import default_storage
+from pydantic import JsonValue
 
 from analysis.core.csv_files import PIECE_ROWS, subsecond_columns
 
 _PIECE_CELLS = 100_000
 # For each column, the values that a row may have there, as text.
 Wanted = Mapping[str, Sequence[str]]
+
+
+class Layout(TypedDict):
+    """What the database knows of a result's table. `types` are pandas' names for them."""
+
+    columns: list[str]
+    types: list[str]
+    rows: int
+    in_file: bool
 
 
 class StoredTable(abc.ABC):
@@ -34,12 +44,12 @@ class StoredTable(abc.ABC):
         times = list(self.empty.select_dtypes(["datetime", "datetimetz"]))
         return set().union(*map(subsecond_columns, self.pieces(times) if times else []))
 
-    def positions(self, wanted: Wanted) -> Any:
+    def positions(self, wanted: Wanted) -> Sequence[int]:
         """Of the rows that are wanted, in order."""
         if not wanted:
             return range(self.rows)
         found = [keep_wanted(piece, wanted).index for piece in self.pieces(list(wanted))]
-        return np.concatenate(found) if found else []
+        return np.concatenate(found).tolist() if found else []
 
     def take(self, positions: Sequence[int]) -> pd.DataFrame:
         parts = []
@@ -83,7 +93,7 @@ class ParquetTable(StoredTable):
 class RowsTable(StoredTable):
     """From a queryset of rows in the database, each with its `position` and `values`."""
 
-    def __init__(self, queryset: Any, layout: Mapping[str, Any]) -> None:
+    def __init__(self, queryset: Any, layout: Layout) -> None:
         self._queryset, self._layout = queryset, layout
         self.empty, self.rows = from_records([], layout), layout["rows"]
 
@@ -96,6 +106,6 @@ class RowsTable(StoredTable):
             ]
 
 
-def from_records(records: list[dict[str, Any]], layout: Mapping[str, Any]) -> pd.DataFrame:
+def from_records(records: list[dict[str, JsonValue]], layout: Layout) -> pd.DataFrame:
     types = dict(zip(layout["columns"], layout["types"], strict=True))
     return pd.DataFrame(records, columns=layout["columns"]).astype(types)

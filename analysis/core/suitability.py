@@ -1,9 +1,10 @@
 """The second verdict: whether the model's misfits touch its findings."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
-Suits = Literal["yes", "partly", "no"]
+from analysis.core.summaries import CheckRow, SuitabilitySummary, Suits, Summary
+
 _WORST_LAST: tuple[Suits, ...] = ("yes", "partly", "no")
 MEANINGS = {
     "yes": "The model passes each check against the data.",
@@ -24,18 +25,18 @@ class Check(NamedTuple):
     sentence: str
 
 
-def summarise_checks(checks: Iterable[Check]) -> dict[str, Any]:
+def summarise_checks(checks: Iterable[Check]) -> SuitabilitySummary:
     """The summary's `checks` and `suits_data`."""
     checks = list(checks)
-    rows = [
+    rows: list[CheckRow] = [
         {"check": it.name, "misfit": it.suits != "yes", "suits": it.suits, "sentence": it.sentence}
         for it in checks
     ]
-    worst = max((it.suits for it in checks), key=_WORST_LAST.index, default="yes")
+    worst = _WORST_LAST[max((_WORST_LAST.index(it.suits) for it in checks), default=0)]
     return {"checks": rows, "suits_data": worst}
 
 
-def checks_in(summary: Mapping[str, Any]) -> list[Check]:
+def checks_in(summary: Summary) -> list[Check]:
     """Of a result that another rests on. A misfit that says no more touches the findings."""
     return [
         Check(it["check"], it.get("suits", "no" if it["misfit"] else "yes"), it["sentence"])
@@ -43,7 +44,7 @@ def checks_in(summary: Mapping[str, Any]) -> list[Check]:
     ]
 
 
-def verdicts(summary: Mapping[str, Any]) -> list[str]:
+def verdicts(summary: Summary) -> list[str]:
     """Both, each with its reasons, as lines of text."""
     suits = summary["suits_data"]
     return [

@@ -16,7 +16,7 @@ from tracks import InputError
 from tracks.reading.sources import TOO_MANY_FILES
 
 
-def describe_error(error: Exception, context: dict[str, Any]) -> Response | None:
+def describe_error(error: Exception, context: dict[str, object]) -> Response | None:
     if isinstance(error, InputError):
         status = error.status if isinstance(error, LimitError) else 400
         return Response({"detail": str(error), "fields": {}}, status=status)

@@ -141,7 +141,7 @@ class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):
         dataset, spec, earlier = self._submission()
         return Response(plan_fit(dataset.reading, spec, earlier))
 
-    def _submission(self) -> tuple[Dataset, dict[str, Any], Fit | None]:
+    def _submission(self) -> tuple[Dataset, dict[str, object], Fit | None]:
         form = SubmissionSerializer(data=self.request.data)
         form.is_valid(raise_exception=True)
         sent, datasets = form.validated_data, Dataset.objects.visible_to(signed_in(self.request))
@@ -169,7 +169,8 @@ class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):
     def table(self, request: Request, pk: str, name: str) -> Response:
         """A result table, a page at a time."""
         table, pages = self._table(name), RowPagination()
-        page: Any = pages.paginate_queryset(table.positions(self._wanted(table, _PAGING)), request)
+        positions: Any = table.positions(self._wanted(table, _PAGING))  # DRF pages any sequence.
+        page = pages.paginate_queryset(positions, request) or []
         return pages.get_paginated_response(to_records(table.take(page)))
 
     @extend_schema(parameters=[_BY_COLUMN])

@@ -20,7 +20,7 @@ _FOR_DJANGO = ("csrfmiddlewaretoken", "format")
 class RefuseUnusedInput(BasePermission):
     """A permission only so that it runs for every view, once the caller is known."""
 
-    def has_permission(self, request: Request, view: Any) -> bool:
+    def has_permission(self, request: Request, view: object) -> bool:
         method = "get" if request.method == "HEAD" else str(request.method).lower()
         for pattern, operations in _operations():
             if pattern.fullmatch(request.path_info) and method in operations:

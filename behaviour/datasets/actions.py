@@ -21,7 +21,7 @@ from tracks import InputError, ReadOptions
 from tracks.outline import Outline
 from tracks.reading.sources import EXTRAS, check_sizes, check_total
 
-Files = Sequence["File[Any]"]
+Files = Sequence["File[bytes]"]
 # A sheet of animals, an elevation model or an area, by purpose. Other keys are ignored.
 Extras = Mapping[str, Any]
 
@@ -80,7 +80,7 @@ def add_files(user: User, dataset: Dataset, files: Files, *, extras: Extras, dra
 
 def _describe(
     dataset: Dataset, files: Files, extras: Extras, batch: int
-) -> dict[Upload, "File[Any]"]:
+) -> dict[Upload, "File[bytes]"]:
     sent = [("data", file) for file in files]
     sent += [(purpose, extras[purpose]) for purpose in EXTRAS if extras.get(purpose)]
     check_sizes([(str(file.name), file.size) for _, file in sent])
@@ -97,7 +97,7 @@ def _describe(
     }
 
 
-def _checksum(file: "File[Any]") -> str:
+def _checksum(file: "File[bytes]") -> str:
     digest = hashlib.sha256()
     for chunk in file.chunks():
         digest.update(chunk)
@@ -109,7 +109,7 @@ def _identity(upload: Upload) -> tuple[str, str, str]:
 
 
 @contextlib.contextmanager
-def _stored(sent: dict[Upload, "File[Any]"]) -> Iterator[None]:
+def _stored(sent: dict[Upload, "File[bytes]"]) -> Iterator[None]:
     """Copying can take long, so it is done before the database is held."""
     try:
         for upload, file in sent.items():

@@ -10,7 +10,7 @@ from analysis.models.observed.raters import rater_agreement
 from behaviour.jobs.child import INPUTS, OUTPUTS, Tell, serve
 from tracks import Bouts, Dataset, Fixes, InputError, ReadOptions, save_dataset
 from tracks.account import sketch, summarise
-from tracks.ethograms.raters import ANOTHER_RATER, EACH
+from tracks.ethograms.entries.raters import ANOTHER_RATER, EACH
 from tracks.importing import read_files
 from tracks.reading.sources import SourceFile
 

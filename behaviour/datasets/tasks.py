@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from typing import Any
 
 from behaviour.celery import app
 from behaviour.datasets.models import Reading
@@ -32,7 +31,7 @@ def _describe(reading: Reading) -> Request:
     )
 
 
-def _remembered(reading: Reading) -> dict[str, Any]:
+def _remembered(reading: Reading) -> dict[str, object]:
     """For a new upload with no choices of its own: the project's last ones, for each header."""
     if reading.options or reading.dataset.readings.count() > 1:
         return {}

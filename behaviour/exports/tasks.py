@@ -8,6 +8,7 @@ from django.core.files.storage import default_storage
 from analysis.core.results import to_records
 from behaviour.celery import app
 from behaviour.exports.models import Export
+from behaviour.exports.requests import ExportRequest, StoredUpload
 from behaviour.jobs.models import Job
 from behaviour.jobs.running import Outcome, Request, Work
 from tracks.storing import dataset_files
@@ -23,7 +24,7 @@ def run_export() -> None:
 def _describe(export: Export) -> Request:
     """The child reads stored files where they lie, because a copy could be gigabytes."""
     fit = export.fit
-    uploads = [
+    uploads: list[StoredUpload] = [
         {"name": it.name, "path": it.file.path, "batch": it.batch, "purpose": it.purpose}
         for it in fit.reading.uploads.all()
     ]
@@ -32,7 +33,7 @@ def _describe(export: Export) -> Request:
         for name, layout in fit.tables.items()
         if not layout["in_file"]
     }
-    request = {
+    request: ExportRequest = {
         "name": export.name,
         "title": export.title,
         "coordinates": export.coordinates,

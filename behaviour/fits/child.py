@@ -1,10 +1,10 @@
 """Fits a model, in a process of its own."""
 
-import json
 from typing import Any
 
 import analysis
 from analysis.core.results import MODEL_FILE
+from analysis.core.saved_models import read_saved_model
 from analysis.models.hidden_states.saved.choices import with_recorded_choices
 from behaviour.jobs.child import INPUTS, OUTPUTS, Tell, serve
 from tracks import InputError, load_dataset
@@ -15,7 +15,7 @@ def fit(request: dict[str, Any], tell: Tell) -> None:
     dataset = load_dataset(lambda name: (INPUTS / name).open("rb"))
     if request["reuses"] and not (INPUTS / MODEL_FILE).exists():
         raise InputError("The earlier fit that this one builds on has been deleted.")
-    earlier = json.loads((INPUTS / MODEL_FILE).read_text()) if request["reuses"] else None
+    earlier = read_saved_model((INPUTS / MODEL_FILE).read_bytes()) if request["reuses"] else None
     if earlier:
         earlier = with_recorded_choices(earlier, **request["recorded"])
     result = analysis.fit(dataset, spec, lambda progress: tell(progress._asdict()), earlier=earlier)

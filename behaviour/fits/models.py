@@ -1,4 +1,4 @@
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import pandas as pd
 from django.db import models
@@ -91,7 +91,7 @@ class Fit(Job):
         return self.summary is not None and is_outdated(self.summary)
 
     @property
-    def chosen_settings(self) -> dict[str, Any]:
+    def chosen_settings(self) -> dict[str, object]:
         """Its spec, for another fit like it."""
         return without_old_defaults(self.spec) if self.outdated else dict(self.spec)
 

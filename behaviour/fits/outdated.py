@@ -7,7 +7,7 @@ from typing import Any
 _DEFAULTS = {"survival": {"family": "weibull", "shape_formula": "0 + state"}}
 
 
-def is_outdated(summary: Mapping[str, Any]) -> bool:
+def is_outdated(summary: Mapping[str, object]) -> bool:
     return "findings" not in summary
 
 

@@ -5,7 +5,6 @@ import threading
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from django.db import Error as DatabaseError
 from django.db import connection
@@ -24,7 +23,7 @@ class Attempt:
     def __init__(self, model: type[Job]) -> None:
         self.model, self._claim = model, uuid.uuid4()
         self._held = model.objects.filter(status=Status.RUNNING, claim=self._claim)
-        self.told: dict[str, Any] = {}
+        self.told: dict[str, object] = {}
         self.lost = False
 
     def claim(self, *, only_short: bool = False) -> Job | None:
@@ -43,7 +42,7 @@ class Attempt:
                 return self._held.first()
         return None
 
-    def finish(self, status: Status, **fields: Any) -> bool:
+    def finish(self, status: Status, **fields: object) -> bool:
         """Whether the job was still ours to finish."""
         fields = self.told | fields | {"stage": "", "seconds_left": None}
         return bool(self._held.update(**fields, status=status, finished=Now()))

@@ -3,28 +3,29 @@
 import json
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from behaviour.plugins import load_plugins
 from behaviour.processes import exit_with_parent
 from tracks import InputError
 
-Tell = Callable[[dict[str, Any]], None]
+Tell = Callable[[Mapping[str, object]], None]
+SomeRequest = TypeVar("SomeRequest")
 
 REQUEST, INPUTS, OUTPUTS = Path("request.json"), Path("inputs"), Path("outputs")
 REFUSED = 3
 
 
-def serve(work: Callable[[dict[str, Any], Tell], None]) -> None:
+def serve(work: Callable[[SomeRequest, Tell], None]) -> None:
     """Do the work that the current folder asks for. What it tells is copied to the job's row."""
     exit_with_parent()
     # Whatever a library prints goes to the log, and cannot garble what we tell the parent.
     channel = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
 
-    def tell(fields: dict[str, Any]) -> None:
+    def tell(fields: Mapping[str, object]) -> None:
         print(json.dumps(fields), file=channel, flush=True)
 
     load_plugins()

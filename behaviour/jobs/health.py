@@ -1,7 +1,6 @@
 """Whether the parts of the service are there."""
 
 import shutil
-from typing import Any
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -36,7 +35,7 @@ def _count_jobs(queue: str, status: Status) -> int:
     return sum(model.objects.filter(status=status).count() for model in models)
 
 
-def check_health() -> dict[str, Any]:
+def check_health() -> dict[str, object]:
     queues = [
         {
             "name": queue,

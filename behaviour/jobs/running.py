@@ -4,10 +4,10 @@ import json
 import logging
 import subprocess
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -43,7 +43,7 @@ class Request:
     """
 
     module: str
-    settings: dict[str, Any]
+    settings: Mapping[str, object]
     inputs: dict[str, str]
     limit_s: float
     read_in_place: Sequence[str] = ()
@@ -53,7 +53,7 @@ class Request:
 class Outcome:
     """What to keep: values for the job's fields, files, and new rows of one other model."""
 
-    fields: dict[str, Any]
+    fields: dict[str, object]
     files: Sequence[Path]
     rows: Sequence[models.Model] = ()
 

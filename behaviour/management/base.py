@@ -52,7 +52,7 @@ class DataCommand(FileCommand):
         except DatabaseError as error:
             raise CommandError(f"The database cannot be used: {error}") from error
 
-    def check_installation(self, options: dict[str, Any]) -> None:
+    def check_installation(self, options: dict[str, object]) -> None:
         require_ready()
 
 

@@ -11,7 +11,7 @@ from tracks.errors import quoted
 
 
 class AccountForm(UserChangeForm):  # type: ignore[type-arg]
-    def clean(self) -> dict[str, Any] | None:
+    def clean(self) -> dict[str, object] | None:
         sent, account = self.cleaned_data, self.instance
         administrators = User.objects.administrators()
         lock(administrators)

@@ -1,7 +1,6 @@
 """Telling clients apart, so that one who guesses passwords does not lock the others out."""
 
 import ipaddress
-from typing import Any
 
 from axes.models import AccessAttempt
 from django.conf import settings
@@ -26,7 +25,7 @@ def client_address(request: HttpRequest) -> str | None:
     return str(client) if client else None
 
 
-def guesses_allowed(request: HttpRequest, credentials: dict[str, Any] | None) -> int:
+def guesses_allowed(request: HttpRequest, credentials: dict[str, object] | None) -> int:
     """For this name from this address. Someone with many addresses is limited too."""
     recent = AccessAttempt.objects.filter(
         username=(credentials or {}).get("username"),

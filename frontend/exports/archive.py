@@ -12,7 +12,8 @@ from typing import Any
 import pandas as pd
 
 from analysis.core.csv_files import to_csv, write_csv
-from analysis.core.results import MODEL_FILE, Result
+from analysis.core.results import MODEL_FILE, Result, opened_summary
+from analysis.core.saved_models import SavedModel, read_saved_model
 from analysis.sharing.withholding import WITHHELD
 from behaviour.fits.outdated import is_outdated
 from behaviour.storage import checksum
@@ -78,11 +79,12 @@ class Archive:
         self._path = path
         try:
             self.study: dict[str, Any] = json.loads(self._read(_STUDY))
-            self.summary: dict[str, Any] = json.loads(self._read("results/summary.json"))
+            summary = json.loads(self._read("results/summary.json"))
         except (zipfile.BadZipFile, KeyError, ValueError) as error:
             raise InputError(f"{path} is not the zip of a fit, or is damaged.") from error
         if self.study["format"] > FORMAT_VERSION:
             raise InputError(f"{path} comes from a newer Ethostate. Upgrade this one.")
+        self.summary = opened_summary(summary)
         if WITHHELD in json.dumps([self.study["options"], self.study["spec"]]):
             raise InputError(
                 f"{path} was made without coordinates, and lacks a setting that gives a place. "
@@ -94,10 +96,10 @@ class Archive:
         with zipfile.ZipFile(self._path) as archive:
             return archive.read(name)
 
-    def earlier_model(self) -> dict[str, Any] | None:
+    def earlier_model(self) -> SavedModel | None:
         if self.study["reused_a_fit"] or (self.outdated and rests_on_decoding(self.summary)):
             try:
-                return dict(json.loads(self._read(f"results/{MODEL_FILE}")))
+                return read_saved_model(self._read(f"results/{MODEL_FILE}"))
             except KeyError as error:
                 raise InputError(
                     f"{self._path} lacks the model that gave its states, which may hold places. "

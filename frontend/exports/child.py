@@ -1,15 +1,15 @@
 """Builds a stored fit's report, zip, GeoPackage or large CSV, in a process of its own."""
 
-import json
 from pathlib import Path
-from typing import Any
 
 import django
 import pandas as pd
 
 from analysis.core.csv_files import write_csv
 from analysis.core.results import MODEL_FILE, Result, write_geopackage
+from analysis.core.saved_models import read_saved_model
 from analysis.sharing.withholding import is_shareable, without_places
+from behaviour.exports.requests import ExportRequest
 from behaviour.jobs.child import OUTPUTS, Tell, serve
 from behaviour.stored_tables import from_records
 from frontend.dashboards.parts import Findings
@@ -21,7 +21,7 @@ from tracks.reading.sources import SourceFile
 _POSTERIOR = "posterior.nc"
 
 
-def export(request: dict[str, Any], tell: Tell) -> None:
+def export(request: ExportRequest, tell: Tell) -> None:
     OUTPUTS.mkdir()
     target, paths = OUTPUTS / request["name"], request["results"]
     if target.suffix == ".gpkg":
@@ -43,14 +43,15 @@ def export(request: dict[str, Any], tell: Tell) -> None:
         target.write_text(render_report(request["title"], findings), encoding="utf-8")
         return
     inputs = [
-        SourceFile(**upload | {"path": Path(upload["path"])}) for upload in request["uploads"]
+        SourceFile(it["name"], Path(it["path"]), it["batch"], it["purpose"])
+        for it in request["uploads"]
     ]
     write_archive(
         target, request["title"], findings, inputs, others, coordinates=request["coordinates"]
     )
 
 
-def _stored_result(request: dict[str, Any]) -> Result:
+def _stored_result(request: ExportRequest) -> Result:
     """Without its posterior, which goes into a zip as it is."""
     paths, tables = request["results"], {}
     for name, layout in request["layouts"].items():
@@ -58,7 +59,7 @@ def _stored_result(request: dict[str, Any]) -> Result:
             tables[name] = from_records(request["records"][name], layout)
         elif request["coordinates"] or is_shareable(request["summary"], name):
             tables[name] = pd.read_parquet(paths[f"{name}.parquet"])
-    model = json.loads(Path(paths[MODEL_FILE]).read_bytes()) if MODEL_FILE in paths else None
+    model = read_saved_model(Path(paths[MODEL_FILE]).read_bytes()) if MODEL_FILE in paths else None
     return Result(request["summary"], tables, None, model)
 
 

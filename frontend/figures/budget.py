@@ -1,7 +1,5 @@
 """Shares of time, with their intervals."""
 
-from typing import Any
-
 import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
@@ -114,7 +112,7 @@ def draw_budget_by(budget: pd.DataFrame, group: str, colours: dict[str, str]) ->
     return figure.update_yaxes(title="Share of time")
 
 
-def _intervals(rows: pd.DataFrame, direction: str) -> dict[str, Any]:
+def _intervals(rows: pd.DataFrame, direction: str) -> dict[str, object]:
     if "upper" not in rows:
         return {"customdata": rows["share"], "hovertemplate": "%{customdata:.1%}"}
     lengths = {"array": rows["upper"] - rows["share"], "arrayminus": rows["share"] - rows["lower"]}

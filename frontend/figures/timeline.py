@@ -91,8 +91,8 @@ def _evenly_shown(bouts: pd.DataFrame, breaks: Floats, count: int) -> Floats:
 
 
 def _clock_axis(bouts: pd.DataFrame, breaks: Floats) -> dict[str, Any]:
-    def written(seconds: Floats) -> Any:
-        return np.datetime_as_string((1000 * seconds).astype("datetime64[ms]")).tolist()
+    def written(seconds: Floats) -> list[object]:
+        return list(np.datetime_as_string((1000 * seconds).astype("datetime64[ms]")).tolist())
 
     axis = {"title": "Time (UTC)", "type": "date"}
     if not len(breaks):

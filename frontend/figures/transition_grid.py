@@ -1,7 +1,5 @@
 """Every transition as a cell, which stays readable where arrows would tangle."""
 
-from typing import Any
-
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -32,6 +30,6 @@ def draw_transition_grid(transitions: pd.DataFrame) -> go.Figure:
     )
 
 
-def _numbers(grid: pd.DataFrame) -> dict[str, Any]:
+def _numbers(grid: pd.DataFrame) -> dict[str, object]:
     text = grid.map(lambda it: "" if pd.isna(it) else f"{it:.2f}").to_numpy().tolist()
     return {"text": text, "texttemplate": "%{text}", "xgap": 2, "ygap": 2}

@@ -1,11 +1,10 @@
 """What can be done next with a finished fit of GPS tracks."""
 
-from typing import Any
-
 from django import forms
+from django.http import QueryDict
 
 from analysis import MovementSpec
-from behaviour.datasets.actions import reading_to_fit
+from behaviour.datasets.actions import reading_to_fit, require_read
 from behaviour.datasets.models import Dataset, Reading
 from behaviour.fits.models import Fit
 from frontend.forms.model_settings import ColumnsField, column_choices
@@ -25,19 +24,19 @@ class FollowUpForm(forms.Form):
         required=False,
     )
 
-    def __init__(self, data: Any, fit: Fit) -> None:
+    def __init__(self, data: QueryDict | None, fit: Fit) -> None:
         super().__init__(data, initial={"names": ", ".join((fit.summary or {}).get("states", []))})
         self._fit, reading = fit, fit.reading
-        self.fields["groups"].choices = column_choices(reading.summary or {}, "treatment")  # type: ignore[attr-defined]
+        self.fields["groups"].choices = column_choices(require_read(reading), "treatment")  # type: ignore[attr-defined]
         others = reading.dataset.project.datasets.filter(readings__summary__kind=Fixes.kind)
         self.fields["dataset"].queryset = others.distinct()  # type: ignore[attr-defined]
 
-    def clean(self) -> dict[str, Any]:
+    def clean(self) -> dict[str, object]:
         if self.cleaned_data.get("wish") == "apply" and not self.cleaned_data.get("dataset"):
             raise forms.ValidationError("Choose the tracks to apply this fit to.")
         return self.cleaned_data
 
-    def submission(self) -> tuple[Reading, dict[str, Any], Fit | None]:
+    def submission(self) -> tuple[Reading, dict[str, object], Fit | None]:
         fit, given = self._fit, self.cleaned_data
         if given["wish"] == "apply":
             return reading_to_fit(given["dataset"]), {}, fit

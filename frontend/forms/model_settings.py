@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from analysis.core.record import Analysis
 from frontend.forms.fields import field_for
@@ -22,7 +23,7 @@ _COLUMN_QUESTIONS = {
 class ColumnsField(forms.MultipleChoiceField):
     widget = forms.CheckboxSelectMultiple
 
-    def prepare_value(self, value: Any) -> Any:
+    def prepare_value(self, value: object) -> object:
         return value.splitlines() if isinstance(value, str) else value
 
 
@@ -44,7 +45,9 @@ def column_choices(
 
 
 class ModelSettingsForm(forms.Form):
-    def __init__(self, data: Any, analysis: Analysis, summary: Outline, initial: Any) -> None:
+    def __init__(
+        self, data: QueryDict | None, analysis: Analysis, summary: Outline, initial: dict[str, str]
+    ) -> None:
         super().__init__(data, initial=initial)
         self.analysis, self.model = analysis, analysis.name
         self._settings = analysis.spec.settings()

@@ -1,7 +1,6 @@
 """Choices that were typed and not yet used, which travel in the dataset's address."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from django import forms
 from django.http import QueryDict
@@ -16,9 +15,9 @@ def typed_settings(query: QueryDict, model: str) -> dict[str, str]:
     return typed | own
 
 
-def with_typed(query: QueryDict, fields: Iterable[forms.BoundField]) -> dict[str, Any]:
+def with_typed(query: QueryDict, fields: Iterable[forms.BoundField]) -> dict[str, object]:
     """The address, with what these fields hold, valid or not, in place of what it said of them."""
-    kept: dict[str, Any] = dict(query.lists())
+    kept: dict[str, object] = dict(query.lists())
     for field in fields:
         kept.pop(field.html_name, None)
         if field.data:
@@ -26,6 +25,6 @@ def with_typed(query: QueryDict, fields: Iterable[forms.BoundField]) -> dict[str
     return kept
 
 
-def without(query: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+def without(query: Mapping[str, object], names: Iterable[str]) -> dict[str, object]:
     gone = set(names)
     return {name: value for name, value in query.items() if name not in gone}

@@ -61,10 +61,10 @@ class AskForReset(SuccessMessageMixin, PasswordResetView):  # type: ignore[type-
     success_url, token_generator = reverse_lazy("sign_in"), PasswordKeys()
     success_message = "If an account has that address, a link is on its way there."
 
-    def get_context_data(self, **context: Any) -> dict[str, Any]:
+    def get_context_data(self, **context: object) -> dict[str, object]:
         return super().get_context_data(**context, has_mail=bool(settings.EMAIL_HOST))
 
-    def form_valid(self, form: Any) -> HttpResponse:
+    def form_valid(self, form: object) -> HttpResponse:
         return super().form_valid(form) if settings.EMAIL_HOST else self.form_invalid(form)
 
 

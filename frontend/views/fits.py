@@ -1,4 +1,3 @@
-from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -53,7 +52,7 @@ def show_fit(request: HttpRequest, fit_id: UUID) -> HttpResponse:
     return response
 
 
-def _as_typed(fit: Fit) -> dict[str, Any]:
+def _as_typed(fit: Fit) -> dict[str, object]:
     changed = parse_spec(fit.chosen_settings).model_dump(mode="json", exclude_defaults=True)
     typed = {"model": fit.spec["model"], "reading": fit.reading_id, **changed}
     if fit.reuses:

@@ -1,11 +1,10 @@
-from typing import Any
-
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 from behaviour.storage import folder_bytes
 
 
-def measure(apps: Any, schema_editor: Any) -> None:
+def measure(apps: Apps, schema_editor: object) -> None:
     jobs = apps.get_model("datasets", "reading").objects
     for pk in list(jobs.values_list("pk", flat=True)):
         jobs.filter(pk=pk).update(stored_bytes=folder_bytes(f"readings/{pk}"))

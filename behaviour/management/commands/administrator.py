@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError, CommandParser
 
@@ -16,7 +14,7 @@ class Command(DataCommand):
         parser.add_argument("--new", action="store_true", help="create the account")
         super().add_arguments(parser)
 
-    def handle(self, *, name: str, new: bool, **options: Any) -> None:
+    def handle(self, *, name: str, new: bool, **options: object) -> None:
         user = _new_account(name) if new else User.objects.filter(username=name).first()
         if user is None:
             raise CommandError(f"There is no user '{name}'. Check the spelling, or add --new.")

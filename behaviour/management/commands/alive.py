@@ -1,5 +1,4 @@
 import socket
-from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
@@ -14,6 +13,6 @@ class Command(DataCommand):
         parser.add_argument("queue")
         super().add_arguments(parser)
 
-    def handle(self, *, queue: str, **options: Any) -> None:
+    def handle(self, *, queue: str, **options: object) -> None:
         if not Worker.alive().filter(queue=queue, host=socket.gethostname()).exists():
             raise CommandError(f"No worker for {queue} is alive here.")

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.conf import settings
 from django.core.management.base import CommandParser
 
@@ -16,7 +14,7 @@ class Command(DataCommand):
         parser.add_argument("--password", action="store_true", help="to choose a new password")
         super().add_arguments(parser)
 
-    def handle(self, *, user: str | None, port: int, password: bool, **options: Any) -> None:
+    def handle(self, *, user: str | None, port: int, password: bool, **options: object) -> None:
         address = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
         self.stdout.write(
             address + (password_path if password else sign_in_path)(chosen_user(user))

@@ -17,7 +17,7 @@ class Command(DataCommand):
         parser.add_argument("zip", type=Path, metavar="FILE.zip")
         super().add_arguments(parser)
 
-    def check_installation(self, options: dict[str, Any]) -> None:
+    def check_installation(self, options: dict[str, object]) -> None:
         """Restoring does, since it may have to create one."""
 
     def handle(self, **options: Any) -> None:

@@ -1,6 +1,5 @@
 import secrets
 from pathlib import Path
-from typing import Any
 
 from django.core.management.base import CommandParser
 
@@ -13,7 +12,7 @@ class Command(FileCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
 
-    def handle(self, *, file: Path, **options: Any) -> None:
+    def handle(self, *, file: Path, **options: object) -> None:
         file.touch(mode=0o600)
         if not file.read_bytes():
             file.write_text(secrets.token_hex(24), encoding="utf-8")

@@ -1,6 +1,5 @@
 import json
 from pathlib import Path
-from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
@@ -17,7 +16,7 @@ class Command(FileCommand):
         parser.add_argument("--seed", type=int, default=1, metavar="N")
         parser.add_argument("--small", action="store_true", help="the first page's example")
 
-    def handle(self, *, study: str, out: Path, seed: int, small: bool, **options: Any) -> None:
+    def handle(self, *, study: str, out: Path, seed: int, small: bool, **options: object) -> None:
         if seed < 0:
             raise CommandError("The seed cannot be negative.")
         if small and study not in EXAMPLES:

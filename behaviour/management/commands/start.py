@@ -1,5 +1,6 @@
 import contextlib
 import signal
+import subprocess
 import threading
 import time
 from typing import Any
@@ -32,7 +33,7 @@ class Command(BaseCommand):
         )
         add_data_argument(parser)
 
-    def handle(self, *, port: int, **options: Any) -> None:
+    def handle(self, *, port: int, **options: object) -> None:
         # A shell starts background jobs with SIGINT ignored, so that is set as well.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, signal.default_int_handler)
@@ -110,6 +111,6 @@ def _way_in(address: str) -> str:
     return f"{advice}, and press Ctrl-C here to stop:\n\n    {address}{path}\n\n"
 
 
-def _start_worker(queue: str) -> Any:
+def _start_worker(queue: str) -> subprocess.Popen[bytes]:
     arguments = ("worker", queue, "--spawned")
     return spawn("behaviour", *arguments, folder=settings.DATA_FOLDER, capture=False)

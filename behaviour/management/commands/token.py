@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.core.management.base import CommandParser
 
 from behaviour.management.base import DataCommand, add_user_argument, chosen_user
@@ -14,5 +12,5 @@ class Command(DataCommand):
         parser.add_argument("--name", default="command line", help="what the token is for")
         super().add_arguments(parser)
 
-    def handle(self, *, user: str | None, name: str, **options: Any) -> None:
+    def handle(self, *, user: str | None, name: str, **options: object) -> None:
         self.stdout.write(issue_token(chosen_user(user), name[:100])[1])

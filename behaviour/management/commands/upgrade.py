@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.core.management.base import CommandParser
 
 from behaviour.keeping.pairing import upgrade_and_pair
@@ -17,9 +15,9 @@ class Command(DataCommand):
         )
         super().add_arguments(parser)
 
-    def check_installation(self, options: dict[str, Any]) -> None:
+    def check_installation(self, options: dict[str, object]) -> None:
         """Upgrading does."""
 
-    def handle(self, *, adopt: bool, **options: Any) -> None:
+    def handle(self, *, adopt: bool, **options: object) -> None:
         if copy := upgrade_and_pair(adopt=adopt):
             self.stdout.write(f"The database was upgraded. It is kept as it was in {copy}")

@@ -15,7 +15,7 @@ class Command(DataCommand):
         parser.add_argument("zip", type=Path, nargs="?", metavar="FILE.zip")
         super().add_arguments(parser)
 
-    def check_installation(self, options: dict[str, Any]) -> None:
+    def check_installation(self, options: dict[str, object]) -> None:
         if not options["zip"]:
             super().check_installation(options)
 

@@ -2,7 +2,6 @@ import argparse
 import threading
 import time
 import warnings
-from typing import Any
 
 from celery.exceptions import SecurityWarning
 from django.core.management.base import CommandParser
@@ -26,7 +25,7 @@ class Command(DataCommand):
         parser.add_argument("--spawned", action="store_true", help=argparse.SUPPRESS)
         super().add_arguments(parser)
 
-    def check_installation(self, options: dict[str, Any]) -> None:
+    def check_installation(self, options: dict[str, object]) -> None:
         """A worker may start before its database does."""
         while True:
             try:
@@ -37,7 +36,7 @@ class Command(DataCommand):
             finally:
                 connection.close()
 
-    def handle(self, *, queue: str, jobs: int, spawned: bool, **options: Any) -> None:
+    def handle(self, *, queue: str, jobs: int, spawned: bool, **options: object) -> None:
         if spawned:
             exit_with_parent()
             # Celery advises root to pass --uid, which `start` has no way to do.

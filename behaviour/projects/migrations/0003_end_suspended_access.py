@@ -1,12 +1,11 @@
 """What was only suspended, while an account was inactive or its holder no owner, ends."""
 
-from typing import Any
-
+from django.apps.registry import Apps
 from django.db import migrations
 from django.db.models import Exists, F, OuterRef
 
 
-def end_suspended_access(apps: Any, schema_editor: Any) -> None:
+def end_suspended_access(apps: Apps, schema_editor: object) -> None:
     users, tokens, memberships, invitations = (
         apps.get_model("projects", name).objects
         for name in ("User", "ApiToken", "Membership", "Invitation")

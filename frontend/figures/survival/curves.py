@@ -1,7 +1,6 @@
 """Curves in each state: the model's, with bands, over what was observed."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from frontend.figures.style import INK, colours_of, label, new_panels, transluce
 
 LOG_AXIS = {"type": "log", "dtick": 1, "exponentformat": "power", "minexponent": 4}
 # For each curve: what it is held against, and its axis.
-_KINDS: dict[str, tuple[str, dict[str, Any]]] = {
+_KINDS: dict[str, tuple[str, dict[str, object]]] = {
     "survival": ("kaplan_meier", {"title": "Share still in the state", "range": [0, 1.02]}),
     "hazard": ("hazard", {"title": "Exits a second", **LOG_AXIS}),
     "cumulative_incidence": (
@@ -75,7 +74,7 @@ def draw_curves_by_setting(curves: pd.DataFrame) -> go.Figure:
     return with_time_axes(figure)
 
 
-def _observed(seen: pd.DataFrame, start_s: float, colour: str, name: str) -> dict[str, Any]:
+def _observed(seen: pd.DataFrame, start_s: float, colour: str, name: str) -> dict[str, object]:
     # A logarithmic axis has no zero, so the steps start where the fitted curve does.
     return {
         "x": seen["time_s"].clip(lower=start_s).to_numpy(np.float32),
@@ -92,7 +91,7 @@ def _observed(seen: pd.DataFrame, start_s: float, colour: str, name: str) -> dic
 
 def curve_with_band(
     fitted: pd.DataFrame, along: str, colour: str, name: str, listed: bool
-) -> list[dict[str, Any]]:
+) -> list[dict[str, object]]:
     x = fitted[along].to_numpy(np.float32)
     band = {
         "x": np.r_[x, x[::-1]],

@@ -2,7 +2,7 @@
 
 import functools
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ class View(NamedTuple):
     latitude: float
     reach: float
 
-    def near(self, longitude: Any) -> Any:
+    def near(self, longitude: pd.Series) -> pd.Series:
         return (longitude - self.middle + 180) % 360 - 180 + self.middle
 
 
@@ -76,7 +76,7 @@ def add_shading(figure: go.Figure, view: View, relief: pd.DataFrame) -> None:
 def add_area(figure: go.Figure, view: View, area: str) -> None:
     import shapely  # Slow to import, and few datasets have an area.
 
-    from tracks.gps.outlines import outline_of
+    from tracks.gps.areas.outlines import outline_of
 
     # An earlier result's summary has every vertex.
     rings = shapely.get_rings(shapely.get_parts(shapely.from_wkt(outline_of(area))))
