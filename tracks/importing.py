@@ -6,19 +6,19 @@ from pathlib import Path
 
 from pydantic import JsonValue
 
-from tracks.columns.settling import with_column_kinds
+from tracks.columns.tidying import with_column_kinds
 from tracks.dataset import Dataset
 from tracks.errors import CellError, InputError
 from tracks.options import NOT_REMEMBERED, ReadOptions
 from tracks.reader import Reader
 from tracks.readers import reader_for, recognise
-from tracks.reading.headers import Sheet
+from tracks.reading.formats.headers import Sheet
 from tracks.reading.names import plain
 from tracks.reading.roles import assign_roles
 from tracks.reading.rows import Rows
 from tracks.reading.selection import drop_totals
 from tracks.reading.sources import SourceFile, check_total
-from tracks.reading.table import check_shared_roles, read_table
+from tracks.reading.table.stacking import check_shared_roles, read_table
 
 _PREVIEW_ROWS = 6
 Preview = Callable[[dict[str, object]], None]

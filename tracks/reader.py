@@ -9,7 +9,7 @@ import pandas as pd
 
 from tracks.dataset import Dataset
 from tracks.parts import Part
-from tracks.reading.headers import Sheet
+from tracks.reading.formats.headers import Sheet
 from tracks.reading.roles import Guesser, RoleNames, Roles, guess_by_name, has_role
 from tracks.reading.rows import Rows
 from tracks.reading.sources import SourceFile

@@ -8,7 +8,7 @@ from typing import IO
 
 import pandas as pd
 
-from tracks.columns.settling import with_column_kinds
+from tracks.columns.tidying import with_column_kinds
 from tracks.dataset import Dataset
 from tracks.ethograms.upgrading import with_uncoded_state
 from tracks.parts import Bouts, Part

@@ -3,10 +3,10 @@
 import pandas as pd
 
 from tracks import Dataset, Part, Reader, assemble, register_reader
-from tracks.reading.headers import Sheet
+from tracks.reading.formats.headers import Sheet
 from tracks.reading.rows import Rows
 from tracks.reading.selection import choose_rows
-from tracks.reading.times import read_times, to_instants
+from tracks.reading.times.seconds import read_times, to_instants
 
 ROLES = {"animal": "logger", "time": "time timestamp", "celsius": "celsius"}
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from tracks import InputError
-from tracks.reading import delimited
+from tracks.reading.formats import delimited
 
 START = pd.Timestamp("2024-03-12 22:30:00")
 TIMES = pd.Series(START + pd.to_timedelta(np.cumsum(np.arange(12) * 1501 + 61), unit="s"))

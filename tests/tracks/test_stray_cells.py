@@ -8,7 +8,8 @@ import pytest
 
 from tests.tracks.workbooks import archived, edited, log, members, ods, ods_cell, ods_row, xlsx
 from tracks import InputError
-from tracks.reading import delimited, limits, sources
+from tracks.reading import limits, sources
+from tracks.reading.formats import delimited
 
 ROWS = log(40)
 LINES = [",".join(map(str, row)) for row in ROWS]

@@ -10,21 +10,25 @@ import pandas as pd
 
 from tracks.assembling import assemble
 from tracks.dataset import Dataset
-from tracks.ethograms import linking, windows
-from tracks.ethograms.channels import assign_channels, in_order
-from tracks.ethograms.coding import Coding
-from tracks.ethograms.entries import read_entries
-from tracks.ethograms.flicker import absorb_flicker
-from tracks.ethograms.gaps import end_at_every_stop, judge_gaps
-from tracks.ethograms.layouts import choose_layout, to_pieces
-from tracks.ethograms.left_out import count_left_out_after, reasons_for_holes, telling_columns
-from tracks.ethograms.survival_tables import as_stays
-from tracks.ethograms.uncoded import fill_gaps
+from tracks.ethograms.entries.reading import read_entries
+from tracks.ethograms.entries.survival_tables import as_stays
+from tracks.ethograms.layouts.recognition import choose_layout, to_pieces
+from tracks.ethograms.pieces import linking, windows
+from tracks.ethograms.pieces.channels import assign_channels, in_order
+from tracks.ethograms.pieces.coding import Coding
+from tracks.ethograms.pieces.flicker import absorb_flicker
+from tracks.ethograms.pieces.gaps import end_at_every_stop, judge_gaps
+from tracks.ethograms.pieces.left_out import (
+    count_left_out_after,
+    reasons_for_holes,
+    telling_columns,
+)
+from tracks.ethograms.pieces.uncoded import fill_gaps
 from tracks.parts import Bouts
-from tracks.reading.derived import with_calendar
-from tracks.reading.headers import Sheet
+from tracks.reading.formats.headers import Sheet
 from tracks.reading.rows import Rows
-from tracks.reading.times import to_instants
+from tracks.reading.times.derived import with_calendar
+from tracks.reading.times.seconds import to_instants
 
 _MEASURED = ("time", "start", "end", "duration", "next", "censored", "event", "status", "frame")
 _COLUMNS = ["animal", "observation", "channel", "kind", "behaviour", "start_s", "duration_s"]

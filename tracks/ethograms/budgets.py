@@ -4,7 +4,7 @@ import pandas as pd
 
 from tracks.dataset import Dataset
 from tracks.errors import InputError, quoted
-from tracks.ethograms.uncoded import UNCODED
+from tracks.ethograms.pieces.uncoded import UNCODED
 
 DENOMINATORS = {
     "in_sight": "the time observed with the animal in sight",

@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from tracks.reading.answers import NO, YES
 from tracks.reading.names import (
     ANIMAL_NAMES,
     BEHAVIOUR_NAMES,
@@ -20,6 +19,7 @@ from tracks.reading.names import (
 )
 from tracks.reading.numbers import is_missing
 from tracks.reading.roles import SAMPLE_ROWS, Roles, guess_by_name, has_role
+from tracks.reading.yes_no import NO, YES
 
 NAMES = {
     "animal": f"{ANIMAL_NAMES} id",

@@ -8,9 +8,9 @@ from pydantic import JsonValue
 
 from tracks.dataset import Dataset
 from tracks.ethograms.budgets import DENOMINATORS, channels, counted, denominator
-from tracks.ethograms.uncoded import UNCODED, is_blank
+from tracks.ethograms.pieces.uncoded import UNCODED, is_blank
 from tracks.reader import SKETCH_ROWS
-from tracks.reading.times import to_instants
+from tracks.reading.times.seconds import to_instants
 
 _SKETCH_LINES = 12
 

@@ -6,17 +6,21 @@ import numpy as np
 import pandas as pd
 
 from tracks.dataset import Dataset
-from tracks.ethograms import linking
-from tracks.ethograms.behaviours import NOT_APPLICABLE, kinds_of
-from tracks.ethograms.channels import STREAM, in_order
-from tracks.ethograms.coding import Coding
-from tracks.ethograms.gaps import end_at_every_stop, judge_gaps
-from tracks.ethograms.left_out import count_left_out_after, reasons_for_holes, telling_columns
-from tracks.ethograms.uncoded import UNCODED
+from tracks.ethograms.entries.behaviours import NOT_APPLICABLE, kinds_of
+from tracks.ethograms.pieces import linking
+from tracks.ethograms.pieces.channels import STREAM, in_order
+from tracks.ethograms.pieces.coding import Coding
+from tracks.ethograms.pieces.gaps import end_at_every_stop, judge_gaps
+from tracks.ethograms.pieces.left_out import (
+    count_left_out_after,
+    reasons_for_holes,
+    telling_columns,
+)
+from tracks.ethograms.pieces.uncoded import UNCODED
 from tracks.options import ReadOptions
 from tracks.parts import Bouts
-from tracks.reading.derived import with_calendar
-from tracks.reading.times import to_instants
+from tracks.reading.times.derived import with_calendar
+from tracks.reading.times.seconds import to_instants
 
 _NOTE_ON_GAPS = "of the time is uncoded (gaps of over"
 _CENSORING_LOST = (

@@ -21,7 +21,7 @@ def add_maps(dataset: Dataset, maps: Sequence[SourceFile]) -> Dataset:
 
         dataset = add_ground(dataset, dems, download)
     if areas := [file for file in maps if file.purpose == "area"]:
-        from tracks.gps.areas import read_area
+        from tracks.gps.areas.polygons import read_area
 
         dataset = replace(dataset, area=read_area(areas[-1]))
     return dataset

@@ -4,7 +4,7 @@ import pandas as pd
 
 from tracks.dataset import Dataset
 from tracks.gps import roles
-from tracks.gps.fixes import read_fixes
+from tracks.gps.fixes.reading import read_fixes
 from tracks.gps.maps import add_maps
 from tracks.gps.step_rules import preview_choices
 from tracks.parts import Fixes

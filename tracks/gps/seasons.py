@@ -4,8 +4,8 @@ import pandas as pd
 
 from tracks.dataset import Dataset
 from tracks.gps.geodesy import PLANAR
-from tracks.reading.derived import with_calendar
 from tracks.reading.names import named
+from tracks.reading.times.derived import with_calendar
 
 # Earlier readings and saved models give each animal the hemisphere of most of her fixes.
 BY_PLACE, BY_ANIMAL = "place", "animal"

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from tracks.errors import InputError
+from tracks.gps.fixes.sequence import MAX_SPEED_M_S, MIN_JUMP_M
 from tracks.gps.geodesy import along, legs
-from tracks.gps.sequence import MAX_SPEED_M_S, MIN_JUMP_M
 from tracks.gps.step_rules import (
     CLOCK_JITTER,
     MEASURED_WITHIN,

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tracks.errors import CellError, InputError, quoted
-from tracks.reading.calendar import parse_instants
-from tracks.reading.headers import Sheet
+from tracks.reading.formats.headers import Sheet
 from tracks.reading.names import (
     ANIMAL_NAMES,
     ANIMAL_OR_TAG_NAMES,
@@ -15,7 +14,8 @@ from tracks.reading.names import (
     plain,
 )
 from tracks.reading.rows import Rows
-from tracks.reading.times import Times, filled, to_epoch_seconds
+from tracks.reading.times.calendar import parse_instants
+from tracks.reading.times.seconds import Times, filled, to_epoch_seconds
 from tracks.settings import DAY_S
 
 _ON = "deployondate deployontimestamp deploymentstart deploystart"

@@ -16,7 +16,7 @@ from tracks.reading.numbers import (
     parse_numbers,
     with_decimal_points,
 )
-from tracks.reading.table import Table
+from tracks.reading.table.stacking import Table
 
 ByRow = TypeVar("ByRow", pd.Series, pd.DataFrame)
 _MOST_MERGED_LEVELS = 30

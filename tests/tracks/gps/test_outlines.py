@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import shapely
 
-from tracks.gps.outlines import MOST_VERTICES, outline_of
+from tracks.gps.areas.outlines import MOST_VERTICES, outline_of
 
 DISC = shapely.Point(8, 47).buffer(1, 10_000)
 HOLE, SLIVER = shapely.box(7.9, 46.9, 8.1, 47.1), shapely.box(10, 47, 10.00001, 48)

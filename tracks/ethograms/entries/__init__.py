@@ -1,0 +1,1 @@
+"""The first stage: rows to entries, which say who did what from when."""

@@ -1,0 +1,133 @@
+"""Rows to entries: who did what from when, before the layout says for how long."""
+
+import pandas as pd
+
+from tracks.errors import refuse_cells
+from tracks.ethograms.entries import behaviours
+from tracks.ethograms.entries.observations import identify
+from tracks.ethograms.entries.raters import choose_raters
+from tracks.ethograms.roles import MARKS
+from tracks.reading import selection
+from tracks.reading.animals import join_animals
+from tracks.reading.downloads import drop_superseded
+from tracks.reading.formats.headers import Sheet
+from tracks.reading.names import find_column, plain
+from tracks.reading.rows import Rows
+from tracks.reading.times.seconds import Times, drop_undated, frame_rate, read_durations, read_times
+from tracks.reading.times.wild_dates import drop_wild_dates
+
+_NO_SUBJECT = "No focal subject"
+
+
+def read_entries(rows: Rows, sheet: Sheet | None) -> tuple[pd.DataFrame, bool, list[str]]:
+    """The entries, `on_clock`, and the columns that each hold a behaviour, if there are such.
+
+    An entry has `row`, `animal`, `session` (all animals watched together), `observation`,
+    `start_s`, `mark`, `channel`, `modifier`, `behaviour` (blank where uncoded) and `kind`.
+    """
+    wide = behaviours.wide_columns(rows)
+    own_rules, late_rules = selection.split_rules(rows)
+    of_behaviour = [
+        rule
+        for rule in own_rules
+        if find_column(rule[0], rows.columns) == rows.roles.get("behaviour")
+    ]
+    of_rows = [rule for rule in own_rules if rule not in of_behaviour]
+    # Where a row's time is its place in the file, leaving it out earlier would close the gap.
+    if start_role(rows) or "frame" in rows.roles:
+        selection.leave_out(rows, of_rows)
+    else:
+        late_rules += of_rows
+    times = _starts(rows)
+    if not wide:
+        rows.require("behaviour", "the behaviour")
+    if "animal" in rows.roles and plain(rows.roles["animal"]) == "subject":
+        rows.set_column(rows.roles["animal"], rows.text("animal").replace("", _NO_SUBJECT))
+    for role in ("animal", "observation"):
+        rows.drop_blank(role)
+    if timed_by := start_role(rows):
+        drop_wild_dates(rows, times, timed_by)
+    _drop_repeated_downloads(rows, times, wide or [rows.roles["behaviour"]])
+
+    entries = identify(rows, times.on_clock).assign(start_s=rows.remaining(times.seconds))
+    entries = choose_raters(rows, entries, times.on_clock)
+    if sheet:
+        entries["animal"] = join_animals(rows, sheet, entries["animal"], times)
+    selection.leave_out(rows, late_rules)
+    selection.keep_chosen_animals(rows, rows.remaining(entries["animal"]))
+    marks = _marks(rows)
+    entries = rows.remaining(entries).assign(mark=marks, channel=rows.text_or_blank("channel"))
+    entries = behaviours.name_behaviours(rows, entries, wide, of_behaviour)
+    return entries, times.on_clock, wide
+
+
+def start_role(rows: Rows) -> str | None:
+    return next((role for role in ("start", "time") if role in rows.roles), None)
+
+
+def _starts(rows: Rows) -> Times:
+    if role := start_role(rows):
+        rows.drop_missing(role)
+        drop_undated(rows, role)
+        return read_times(rows, rows.text(role))
+    if "frame" in rows.roles and "duration" not in rows.roles:
+        rows.drop_missing("frame")
+        return Times(rows.numbers("frame") / frame_rate(rows), on_clock=False)
+
+    roles = ("animal", "observation", "date", "rater", "channel")
+    if "duration" in rows.roles:
+        rows.drop_missing("duration")
+        lengths_s = read_durations(rows, rows.text("duration"))
+        rows.assume("No column gives the start, so an observation's bouts follow in file order.")
+    elif rows.options.frame_rate or rows.options.layout in ("frames", "scans"):
+        rate = 1.0 if rows.options.layout == "scans" else frame_rate(rows)
+        if len(rows.columns) == 1:
+            # With one column, a blank line is a frame with no label.
+            numbers = rows.remaining(rows.origin["row"])
+            return Times(
+                (numbers - numbers.groupby(rows.source("file")).transform("min")) / rate, False
+            )
+        lengths_s = pd.Series(1.0, rows.index) / rate
+    else:
+        hint = " If each row is a video frame, give the frames a second (--frame-rate 25)."
+        rows.require("time", "the time (or as the start, or the duration) of each bout", hint)
+    streams = [rows.source("file"), *map(rows.text_or_blank, roles)]
+    return Times(lengths_s.groupby(streams).cumsum() - lengths_s, on_clock=False)
+
+
+def _drop_repeated_downloads(rows: Rows, times: Times, behaviour_columns: list[str]) -> None:
+    if len(rows.origin["file"].cat.categories) == 1:
+        return
+    # Files that came together are known to hold the same events only if their rows say whose.
+    placed = "observation" in rows.roles or (times.on_clock and "animal" in rows.roles)
+    roles = ["animal", "observation", "rater", *(() if times.on_clock else ["date"])]
+    streams = pd.DataFrame({role: rows.text_or_blank(role) for role in roles})
+    cells = pd.DataFrame({name: rows.column(name) for name in behaviour_columns})
+    what, seconds = pd.util.hash_pandas_object(cells, index=False), rows.remaining(times.seconds)
+    events = {
+        "stream": streams.groupby(roles).ngroup(),
+        "seconds": seconds,
+        "what": what,
+        "telling": (what.diff() != 0) & (seconds != 0),
+        "batch": rows.remaining(rows.origin["file"].cat.codes if placed else rows.origin["batch"]),
+    }
+    drop_superseded(rows, pd.DataFrame(events))
+
+
+def _marks(rows: Rows) -> pd.Series:
+    """`start`, `stop`, `point` or `state`; blank where the file has no such column."""
+    rows.drop_blank("status")
+    text = rows.text_or_blank("status")
+    marks = text.str.lower().map(MARKS | {"": ""})
+    refuse_cells(
+        text, marks.isna(), "is not START, STOP or POINT. Correct it, or the status column."
+    )
+    return marks
+
+
+def drop_duplicates(rows: Rows, pieces: pd.DataFrame) -> pd.DataFrame:
+    same = ["observation", "channel", "behaviour", "modifier", "mark", "start_s", "end_s"]
+    repeated = pieces.duplicated(same)
+    gone = pd.Index(pieces["row"][repeated]).difference(pieces["row"][~repeated])
+    rows.drop(gone, "duplicate row")
+    return pieces[~repeated]

@@ -1,0 +1,82 @@
+"""Entry logs: a row each time the behaviour or the zone changes."""
+
+import numpy as np
+import pandas as pd
+
+from tracks.errors import InputError
+from tracks.ethograms.entries.reading import drop_duplicates
+from tracks.reading.rows import Rows
+
+# Recording had stopped if no animal has a row for this long, and for this many usual intervals.
+_PAUSE_S = 4 * 3600
+_PAUSE_INTERVALS = 50
+_NOTABLE_STAY_S = 3600
+_RUN_ROWS = 3
+
+
+def read_entry_log(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.DataFrame:
+    if rows.options.keep_reentries:
+        entries = drop_duplicates(rows, entries)
+    entries = entries.sort_values(["observation", "start_s"], kind="stable")
+    if on_clock and "observation" not in rows.roles:
+        entries = _split_at_pauses(rows, entries)
+    points, pieces = entries[entries["mark"] == "point"], entries[entries["mark"] != "point"]
+
+    streams = [pieces["observation"], pieces["channel"]]
+    waits_s = pieces["start_s"].groupby(streams).shift(-1) - pieces["start_s"]
+    cut = ~(waits_s <= (rows.options.max_stay or np.inf))
+    if paused := (cut & waits_s.notna()).sum():
+        rows.assume(f"{paused:,} waits for the next row pass the longest stay, and are pauses.")
+    elif waits_s.max() > max(_NOTABLE_STAY_S, _PAUSE_INTERVALS * waits_s.median()):
+        rows.assume(
+            f"The longest wait for an animal's next row is {waits_s.max() / 3600:.1f} hours, after "
+            f"{rows.place(pieces['row'][waits_s.idxmax()])}. If it was not watched meanwhile, set "
+            "the longest stay (--max-stay)."
+        )
+    if blank := (pieces["kind"] == "uncoded").sum():
+        rows.assume(f"{blank:,} entries name no behaviour. The time after each is uncoded.")
+    rows.assume("A first stay may have begun before its observation. A last one is cut off.")
+    pieces = pieces.assign(
+        end_s=pieces["start_s"].groupby(streams).shift(-1).mask(cut, pieces["start_s"]),
+        cut=cut,
+        start_known=~cut.groupby(streams).shift(1, fill_value=not rows.options.first_stays_whole),
+    )
+    return pd.concat([pieces, points])
+
+
+def _split_at_pauses(rows: Rows, entries: pd.DataFrame) -> pd.DataFrame:
+    usual_s = entries.groupby("observation")["start_s"].diff().median()
+    limit_s = rows.options.max_stay or np.fmax(_PAUSE_S, _PAUSE_INTERVALS * usual_s)
+    period = (entries["start_s"].sort_values().diff() > limit_s).cumsum().reindex(entries.index)
+    if period.max() == 0:
+        return entries
+    rows.assume(
+        f"{period.max()} stretches of over {limit_s / 3600:.2g} hours with no row for any animal "
+        "are read as pauses in recording. To change that, set the longest stay (--max-stay)."
+    )
+    number = (period + 1).astype(str).str.zfill(len(str(period.max() + 1)))
+    observation = entries["observation"] + " / " + number
+    return entries.assign(observation=observation, session=pd.factorize(observation)[0])
+
+
+def refuse_restarts(rows: Rows, entries: pd.DataFrame) -> None:
+    """Sorting would shuffle two sessions together, or put the morning before the evening."""
+    entries = entries.sort_values(["observation", "channel"], kind="stable")
+    change = entries.groupby(["observation", "channel"])["start_s"].diff()
+    # Rows in no order at all hold no sessions to tell apart.
+    if not 0 < (change < 0).mean() < 1 / (_RUN_ROWS + 2):
+        return
+    run = entries.groupby((~(change >= 0)).cumsum())
+    ordered = (run["start_s"].transform("size") >= _RUN_ROWS) & (
+        run["behaviour"].transform("nunique") > 1
+    )
+    first_s, last_s = (run["start_s"].transform(end) for end in ("min", "max"))
+    restart = (
+        ordered & ordered.shift(1, fill_value=False) & (-change > (last_s - first_s).shift() / 2)
+    )
+    if restart.any():
+        raise InputError(
+            f"Time starts again in {rows.place(entries['row'][restart.idxmax()])}. Choose the "
+            "column that tells animals, sessions or days apart (--column observation=NAME), or "
+            "sort the rows by time."
+        )

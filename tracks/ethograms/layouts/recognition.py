@@ -1,0 +1,108 @@
+"""Telling the layouts of ethograms apart, and what all of them make of entries.
+
+A piece is an entry with `end_s`, `start_known`, `cut` (its end was not seen), `partner` (a second
+row that it rests on) and, where the file states them, `next` and `reentry`.
+"""
+
+import pandas as pd
+
+from tracks.errors import InputError, quoted
+from tracks.ethograms.entries.reading import start_role
+from tracks.ethograms.layouts.bout_tables import read_bout_table
+from tracks.ethograms.layouts.entry_logs import read_entry_log, refuse_restarts
+from tracks.ethograms.layouts.events import pair_events
+from tracks.ethograms.layouts.samples import read_frames, read_scans, usual_interval
+from tracks.options import EthogramLayout
+from tracks.reading.names import named, scan_columns
+from tracks.reading.numbers import looks_numeric
+from tracks.reading.rows import Rows
+
+_DESCRIPTIONS = {
+    "bouts": "a bout, with its end or its duration",
+    "events": "the start or the stop of a bout, or a point event",
+    "entries": "an entry that lasts until the next",
+    "frames": "a video frame",
+    "scans": "a scan. Scans have no durations, and give budgets only",
+}
+_LONGEST_FRAME_S, _SHORTEST_SCAN_INTERVAL_S = 1, 10
+_PAST_THE_VIDEO_S = 1
+
+
+def choose_layout(rows: Rows, entries: pd.DataFrame) -> EthogramLayout:
+    chosen = rows.options.layout
+    layout = "bouts" if chosen == "times" else chosen or _guess(rows, entries)
+    rows.assume(f"Each row is read as {_DESCRIPTIONS[layout]}.")
+    return layout
+
+
+def _guess(rows: Rows, entries: pd.DataFrame) -> EthogramLayout:
+    marks = set(entries["mark"].unique())
+    if "stop" in marks:
+        return "events"
+    if rows.roles.keys() & {"end", "duration"}:
+        return "bouts"
+    if scan_columns(rows.columns) or named("scan scannumber scanid scanno", rows.columns):
+        return "scans"
+    if start_role(rows) is None:
+        return "frames"
+    if marks != {""}:
+        starts = entries[entries["mark"] == "start"]
+        started_again = starts.duplicated(["observation", "behaviour"]).any()
+        return "entries" if started_again else "events"
+    interval_s = usual_interval(entries)
+    if interval_s and interval_s <= _LONGEST_FRAME_S:
+        return "frames"
+    return "scans" if interval_s and interval_s >= _SHORTEST_SCAN_INTERVAL_S else "entries"
+
+
+def to_pieces(
+    rows: Rows, entries: pd.DataFrame, layout: EthogramLayout, on_clock: bool
+) -> pd.DataFrame:
+    if layout not in ("entries", "frames"):
+        blank = entries["kind"] == "uncoded"
+        rows.drop(pd.Index(entries["row"][blank]), "no behaviour")
+        entries = entries[~blank]
+    elif (entries["kind"] == "uncoded").all():
+        raise InputError("No row has a behaviour. Check its column (--column behaviour=NAME).")
+    if not on_clock and (layout in ("entries", "frames") or "observation" not in rows.roles):
+        refuse_restarts(rows, entries)
+    entries = entries.assign(
+        end_s=entries["start_s"], start_known=True, cut=False, partner=entries["row"], reentry=False
+    )
+    read = {
+        "bouts": read_bout_table,
+        "events": pair_events,
+        "entries": read_entry_log,
+        "frames": read_frames,
+        "scans": read_scans,
+    }
+    pieces = read[layout](rows, entries, on_clock).reset_index(drop=True)
+    if "next" not in pieces:
+        pieces["next"] = pd.Series(index=pieces.index, dtype=str)
+    points = (pieces["mark"] == "point") & (pieces["kind"] != "uncoded")
+    pieces.loc[points, ["kind", "channel"]] = "point", ""
+    if "status" in rows.roles:
+        # Whatever was going on when the coding began may have begun earlier.
+        first_s = pieces.groupby("session")["start_s"].transform("min")
+        pieces["start_known"] &= (
+            points | (pieces["start_s"] > first_s) | rows.options.first_stays_whole
+        )
+    return _within_video(rows, pieces)
+
+
+def _within_video(rows: Rows, pieces: pd.DataFrame) -> pd.DataFrame:
+    """Players report a time a frame or so past the end, when a video runs out."""
+    column = named("totallength mediaduration", rows.columns)
+    if column is None or not looks_numeric(lengths := rows.column(column).str.replace(",", ".")):
+        return pieces
+    length_s = pieces["row"].map(pd.to_numeric(lengths, errors="coerce"))
+    last_s = pieces.groupby("session")["end_s"].transform("max")
+    over = (pieces["end_s"] > length_s) & (last_s <= length_s + _PAST_THE_VIDEO_S)
+    if not over.any():
+        return pieces
+    rows.assume(
+        f"{over.sum():,} events end up to {_PAST_THE_VIDEO_S} s past the end of their video, and "
+        f"are cut off there: {quoted(map(rows.place, pieces['partner'][over]), 50)}."
+    )
+    times = {name: pieces[name].clip(upper=length_s.where(over)) for name in ("start_s", "end_s")}
+    return pieces.assign(**times, cut=pieces["cut"] | over)

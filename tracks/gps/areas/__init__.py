@@ -1,0 +1,1 @@
+"""Polygons to count the time in."""

@@ -1,0 +1,96 @@
+"""Coordinates in any spelling or system, to longitude and latitude."""
+
+import numpy as np
+import pandas as pd
+
+from tracks.errors import InputError, refuse_cells
+from tracks.gps.geodesy import PLANAR, to_longitude_latitude
+from tracks.reading.numbers import parse_numbers
+from tracks.reading.rows import Rows
+from tracks.reading.times.seconds import filled
+
+_PART = r"(\d+(?:[.,]\d+)?)"
+_SECONDS = rf"(?:{_PART}(?:\"|''|\u2033)?)?"
+_MINUTES = rf"(?:{_PART}(?:['\u2032\u2019 ] ?{_SECONDS})?)?"
+_ANGLE = rf"^([-+NSEW])? ?{_PART}(?:[°º ] ?{_MINUTES})? ?([NSEW])?$"
+_SIDES = {"longitude": ("E", "W"), "latitude": ("N", "S")}
+
+
+def is_planar(rows: Rows) -> bool:
+    """Whether x and y are to be taken as they are, with no place on the Earth."""
+    if not _has_x_and_y(rows):
+        return False
+    if rows.options.crs or "time" in rows.roles:
+        return rows.options.crs == PLANAR
+    x, y = rows.numbers("x"), rows.numbers("y")
+    return not (
+        x.abs().max() <= 360 and y.abs().max() <= 90 and np.hypot(x.diff(), y.diff()).median() < 0.5
+    )
+
+
+def read_planar(rows: Rows) -> pd.DataFrame:
+    """As `read_positions`, with x as the longitude and y as the latitude."""
+    rows.assume("Positions are read on a plane, and their unit is taken for a metre.")
+    positions = pd.DataFrame({"longitude": rows.numbers("x"), "latitude": rows.numbers("y")})
+    return positions.dropna().reindex(rows.index)
+
+
+def _has_x_and_y(rows: Rows) -> bool:
+    return rows.roles.keys() >= {"x", "y"} and not rows.roles.keys() >= _SIDES.keys()
+
+
+def read_positions(rows: Rows) -> pd.DataFrame:
+    """`longitude` and `latitude`, which are both NaN where a fix failed."""
+    if not _has_x_and_y(rows):
+        for axis in _SIDES:
+            rows.require(axis, f"the {axis}")
+        x, y = _degrees(rows, "longitude"), _degrees(rows, "latitude")
+    elif rows.options.crs:
+        x, y = rows.numbers("x"), rows.numbers("y")
+    else:
+        raise InputError(
+            f"Columns '{rows.roles['x']}' and '{rows.roles['y']}' need a coordinate system. "
+            "Give its code (--crs EPSG:32632), EPSG:4326 for longitude and latitude, or "
+            "planar if they have no place on the Earth."
+        )
+    located = x.notna() & y.notna() & ((x != 0) | (y != 0))
+    x, y = x[located], y[located]
+    if rows.options.crs and located.any():
+        x, y = to_longitude_latitude(x, y, rows.options.crs)
+        rows.assume(f"Positions are read in {rows.options.crs}.")
+    positions = pd.DataFrame(
+        {"longitude": x.where(~x.between(180, 360, "right"), x - 360), "latitude": y}
+    )
+    if off_the_earth(positions).mean() > 0.5:
+        raise InputError(
+            "The coordinates give places that are not on Earth. Swap their columns or, if they are "
+            "projected, choose them as x and y and give their coordinate system (--crs)."
+        )
+    return positions.reindex(rows.index)
+
+
+def off_the_earth(positions: pd.DataFrame) -> pd.Series:
+    return (positions["longitude"].abs() > 180) | (positions["latitude"].abs() > 90)
+
+
+def _degrees(rows: Rows, axis: str) -> pd.Series:
+    text = rows.text(axis)
+    if filled(text.iloc[:: len(text) // 1000 + 1]).str.contains("[°ºNSW]|E$|^E").any():
+        return _from_angles(filled(text)).reindex(text.index)
+    degrees = parse_numbers(text, rows.decimal_mark)
+    # Some loggers write no sign, and the hemisphere in the next column.
+    for name in rows.columns[rows.columns.index(rows.roles[axis]) + 1 :][:1]:
+        sides = rows.column(name)
+        if sides.head(1000).isin(_SIDES[axis]).any() and sides.isin([*_SIDES[axis], ""]).all():
+            rows.assume(f"'{name}' gives the hemisphere of the {axis}.")
+            return degrees.mask(sides == _SIDES[axis][1], -degrees.abs())
+    return degrees
+
+
+def _from_angles(text: pd.Series) -> pd.Series:
+    parts = text.str.extract(_ANGLE)
+    degrees, minutes, seconds = (parts[at].str.replace(",", ".").astype(float) for at in (1, 2, 3))
+    unreadable = degrees.isna() | (minutes >= 60) | (seconds > 60)
+    refuse_cells(text, unreadable, "is not an angle. Write it in degrees, such as -47.25.")
+    size = degrees + minutes.fillna(0) / 60 + seconds.fillna(0) / 3600
+    return size.mask(parts[0].isin(["-", "S", "W"]) | parts[4].isin(["S", "W"]), -size)

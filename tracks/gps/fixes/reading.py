@@ -1,0 +1,163 @@
+"""Rows of text to clean GPS fixes."""
+
+import contextlib
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from tracks.assembling import assemble
+from tracks.dataset import Dataset
+from tracks.errors import InputError
+from tracks.gps.fixes import quality
+from tracks.gps.fixes.positions import is_planar, off_the_earth, read_planar, read_positions
+from tracks.gps.fixes.sequence import in_order
+from tracks.gps.geodesy import PLANAR
+from tracks.gps.seasons import with_seasons
+from tracks.parts import Fixes
+from tracks.reading import selection
+from tracks.reading.downloads import drop_superseded
+from tracks.reading.formats.headers import Sheet
+from tracks.reading.names import named, unit_of, words
+from tracks.reading.rows import Rows
+from tracks.reading.times.date_signs import unset_clock
+from tracks.reading.times.seconds import Times, drop_undated, filled, read_times, to_instants
+from tracks.reading.times.wild_dates import drop_wild_dates
+
+_MEASURED = ("time", "longitude", "latitude", "x", "y", "altitude", "vertical_error", "terrain")
+_COLUMNS = ["animal", "track", "time", "longitude", "latitude"]
+_COLUMNS += ["altitude_m", "vertical_error_m", "terrain", "ground_m"]
+_METRES_IN_A_FOOT = 0.3048
+_DATUMS = {"msl": "sea_level", "sea": "sea_level", "asl": "sea_level", "ellipsoid": "ellipsoid"}
+_DATUMS |= {"agl": "ground", "ground": "ground"}
+
+
+def read_fixes(rows: Rows, sheet: Sheet | None) -> Dataset:
+    if "time" not in rows.roles and "date" in rows.roles:
+        rows.roles["time"] = rows.roles.pop("date")
+    planar = is_planar(rows)
+    if not _is_evenly_spaced(rows):
+        rows.require("time", "the time of each fix")
+    own_rules, sheet_rules = selection.split_rules(rows)
+    # Rows keep their place in time, even if some are left out.
+    order = None if "time" in rows.roles else _row_order(rows)
+    selection.leave_out(rows, own_rules)
+    fixes, times = _placed_and_timed(rows, planar, order)
+    fixes["animal"] = selection.join_and_trim(rows, sheet, _animals(rows), times, sheet_rules)
+    quality.drop_flagged(rows)
+
+    fixes = rows.remaining(fixes).assign(track=rows.text_or_blank("track"), **_measurements(rows))
+    fixes, datum = in_order(rows, fixes, planar), _datum(rows)
+    if datum == "ground":
+        fixes["ground_m"] = 0.0
+    dataset = assemble(
+        rows,
+        Fixes,
+        fixes.assign(time=to_instants(fixes["seconds"]))[_COLUMNS],
+        measured=[rows.roles[role] for role in _MEASURED if role in rows.roles],
+        layout=PLANAR if planar else "fixes",
+        on_clock=times.on_clock,
+    )
+    return with_seasons(replace(dataset, height_datum=datum))
+
+
+def _is_evenly_spaced(rows: Rows) -> bool:
+    """Only for x and y, and only where no column could be a time that was not recognised."""
+    if "time" in rows.roles or not rows.roles.keys() >= {"x", "y"}:
+        return False
+    timely = r"\d+[-/.]\w+[-/.]\d+|\d:\d\d"
+    return not any(rows.column(name).head(20).str.contains(timely).any() for name in rows.columns)
+
+
+def _row_order(rows: Rows) -> pd.Series:
+    rows.assume(
+        "No column holds times, so the rows are taken as evenly spaced. A step counts as a second."
+    )
+    lines = [rows.source("file"), rows.text_or_blank("animal"), rows.text_or_blank("track")]
+    if "animal" in rows.roles and rows.source("file").groupby(lines[1]).nunique().max() > 1:
+        raise InputError(
+            "One animal is in several files, and no times put them in order. Join the files."
+        )
+    return lines[0].groupby(lines).cumcount().astype(float)
+
+
+def _placed_and_timed(
+    rows: Rows, planar: bool, order: pd.Series | None
+) -> tuple[pd.DataFrame, Times]:
+    rows.drop_blank("animal")
+    fixes = read_planar(rows) if planar else read_positions(rows)
+    if order is None:
+        _note_unset_clock(rows, filled(rows.text("time")[fixes["longitude"].isna()]))
+    rows.drop(fixes["longitude"].isna(), "no position")
+    if not planar:
+        rows.drop(off_the_earth(fixes), "position out of range")
+    if order is not None:
+        return rows.remaining(fixes).assign(seconds=order), Times(
+            rows.remaining(order), on_clock=False
+        )
+    rows.drop_missing("time")
+    drop_undated(rows, "time")
+    times = read_times(rows, _time_cells(rows), expect_clock=True)
+    fixes = rows.remaining(fixes).assign(seconds=times.seconds)
+    drop_wild_dates(rows, times, "time")
+    events = {"stream": rows.text_or_blank("animal"), "what": fixes["latitude"].round(5)}
+    drop_superseded(
+        rows, rows.remaining(fixes.assign(**events, telling=True, batch=rows.origin["batch"]))
+    )
+    return fixes, times
+
+
+def _time_cells(rows: Rows) -> pd.Series:
+    text = rows.text("time")
+    if text.name == "timestamp" and named("eventid studyname studylocaltimestamp", rows.columns):
+        # Movebank's are in UTC, whatever zone the user wants dates and hours in.
+        return text.rename("timestamp (Movebank's, in UTC)")
+    return text
+
+
+def _note_unset_clock(rows: Rows, failed_times: pd.Series) -> None:
+    """A tag that has had no fix often has no time either. Its other times may still be read."""
+    if failed_times.empty:
+        return
+    before = list(rows.assumptions)
+    with contextlib.suppress(InputError):
+        sample = pd.concat(
+            [failed_times, filled(rows.text("time").iloc[:: len(rows.index) // 1000 + 1])]
+        )
+        seconds = read_times(rows, sample[~sample.index.duplicated()], expect_clock=True).seconds
+        if count := unset_clock(seconds)[failed_times.index].sum():
+            before.append(f"{count:,} of the rows with no position are dated by an unset clock.")
+    rows.assumptions = before
+
+
+def _animals(rows: Rows) -> pd.Series:
+    if "animal" in rows.roles:
+        return rows.text("animal")
+    rows.assume("No column names the animal, so each file is one animal.")
+    return rows.source("stem")
+
+
+def _measurements(rows: Rows) -> dict[str, pd.Series | float]:
+    def metres(role: str) -> pd.Series:
+        return rows.numbers(role) * (_METRES_IN_A_FOOT if unit_of(rows.roles[role]) == "ft" else 1)
+
+    measured: dict[str, pd.Series | float] = dict.fromkeys(_COLUMNS[-4:], np.nan)
+    if "altitude" in rows.roles:
+        measured["altitude_m"] = quality.possible_altitudes(rows, metres("altitude"))
+    if "vertical_error" in rows.roles:
+        measured["vertical_error_m"] = metres("vertical_error").where(lambda error: error > 0)
+    if "terrain" in rows.roles:
+        measured["terrain"] = rows.numbers("terrain")
+    return measured
+
+
+def _datum(rows: Rows) -> str | None:
+    if (name := rows.roles.get("altitude")) is None:
+        return None
+    in_name = next((_DATUMS[word] for word in words(name) if word in _DATUMS), "unknown")
+    datum = rows.options.height_datum or in_name
+    above = {"unknown": "an unstated datum", "sea_level": "sea level"}.get(datum, f"the {datum}")
+    rows.assume(
+        f"'{name}' is read in {'feet' if unit_of(name) == 'ft' else 'metres'} above {above}."
+    )
+    return datum

@@ -1,0 +1,1 @@
+"""Files of each format to pages of text under a header."""

@@ -1,0 +1,1 @@
+"""The pages of many files to one table of text."""

@@ -1,0 +1,1 @@
+"""Times and dates in any spelling, those that cannot be right, and what follows from them."""
