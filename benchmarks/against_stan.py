@@ -51,7 +51,7 @@ def run_ours(steps, seed):
 
 
 def run_stan(program, steps, decoded, folder):
-    heights = decoded.setup.altimetry
+    heights = decoded.setup.latent
     data = {"N": len(steps), "S": steps["segment"].nunique(), "F": decoded.setup.streams.bounds + 1}
     data |= {"x": steps["step_m"], "th": steps["turn_rad"], "h": steps["terrain"]}
     table = decoded.mean.reshape(-1, 5)[[*EMISSIONS.values(), *range(8, 14)]]
@@ -61,15 +61,15 @@ def run_stan(program, steps, decoded, folder):
         "om": table[6, [0, 3, 4]],
         "G": table[7:12],
         "phi": table[12],
-        "e": np.zeros(len(heights.measured_m)),
+        "e": np.zeros(len(heights.measured)),
     }
     for row, names in [(0, "p1 p3"), (2, "r1 r3 r4"), (3, "a1 a3 a4 a5"), (5, "k1 k4 k5")]:
         start |= {name: table[row, int(name[1]) - 1] for name in names.split()}
-    for name, values in [("data", data | {"a": heights.measured_m}), ("start", start)]:
+    for name, values in [("data", data | {"a": heights.measured}), ("start", start)]:
         plain = {key: np.asarray(value).tolist() for key, value in values.items()}
         (folder / f"{name}.json").write_text(json.dumps(plain))
     # Rough variances of the emissions, the simplexes and the errors shorten its warm-up.
-    variances = [0.01] * 22 + [0.3] * 24 + [1.0] * len(heights.measured_m)
+    variances = [0.01] * 22 + [0.3] * 24 + [1.0] * len(heights.measured)
     (folder / "metric.json").write_text(json.dumps({"inv_metric": variances}))
     line = f"sample num_warmup={STAN_WARMUP} num_samples={STAN_DRAWS} algorithm=hmc "
     line += "metric_file=metric.json data file=data.json init=start.json random seed=1"

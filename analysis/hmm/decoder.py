@@ -1,35 +1,36 @@
-"""Drawing states, and true altitudes, given parameters; and what the draws say about each step."""
+"""Drawing states, and any true values, given parameters; and what the draws say about each step."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from analysis.core.arrays import Floats, Integers
 from analysis.hmm import recursions, varying
-from analysis.hmm.altitudes import draw_altitudes
-from analysis.hmm.likelihood import (
-    Likelihood,
-    add_fixed_streams,
-    finish_densities,
-    open_block,
-)
-from analysis.hmm.setup import CLIMB, Setup, Streams
+from analysis.hmm.emissions import Densities, open_block
+from analysis.hmm.latent import DrawTrue, Latent
+from analysis.hmm.likelihood import Likelihood
+from analysis.hmm.setup import Setup
+from analysis.hmm.streams import LATENT, Fields, Streams, placements_of
+from analysis.hmm.varying import Varying
 from analysis.inference.kernels import kernel
 from analysis.inference.thinning import Thinned
 
-# States and altitudes hold each other in place, and drawing them costs less than the parameters.
+# States and true values hold each other in place, and drawing them costs less than the parameters.
 _SWEEPS = 2
 _KEPT_DRAWS, _KEPT_PARAMETERS = 60, 250
 _SMOOTH_EVERY = 3
-_SETTLING_DRAWS = 20
+_BURN_IN = 20
 
 
 class Draw(NamedTuple):
+    """`true_values` has one for each of the latent measure's points, if they were kept."""
+
     parameters: Floats
     path: Integers
-    altitudes_m: np.typing.NDArray[np.float32] | None
+    true_values: np.typing.NDArray[np.float32] | None
 
 
 @dataclass(frozen=True)
@@ -39,19 +40,19 @@ class Decoded:
     ----------
     probabilities
         Of each state at each step, with shape (steps, states).
-    altitudes_m
-        At each step's start and end: the posterior mean, or what was measured if there is none.
+    true_values
+        The posterior mean of any latent measure at each step's two ends, with shape (steps, 2).
     draws, paths
         A few hundred joint draws, and their states as one array of shape (draws, steps).
     parameters
         More draws of the parameters alone, one in each row.
     mean, viterbi
-        The posterior mean of the parameters, and the likeliest path given it and the altitudes.
+        The posterior mean of the parameters, and the likeliest path given it and the true values.
     """
 
     setup: Setup
     probabilities: Floats
-    altitudes_m: Floats
+    true_values: Floats | None
     draws: list[Draw]
     paths: Integers
     parameters: Floats
@@ -64,121 +65,162 @@ class Decoded:
 
 
 class Decoder:
-    """Its `likelihood` is given the true altitudes as they were last drawn."""
+    """Its `likelihood` is given the true values as they were last drawn."""
 
-    def __init__(self, setup: Setup, parameters: Floats, keep_altitudes: bool = False) -> None:
-        self.setup, self.likelihood, self._keep_altitudes = setup, Likelihood(setup), keep_altitudes
-        self._heights = setup.altimetry[:2] if setup.altimetry else (np.empty(0), np.empty(0))
-        if setup.altimetry:
-            # The first true climbs are the smoothed ones along the likeliest path.
-            path, climbs = self.likelihood.likeliest_path(parameters), np.empty(len(setup.steps))
-            unused, no_noise = np.zeros((2, len(self._heights[0])))
-            climb = setup.switching.table(parameters)[CLIMB]
-            draw_altitudes(
-                unused, climbs, *self._heights, no_noise, path, climb, setup.streams.bounds
-            )
-            self.likelihood.set_true_climbs(climbs)
+    def __init__(self, setup: Setup, parameters: Floats, keep_true_values: bool = False) -> None:
+        self.setup, self.likelihood = setup, Likelihood(setup)
+        self._keep_true_values = keep_true_values
+        self._measured, self._variances = np.empty(0), np.empty(0)
+        self._latent_rows = (0, 0)
+        draw_true: DrawTrue = _draw_nothing
+        if setup.latent:
+            self._start_latent(setup.latent, parameters)
+            draw_true = setup.latent.draw
+        self._sweep = _sweeper(self.likelihood.densities, draw_true)
         self.forget()
+
+    def _start_latent(self, latent: Latent, parameters: Floats) -> None:
+        """The first true changes are the smoothed ones along the likeliest path."""
+        setup = self.setup
+        [term] = [each for each in placements_of(setup.streams) if each.stage == LATENT]
+        self._latent_rows = term.table_start, term.table_stop
+        self._measured, self._variances = latent.measured, latent.variances
+        table = setup.preset.link(setup.switching.table(parameters))[0]
+        changes, (unused, no_noise) = np.empty(len(setup.steps)), np.zeros((2, len(self._measured)))
+        latent.draw(
+            unused,
+            changes,
+            self._measured,
+            self._variances,
+            no_noise,
+            self.likelihood.likeliest_path(parameters),
+            table[term.table_start : term.table_stop],
+            setup.streams.bounds,
+        )
+        self.likelihood.set_true_changes(changes)
 
     def forget(self) -> None:
         self.draws: Thinned[Draw] = Thinned(_KEPT_DRAWS)
         self.parameters: Thinned[Floats] = Thinned(_KEPT_PARAMETERS)
         self.probability_sum = np.zeros((self.setup.switching.states, len(self.setup.steps)))
-        self.altitude_sum = np.zeros_like(self._heights[0])
+        self.true_sum = np.zeros_like(self._measured)
 
     def draw(self, parameters: Floats, rng: np.random.Generator, keep: bool) -> None:
-        likelihood, sweeps = self.likelihood, _SWEEPS if self.setup.altimetry else 1
+        likelihood, sweeps = self.likelihood, _SWEEPS if self.setup.latent else 1
         if keep:
             self.parameters.offer(parameters)
-        if not self.setup.altimetry and not (keep and self.draws.wants_next):
-            self.draws.seen += keep
+        if not self.setup.latent and not (keep and self.draws.wants_next):
+            if keep:
+                self.draws.seen += 1
             return
-        path, altitudes = _sweep(
+        path, true_values = self._sweep(
             *likelihood.for_kernels(parameters),
             likelihood.fields,
             likelihood.scratch,
-            *self._heights,
+            self._latent_rows,
+            self._measured,
+            self._variances,
             rng.random((sweeps, len(self.setup.steps))),
-            rng.standard_normal((sweeps, len(self._heights[0]))),
+            rng.standard_normal((sweeps, len(self._measured))),
         )
         if keep:
-            if self.draws.seen % _SMOOTH_EVERY == 0 or not self.setup.altimetry:
+            if self.draws.seen % _SMOOTH_EVERY == 0 or not self.setup.latent:
                 likelihood(parameters, self.probability_sum)
-            self.altitude_sum += altitudes
-            kept = altitudes.astype(np.float32) if self._keep_altitudes else None
+            self.true_sum += true_values
+            kept = true_values.astype(np.float32) if self._keep_true_values else None
             self.draws.offer(Draw(parameters, path, kept))
 
 
 def gather(decoders: Sequence[Decoder]) -> Decoded:
+    """Pool the chains."""
     setup, draws = decoders[0].setup, [draw for each in decoders for draw in each.draws.kept]
     weights = np.sum([each.probability_sum for each in decoders], axis=0)
     mean, likelihood = np.mean([draw.parameters for draw in draws], axis=0), Likelihood(setup)
-    if setup.altimetry:
-        points = np.mean([each.altitude_sum / each.draws.seen for each in decoders], axis=0)
-        altitudes = points[setup.altimetry.ends]
-        likelihood.set_true_climbs(altitudes[:, 1] - altitudes[:, 0])
-    else:
-        altitudes = setup.steps[["altitude_start_m", "altitude_end_m"]].to_numpy()
+    true_values = None
+    if setup.latent:
+        points = np.mean([each.true_sum / each.draws.seen for each in decoders], axis=0)
+        true_values = points[setup.latent.ends]
+        likelihood.set_true_changes(true_values[:, 1] - true_values[:, 0])
     paths = np.array([draw.path for draw in draws])
     probabilities = (weights / weights.sum(axis=0)).T
     parameters = np.array([draw for each in decoders for draw in each.parameters.kept])
     viterbi = likelihood.likeliest_path(mean)
-    return Decoded(setup, probabilities, altitudes, draws, paths, parameters, mean, viterbi)
+    return Decoded(setup, probabilities, true_values, draws, paths, parameters, mean, viterbi)
 
 
 def decode(
-    setup: Setup, draws: Floats, rng: np.random.Generator, keep_altitudes: bool = False
+    setup: Setup, draws: Floats, rng: np.random.Generator, keep_true_values: bool = False
 ) -> Decoded:
     """With draws of the parameters that were made elsewhere, one in each row."""
-    decoder = Decoder(setup, draws.mean(axis=0), keep_altitudes)
-    for at, parameters in enumerate([*draws[:_SETTLING_DRAWS], *draws]):
-        decoder.draw(parameters, rng, keep=at >= min(_SETTLING_DRAWS, len(draws)))
+    decoder = Decoder(setup, draws.mean(axis=0), keep_true_values)
+    for at, parameters in enumerate([*draws[:_BURN_IN], *draws]):
+        decoder.draw(parameters, rng, keep=at >= min(_BURN_IN, len(draws)))
     return gather([decoder])
 
 
 @kernel
-def _sweep(
-    table: Floats,
-    initial: tuple[float, ...],
-    chain: Any,
-    fields: Any,
-    scratch: Floats,
-    measured: Floats,
-    variances: Floats,
-    uniforms: Floats,
-    normals: Floats,
-) -> tuple[Integers, Floats]:
-    """Draw states and then any altitudes, for each row of random numbers. Updates the climbs."""
-    streams, states = Streams(*fields), table.shape[1]
-    path, altitudes = np.empty(len(streams.profiles), np.int8), np.empty(len(measured))
-    for block in range(len(streams.blocks) - 1):
-        first, bounds, work = open_block(streams, block, scratch, states)
-        own = slice(first, first + bounds[-1])
-        add_fixed_streams(work, table, streams, first)
-        densities, fixed = work[0].ravel(), work[0].ravel().copy()
-        for sweep in range(len(uniforms)):
-            for cell in range(len(fixed)):
-                densities[cell] = fixed[cell]
-            finish_densities(work, table, streams, first)
-            if chain is None:
-                transition = table[-1 - states : -1]
-                recursions.forward(work[1], work[5, 0], work[0], transition, initial, bounds)
-                recursions.draw_states(path[own], work[1], transition, bounds, uniforms[sweep, own])
-            else:
-                changing = (chain, streams.profiles[own], bounds)
-                joint = varying.forward(work[1], work[5, 0], work[0], *changing)[1]
-                varying.trace_back(path[own], joint, *changing, uniforms[sweep, own])
-            if len(measured):
-                points = slice(
-                    own.start + streams.blocks[block], own.stop + streams.blocks[block + 1]
-                )
-                heights = (measured[points], variances[points], normals[sweep, points])
-                draw_altitudes(
-                    altitudes[points],
-                    streams.normals[0, own],
-                    *heights,
-                    path[own],
-                    table[CLIMB],
-                    bounds,
-                )
-    return path, altitudes
+def _draw_nothing(*arrays: Floats | Integers) -> None:
+    """For a model with no latent measure."""
+
+
+@functools.cache
+def _sweeper(densities: Densities, draw_true: DrawTrue) -> Callable[..., tuple[Integers, Floats]]:
+    start_densities, finish_densities, _ = densities
+
+    @kernel
+    def sweep(
+        table: Floats,
+        initial: tuple[float, ...],
+        chain: Varying | None,
+        fields: Fields,
+        scratch: Floats,
+        latent_rows: tuple[int, int],
+        measured: Floats,
+        variances: Floats,
+        uniforms: Floats,
+        normals: Floats,
+    ) -> tuple[Integers, Floats]:
+        """Gibbs sweeps: states by forward filtering and backward sampling, then any true values.
+
+        `uniforms` has shape (sweeps, steps), and `normals` (sweeps, points). Updates the streams'
+        latent changes, and returns the last path and true values.
+        """
+        streams, states = Streams(*fields), table.shape[1]
+        path, true_values = np.empty(len(streams.profiles), np.int8), np.empty(len(measured))
+        for number in range(len(streams.blocks) - 1):
+            block = open_block(streams, number, scratch, states)
+            first, bounds, emission, filtered, _, scales, _ = block
+            own = slice(first, first + bounds[-1])
+            start_densities(block, table, streams)
+            cells, started = emission.ravel(), emission.ravel().copy()
+            for at in range(len(uniforms)):
+                for cell in range(len(started)):
+                    cells[cell] = started[cell]
+                finish_densities(block, table, streams)
+                if chain is None:
+                    transition = table[-1 - states : -1]
+                    recursions.forward(filtered, scales, emission, transition, initial, bounds)
+                    recursions.draw_states(
+                        path[own], filtered, transition, bounds, uniforms[at, own]
+                    )
+                else:
+                    changing = (chain, streams.profiles[own], bounds)
+                    joint = varying.forward(filtered, scales, emission, *changing)[1]
+                    varying.trace_back(path[own], joint, *changing, uniforms[at, own])
+                if len(measured):
+                    points = slice(
+                        own.start + streams.blocks[number], own.stop + streams.blocks[number + 1]
+                    )
+                    draw_true(
+                        true_values[points],
+                        streams.latent[0, own],
+                        measured[points],
+                        variances[points],
+                        normals[at, points],
+                        path[own],
+                        table[latent_rows[0] : latent_rows[1]],
+                        bounds,
+                    )
+        return path, true_values
+
+    return sweep

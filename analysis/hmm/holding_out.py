@@ -7,8 +7,8 @@ import pandas as pd
 
 from analysis.core.arrays import Floats, Integers
 from analysis.hmm.likelihood import Likelihood
-from analysis.hmm.setup import select
 from analysis.hmm.starts import Summit
+from analysis.hmm.streams import select
 from analysis.inference.sampling import cores
 
 _FOLDS, _SETS = 5, 40
@@ -47,7 +47,7 @@ def held_out_states(summit: Summit, labelled: pd.Series) -> tuple[Integers, str]
     )
     states = np.zeros(len(folds), int)
     for fold in np.unique(folds[labelled]):
-        streams = setup.streams._replace(hints=setup.streams.hints * (folds != fold))
+        streams = setup.streams._replace(hints=np.where(folds == fold, 0.0, setup.streams.hints))
         probabilities = Likelihood(setup, streams).probabilities(summit.refit(streams))
         states[folds == fold] = probabilities.argmax(axis=0)[folds == fold]
     return states, "animals" if by_animal else "stretches"

@@ -1,7 +1,7 @@
-"""Sampling a hidden-state model, exactly in any altitude error.
+"""Sampling a hidden-state model, exactly in any error of measurement.
 
-Each round takes a Hamiltonian step on the parameters given the true altitudes, with the states
-summed out; then draws states given both; then true altitudes given the states.
+Each round takes a Hamiltonian step on the parameters given the true values, with the states
+summed out; then draws states given both; then true values given the states.
 """
 
 import numpy as np
@@ -21,10 +21,10 @@ _NEAR_NORMAL_FROM = 200
 class _Chain:
     """A sampling `Target`."""
 
-    def __init__(self, summit: Summit, keep_altitudes: bool) -> None:
+    def __init__(self, summit: Summit, keep_true_values: bool) -> None:
         self.size, self._summit = len(summit.centre), summit
         at_mode = summit.parameters(np.zeros(self.size))
-        self.decoder = Decoder(summit.setup, at_mode, keep_altitudes)
+        self.decoder = Decoder(summit.setup, at_mode, keep_true_values)
         self._usual = summit.setup.switching.table(at_mode)
         self._log_density = summit.log_density(self.decoder.likelihood)
 
@@ -47,20 +47,20 @@ def infer(
     limit_s: float,
     report: Report,
     *,
-    keep_altitudes: bool = False,
+    keep_true_values: bool = False,
 ) -> tuple[Posterior, Decoded]:
     setup, drivers = summit.setup, summit.setup.switching.drivers
     rows = setup.preset.labels() + [
         (*row, True) for row in setup.switching.labels(setup.preset.states)
     ]
     labels = pd.DataFrame(rows, columns=["parameter", "level", "free"])
-    # The flight model's ties and bounds hold even its rare states in place.
+    # A preset with a latent measure needs ties and bounds, which hold even rare states in place.
     ample = (
-        bool(setup.altimetry) or summit.peaks[0].probabilities.sum(axis=1).min() > _NEAR_NORMAL_FROM
+        bool(setup.latent) or summit.peaks[0].probabilities.sum(axis=1).min() > _NEAR_NORMAL_FROM
     )
     # Each SD's effects are whitened by themselves, so groupings that overlap still need NUTS.
     groupings = len(drivers.formula.group_columns) if drivers else 0
-    chains = [_Chain(summit, keep_altitudes) for _ in range(CHAINS)]
+    chains = [_Chain(summit, keep_true_values) for _ in range(CHAINS)]
     posterior = sample(
         chains,
         labels,

@@ -1,7 +1,6 @@
 """A hidden-state model in PyMC: a preset's emissions, and the priors of the chain."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pymc as pm
@@ -9,19 +8,11 @@ import pytensor.tensor as pt
 
 from analysis.core.arrays import Floats
 from analysis.hmm.evidence import Evidence
-from analysis.hmm.setup import Setup
+from analysis.hmm.setup import Setup, Shapes
 from analysis.inference.backend import CompiledModel, constant, new_model, observe
 
 # The root of the odds below which they are sampled on a log scale.
 _KNEE = 0.03
-Shapes = dict[str, tuple[int, ...]]
-
-
-class Emissions(NamedTuple):
-    """`build` gives the rows of the table, from variables of these unconstrained `shapes`."""
-
-    build: Callable[[], list[Any]]
-    shapes: Shapes
 
 
 def compile_model(setup: Setup, evidence: Evidence | None = None) -> CompiledModel:
@@ -43,7 +34,9 @@ def draw_start(setup: Setup, rng: np.random.Generator) -> Floats:
     return np.concatenate([setup.preset.draw_start(setup.steps, rng), *chain])
 
 
-def _switches(states: int, ones: Any, shift: Any) -> Any:
+def _switches(
+    states: int, ones: pt.TensorVariable, shift: pt.TensorVariable | None
+) -> pt.TensorVariable:
     """Each row is Dirichlet(1, ..., 1), sampled as the odds of each switch against staying.
 
     On a log scale, a rare switch has a long tail below and a wall above, which forces short steps
@@ -66,9 +59,9 @@ def _switches(states: int, ones: Any, shift: Any) -> Any:
 class _Extras(NamedTuple):
     """`shift` is added to the log odds of each switch."""
 
-    rows: list[Any]
+    rows: list[pt.TensorVariable]
     shapes: Shapes
-    shift: Any = None
+    shift: pt.TensorVariable | None = None
 
 
 def _extras(setup: Setup, evidence: Evidence | None) -> _Extras:

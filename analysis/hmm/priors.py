@@ -1,8 +1,8 @@
 """The priors that all hidden-state models share, and how people change any of them."""
 
 import re
-from collections.abc import Sequence
-from typing import Any, Self
+from collections.abc import Collection, Sequence
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -37,24 +37,17 @@ class ChainPriors(Frozen):
         shared = len(ChainPriors.model_fields)
         return pd.DataFrame(rows[shared:] + rows[:shared], columns=["prior", "value", "meaning"])
 
+    def _implied_by(self, changed: Collection[str]) -> dict[str, bool]:
+        """What else changes along with these, unless it is given too."""
+        return {}
+
     def with_changes(self, changes: Sequence[str]) -> Self:
-        values: dict[str, Any] = {}
+        values: dict[str, str | list[str]] = {}
         for name, text in (split_pair(change, "NAME=VALUE") for change in changes):
             if name not in (known := type(self).model_fields):
                 raise InputError(f"There is no prior '{name}'. Use {quoted(known, 40)}.")
             values[name] = re.split(" *, *", text) if "," in text else text
-        if "altitude_error_m" in values:
-            values.setdefault("use_tags_errors", False)
         try:
-            return type(self)(**self.model_dump() | values)
+            return type(self)(**self.model_dump() | self._implied_by(values) | values)
         except ValidationError as error:
             raise InputError(describe_invalid(error)) from error
-
-
-class MovementPriors(ChainPriors):
-    mean_sd: PositiveFloat = Field(
-        2, title="SD of a state's (log) mean, in SDs of the (logged) data"
-    )
-    log_spread_sd: PositiveFloat = Field(1, title="SD of the log of a state's relative spread")
-    turn_sd: PositiveFloat = Field(3, title="SD of the root of the pull of turns, along each axis")
-    zero_sd: PositiveFloat = Field(2, title="SD of the log odds of a zero, about those in the data")

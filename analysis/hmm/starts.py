@@ -12,7 +12,8 @@ from analysis.hmm.dwell import ages_for
 from analysis.hmm.evidence import weigh_evidence
 from analysis.hmm.likelihood import Likelihood
 from analysis.hmm.model import compile_model, draw_start
-from analysis.hmm.setup import Setup, Streams, select
+from analysis.hmm.setup import Setup
+from analysis.hmm.streams import Streams, select
 from analysis.hmm.switching import Switching
 from analysis.inference.backend import CompiledModel
 from analysis.inference.modes import Mode, climb, covariance_root

@@ -58,7 +58,7 @@ def test_the_posterior_agrees_with_stan(shared, monkeypatch):
     assert (draws.std() / stan["sd"] - 1).abs().max() < 0.2
     probabilities = steps[[f"stan_p_{state}" for state in ours.states]].to_numpy()
     assert np.abs(ours.probabilities - probabilities).mean(axis=0).max() < 0.01
-    assert np.abs(ours.altitudes_m[:, 0] - steps["stan_altitude_start_m"]).mean() < 1
+    assert np.abs(ours.true_values[:, 0] - steps["stan_altitude_start_m"]).mean() < 1
 
 
 def test_storks_have_like_budgets_with_either_dem(shared):

@@ -1,13 +1,12 @@
 """The flight model's emissions in PyMC: the priors, ties and order of Pirotta et al. 2018."""
 
-from typing import Any
-
 import numpy as np
 import pymc as pm
 import pytensor.tensor as pt
+from numpy.typing import ArrayLike
 
 from analysis.core.arrays import Floats
-from analysis.hmm.model import Emissions, Shapes
+from analysis.hmm.setup import Emissions, Shapes
 from analysis.inference.backend import constant
 from analysis.models.flight.priors import FlightPriors
 
@@ -27,7 +26,7 @@ _TERRAIN_SHAPES: Shapes = {"terrain": (2,), "ridge": (), "terrain_sd": (3,)}
 def emissions(priors: FlightPriors, has_terrain: bool) -> Emissions:
     """States run: directed thermal, gliding, convoluted thermal, perching, orographic."""
 
-    def build() -> list[Any]:
+    def build() -> list[pt.TensorVariable]:
         terrain = _terrain(priors) if has_terrain else []
         return [*_steps(priors), _turns(), pt.zeros(5), *_climbs(priors), *terrain]
 
@@ -44,7 +43,7 @@ def draw_start(shapes: Shapes, rng: np.random.Generator) -> Floats:
     return np.concatenate([values.ravel() for values in start.values()])
 
 
-def _climbs(priors: FlightPriors) -> list[Any]:
+def _climbs(priors: FlightPriors) -> list[pt.TensorVariable]:
     # Means are sampled in units of their prior's SD, so that all coordinates are of one size.
     unit = constant("climb_unit", priors.climb_prior_sd_m)
     means = constant("climb_means", [priors.directed_climb_m, priors.convoluted_climb_m])
@@ -58,13 +57,13 @@ def _climbs(priors: FlightPriors) -> list[Any]:
     ]
 
 
-def _turns() -> Any:
+def _turns() -> pt.TensorVariable:
     directed, perched = _uniform("turn", [(0.5, 1), (0, 0.5)])
     convoluted = pm.Uniform("convoluted_turn", 0, directed)
     return pt.stack([directed, directed, convoluted, perched, directed])
 
 
-def _steps(priors: FlightPriors) -> list[Any]:
+def _steps(priors: FlightPriors) -> list[pt.TensorVariable]:
     flight = constant("flight_scale_range", np.log(priors.flight_scale_m))
     rest = constant("perched_scale_range", np.log(priors.perched_scale_m))
     fast = pm.Uniform("fast_scale", flight[0], flight[1])
@@ -75,7 +74,7 @@ def _steps(priors: FlightPriors) -> list[Any]:
     return [pt.stack([fast, fast, slow[0], perched, slow[1]]), shape[[0, 0, 1, 2, 3]]]
 
 
-def _terrain(priors: FlightPriors) -> list[Any]:
+def _terrain(priors: FlightPriors) -> list[pt.TensorVariable]:
     unit = constant("terrain_unit", priors.terrain_prior_sd)
     origin = constant("terrain_origin", priors.terrain_mean)
     ridge_mean = (constant("ridge_mean", priors.ridge_terrain_mean) - origin) / unit
@@ -85,7 +84,9 @@ def _terrain(priors: FlightPriors) -> list[Any]:
     return [mean, _uniform("terrain_sd", [priors.terrain_sd] * 3)[[0, 0, 0, 1, 2]]]
 
 
-def _normal_above(name: str, mean: Any, lower: Any) -> Any:
+def _normal_above(
+    name: str, mean: pt.TensorVariable, lower: pt.TensorVariable
+) -> pt.TensorVariable:
     """A truncated normal with SD 1. PyMC's own calls erfcx, which cannot be cached."""
     value = lower + pm.HalfFlat(name, shape=(_SHAPES | _TERRAIN_SHAPES)[name])
     mass = pt.erfc((lower - mean) / np.sqrt(2)) / 2
@@ -93,7 +94,7 @@ def _normal_above(name: str, mean: Any, lower: Any) -> Any:
     return value
 
 
-def _uniform(name: str, ranges: Any) -> Any:
+def _uniform(name: str, ranges: ArrayLike) -> pt.TensorVariable:
     lower, upper = np.array(ranges, dtype=float).T
     bounds = constant(f"{name}_lower", lower), constant(f"{name}_upper", upper)
     return pm.Uniform(name, *bounds, shape=len(lower))

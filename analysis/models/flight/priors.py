@@ -1,7 +1,8 @@
 """The flight model's priors: the paper's own, and the same scaled to the data."""
 
 import math
-from typing import Annotated, Any
+from collections.abc import Collection
+from typing import Annotated, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -48,11 +49,15 @@ class FlightPriors(ChainPriors):
     terrain_prior_sd: PositiveFloat = Field(10**-0.5, title="Prior SD of both")
     terrain_sd: Range = Field((0, 0.2), title="SD of the terrain (uniform)")
 
+    def _implied_by(self, changed: Collection[str]) -> dict[str, bool]:
+        return {"use_tags_errors": False} if "altitude_error_m" in changed else {}
+
 
 def paper_priors(steps: pd.DataFrame) -> FlightPriors:
     """The paper's terrain runs from 0 to 1. Its priors would make no sense for metres."""
-    in_range = steps["terrain"].dropna().between(0, 1).all()
-    return FlightPriors(**{} if in_range else _terrain(steps))
+    if steps["terrain"].dropna().between(0, 1).all():
+        return FlightPriors()
+    return FlightPriors(**_terrain(steps))
 
 
 def scale_priors(steps: pd.DataFrame, step_s: float) -> FlightPriors:
@@ -87,7 +92,14 @@ def scale_priors(steps: pd.DataFrame, step_s: float) -> FlightPriors:
     )
 
 
-def _terrain(steps: pd.DataFrame) -> dict[str, Any]:
+class _TerrainPriors(TypedDict, total=False):
+    terrain_mean: float
+    ridge_terrain_mean: float
+    terrain_prior_sd: float
+    terrain_sd: tuple[float, float]
+
+
+def _terrain(steps: pd.DataFrame) -> _TerrainPriors:
     mean, spread = steps["terrain"].mean(), steps["terrain"].std()
     if not spread > 0:
         return {}

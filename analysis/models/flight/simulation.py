@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from analysis.models.hidden_states.spec import STATES
+from analysis.models.flight.states import STATES
 from tracks.gps.geodesy import WGS84
 from tracks.settings import Frozen
 

@@ -1,25 +1,27 @@
 """The descriptions of analyses that give each step of a track a hidden state."""
 
+import copy
 import re
-from collections.abc import Mapping
-from typing import Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import field_validator, model_validator
+from pydantic.fields import FieldInfo
 
-from analysis.hmm.priors import MovementPriors
+from analysis.hmm.families.choices import FamilyFor
+from analysis.hmm.families.priors import MovementPriors
+from analysis.hmm.families.registry import names_for
 from analysis.models.flight.priors import FlightPriors
+from analysis.models.flight.states import STATES, STATES_WITHOUT_TERRAIN
 from analysis.models.hidden_states.base_specs import Counts, Reporting, StepSettings
 from analysis.regression.formulas import check_against, parse_formula, written
 from tracks import InputError
 from tracks.errors import quoted
-from tracks.gps.geodesy import PLANAR
+from tracks.outline import Outline
+from tracks.parts import PLANAR
 from tracks.settings import Texts, setting
 
-STATES = ("directed_thermal", "gliding", "convoluted_thermal", "perching", "orographic")
-STATES_WITHOUT_TERRAIN = (*STATES[:4], "level_flight")
 # What formulas and streams may name, besides the file's columns.
 OWN_COLUMNS = ("animal", "track", "stretch", "study_day", "time_of_day", "altitude", "terrain")
-_STREAM_FAMILIES = ("normal", "gamma", "lognormal")
 
 
 class ApplySpec(Reporting):
@@ -77,7 +79,7 @@ class HiddenSpec(Reporting, StepSettings):
             terms.append("(1|animal)")
         return self.formula or " + ".join(terms) or "1"
 
-    def check(self, outline: Mapping[str, Any]) -> None:
+    def check(self, outline: Outline) -> None:
         super().check(outline)
         for text in (self.switching_formula(), *self.candidate):
             check_against(text, outline, OWN_COLUMNS)
@@ -101,12 +103,20 @@ class FlightSpec(HiddenSpec):
             raise ValueError(f"{quoted(unknown)} is not a state. Use {quoted(STATES)}.")
         return self
 
-    def check(self, outline: Mapping[str, Any]) -> None:
+    def check(self, outline: Outline) -> None:
         super().check(outline)
         if outline["layout"] == PLANAR or "time" not in outline["columns"]:
             raise InputError(
                 "The flight model needs times, and places on the Earth. Fit the movement model."
             )
+
+
+def _about_streams() -> str:
+    *others, last = names_for("stream")
+    return (
+        f"climb, or a column such as depth or acceleration. NAME={', '.join(others)} or {last} "
+        "sets its family."
+    )
 
 
 class MovementSpec(HiddenSpec):
@@ -119,19 +129,24 @@ class MovementSpec(HiddenSpec):
     state_name: Texts = setting(
         "Names of the states", "From the slowest to the fastest.", (), max_length=6
     )
-    family: Literal["gamma", "weibull", "lognormal"] = setting(
+    family: Annotated[str, FamilyFor("step")] = setting(
         "Family of steps", "Steps of zero have a share of their own.", "gamma"
     )
-    turn_family: Literal["von_mises", "wrapped_cauchy"] = setting(
+    turn_family: Annotated[str, FamilyFor("turn")] = setting(
         "Family of turns", "Each state has its own mean turn.", "von_mises"
     )
-    stream: Texts = setting(
-        "Further measures",
-        "climb, or a column such as depth or acceleration. NAME=normal, gamma or lognormal sets "
-        "its family.",
-        (),
-        max_length=8,
-    )
+    stream: Texts = setting("Further measures", _about_streams(), (), max_length=8)
+
+    @classmethod
+    def settings(cls) -> dict[str, FieldInfo]:
+        """With the families that are listed now."""
+        settings = {name: copy.copy(field) for name, field in super().settings().items()}
+        for field in settings.values():
+            for choice in field.metadata:
+                if isinstance(choice, FamilyFor):
+                    field.annotation = choice.literal()
+        settings["stream"].description = _about_streams()
+        return settings
 
     @field_validator("state_name")
     @classmethod
@@ -166,11 +181,11 @@ class MovementSpec(HiddenSpec):
         """Each one's family, or nothing where the data are to decide."""
         parts = ([part.strip() for part in text.rpartition("=")] for text in self.stream)
         return dict(
-            (name, family) if name and family in _STREAM_FAMILIES else (text.strip(), "")
+            (name, family) if name and family in names_for("stream") else (text.strip(), "")
             for text, (name, _, family) in zip(self.stream, parts, strict=True)
         )
 
-    def check(self, outline: Mapping[str, Any]) -> None:
+    def check(self, outline: Outline) -> None:
         super().check(outline)
         known = ["climb", *OWN_COLUMNS[-2:], *outline["covariates"]]
         if unknown := set(self.streams()) - set(known):

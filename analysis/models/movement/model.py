@@ -1,27 +1,26 @@
 """The movement model's emissions in PyMC: normal priors, with the states in order of speed."""
 
-from typing import Any
-
 import numpy as np
 import pymc as pm
 import pytensor.tensor as pt
 
 from analysis.core.arrays import Floats
-from analysis.hmm.model import Emissions
+from analysis.hmm.families.priors import NormalPrior
+from analysis.hmm.setup import Emissions
 from analysis.inference.backend import constant
 
 # Gaps between log speeds are sampled as they are, down to about this, and then on a log scale.
 _KNEE = 0.25
 
 
-def emissions(priors: list[tuple[float, float]], states: int) -> Emissions:
-    """`priors` has a mean and an SD for each row of the table, whose first is the log mean step."""
+def emissions(priors: list[NormalPrior], states: int) -> Emissions:
+    """`priors` has one for each row of the table, whose first is the log mean step."""
     means, sds = np.repeat(priors[1:], states, axis=0).T
 
-    def build() -> list[Any]:
+    def build() -> list[pt.TensorVariable]:
         gaps = pm.Flat("gaps", shape=(constant("gap_count", states - 1, int),))
         speeds = pm.Flat("slowest") + pt.concatenate([[0.0], pt.cumsum(_KNEE * pt.softplus(gaps))])
-        prior = pm.logp(pm.Normal.dist(0, constant("speed_sd", priors[0][1])), speeds)
+        prior = pm.logp(pm.Normal.dist(0, constant("speed_sd", priors[0].sd)), speeds)
         pm.Potential("speed_prior", prior.sum() - pt.softplus(-gaps).sum())
         return [
             speeds,
@@ -32,5 +31,6 @@ def emissions(priors: list[tuple[float, float]], states: int) -> Emissions:
 
 
 def unconstrain(table: Floats) -> Floats:
+    """From a table of shape (rows, states), whose first row rises, to the sampler's coordinates."""
     gaps = np.log(np.expm1(np.maximum(np.diff(table[0]), 0.05) / _KNEE))
     return np.concatenate([table[0, :1], gaps, table[1:].ravel()])

@@ -1,30 +1,28 @@
 """The movement model as the engine sees it."""
 
+import itertools
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from analysis.core.arrays import Floats
-from analysis.hmm.distributions import Distribution
-from analysis.hmm.priors import MovementPriors
-from analysis.hmm.setup import Link, Measured
-from analysis.models.movement.families import Amount, Turn
+from analysis.hmm.families.linear import LINEAR
+from analysis.hmm.families.priors import MovementPriors, NormalPrior
+from analysis.hmm.families.registry import FAMILIES
+from analysis.hmm.setup import Emissions
+from analysis.hmm.terms import Distribution, Kernel, Link, Term
+from analysis.models.movement.measures import Amount, Turn, measurement
 from tracks.settings import Frozen
-
-if TYPE_CHECKING:
-    from analysis.hmm.model import Emissions
 
 _NUDGE = 1e-5
 
 
-def measurement(steps: pd.DataFrame, name: str) -> pd.Series:
-    """A column of the user's is among the steps' own under its name after a bar."""
-    if name == "climb_m":
-        return steps["altitude_end_m"] - steps["altitude_start_m"]
-    return steps[name if name in ("step_m", "turn_rad") else f"|{name}"]
+def _spans(lengths: list[int]) -> list[slice]:
+    """Of these lengths, end to end."""
+    return [slice(*ends) for ends in itertools.pairwise(itertools.accumulate(lengths, initial=0))]
 
 
 class Movement(Frozen):
@@ -37,14 +35,30 @@ class Movement(Frozen):
     turn: Turn
     others: tuple[Amount, ...] = ()
 
+    @property
+    def measures(self) -> list[Amount | Turn]:
+        return [self.step, self.turn, *self.others]
+
+    @property
+    def kernels(self) -> tuple[Kernel, ...]:
+        """Those of every family, so that a change of family compiles nothing."""
+        return tuple(dict.fromkeys([LINEAR, *(family.kernel for family in FAMILIES)]))
+
     @cached_property
     def _rows(self) -> list[tuple[Amount | Turn, slice]]:
-        measures: list[Amount | Turn] = [self.step, self.turn, *self.others]
-        ends = np.cumsum([len(each.names()) for each in measures])
-        return [
-            (each, slice(end - len(each.names()), end))
-            for each, end in zip(measures, ends, strict=True)
-        ]
+        spans = _spans([len(each.priors(self.priors)) for each in self.measures])
+        return list(zip(self.measures, spans, strict=True))
+
+    @cached_property
+    def _term_order(self) -> list[int]:
+        """Linear terms come last. Rounding, and so a seeded fit's digits, depend on the order."""
+        kernels = [kernel for each in self.measures for kernel in each.kernels()]
+        return sorted(range(len(kernels)), key=lambda at: kernels[at] is LINEAR)
+
+    def _linked(self, table: Floats) -> list[list[Floats]]:
+        """Each term's rows of the kernels' table."""
+        terms = [rows for each, own in self._parts(table) for rows in each.link(own)]
+        return [terms[at] for at in self._term_order]
 
     def _parts(self, table: Floats) -> Iterator[tuple[Amount | Turn, Floats]]:
         return ((measure, table[rows]) for measure, rows in self._rows)
@@ -52,27 +66,25 @@ class Movement(Frozen):
     def measurements(self, steps: pd.DataFrame) -> dict[str, pd.Series]:
         return {each.name: measurement(steps, each.name) for each, _ in self._rows}
 
-    def measured(self, steps: pd.DataFrame) -> Measured:
-        values = {name: each.to_numpy(float) for name, each in self.measurements(steps).items()}
-        logs = [self.step.standardised(values["step_m"]) + self.step.centre] * (
-            self.step.family == "weibull"
-        )
-        turns = [np.cos(values["turn_rad"]), np.sin(values["turn_rad"])] * (
-            self.turn.family == "wrapped_cauchy"
-        )
-        features = [row for each, _ in self._rows for row in each.features(values[each.name])]
-        none = np.empty((0, len(steps)))
-        return Measured(
-            np.vstack([none, *logs]), np.vstack([none, *turns]), none, np.vstack([none, *features])
-        )
+    def terms(self, steps: pd.DataFrame) -> list[Term]:
+        kernels, data = [], []
+        for each in self.measures:
+            kernels += each.kernels()
+            data += each.data(measurement(steps, each.name).to_numpy(float))
+        prior_means = np.array(self._priors())[:, :1]
+        spans = _spans([len(rows) for rows in self._linked(prior_means)])
+        return [
+            Term(kernels[at], data[at], rows)
+            for at, rows in zip(self._term_order, spans, strict=True)
+        ]
 
-    def altimetry(self, steps: pd.DataFrame) -> None:
+    def latent(self, steps: pd.DataFrame) -> None:
         """Climbs, if they are modelled, are taken as they were measured."""
 
-    def _priors(self) -> list[tuple[float, float]]:
-        return [row for each, _ in self._rows for row in each.prior(self.priors)]
+    def _priors(self) -> list[NormalPrior]:
+        return [row for each in self.measures for row in each.priors(self.priors)]
 
-    def emissions(self) -> "Emissions":
+    def emissions(self) -> Emissions:
         from analysis.models.movement.model import emissions  # Decoding alone needs no PyMC.
 
         return emissions(self._priors(), len(self.states))
@@ -102,9 +114,8 @@ class Movement(Frozen):
         """Each state has only a few parameters, so all their slopes come from one set of nudges."""
         count = self._rows[-1][1].stop
         nudges = np.hstack([np.zeros((count, 1)), np.eye(count), -np.eye(count)]) * _NUDGE
-        parts = list(self._parts(table[:count, None] + nudges[..., None]))
-        rows = [*self.step.weibull(parts[0][1]), *self.turn.vector(parts[1][1])]
-        linked = np.array(rows + [row for each, own in parts for row in each.coefficients(own)])
+        terms = self._linked(table[:count, None] + nudges[..., None])
+        linked = np.array([row for rows in terms for row in rows])
         slopes = (linked[:, 1 : 1 + count] - linked[:, 1 + count :]) / (2 * _NUDGE)
 
         def pull_back(gradient: Floats) -> Floats:

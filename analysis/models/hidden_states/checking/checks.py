@@ -13,13 +13,15 @@ import scipy.special
 
 from analysis.core.arrays import Floats, Integers
 from analysis.core.intervals import median_and_interval
-from analysis.core.suitability import Check, Suits
+from analysis.core.suitability import Check
+from analysis.core.summaries import Suits
 from analysis.hmm.decoder import Decoded
-from analysis.hmm.setup import bounds_of
+from analysis.hmm.streams import bounds_of
 from analysis.hmm.varying import simulate_states
 from analysis.inference.kernels import kernel
 from analysis.models.hidden_states.checking.notes import unsupported_states
 from tracks.errors import quoted
+from tracks.runs import begins_run
 
 _DRAWS, _LAGS, _MOST_STEPS = 100, 5, 30_000
 _TAIL = 0.01
@@ -72,20 +74,20 @@ def predictive_checks(decoded: Decoded, seed: int) -> Checked:
         )
 
     seen, expected = [], []
-    ends = setup.altimetry.ends[sampled] if setup.altimetry else np.empty((0, 2), int)
-    points, ends = np.unique(ends, return_inverse=True)
+    simulate_errors = {}
+    if setup.latent:
+        simulate_errors[setup.latent.name] = setup.latent.error_simulator(sampled)
     for position in np.linspace(0, len(decoded.draws) - 1, _DRAWS).astype(int):
         parameters, path, _ = decoded.draws[position]
         chain, table = setup.switching.chain(parameters), setup.switching.table(parameters)
         again = simulate_states(chain, setup.streams.profiles, bounds, rng.random(len(steps)))
         own = again[sampled].astype(int)
         values = {
-            name: it.draw(own, rng) + 0 * streams[name]
+            name: np.where(np.isnan(streams[name]), np.nan, it.draw(own, rng))
             for name, it in setup.preset.distributions(table).items()
         }
-        if setup.altimetry:
-            errors = rng.standard_normal(len(points)) * np.sqrt(setup.altimetry.variances[points])
-            values["climb_m"] += errors[ends[:, 1]] - errors[ends[:, 0]]
+        for name, simulate in simulate_errors.items():
+            values[name] += simulate(rng)
         seen.append(statistics(path, streams))
         expected.append(statistics(again, values))
     table = _compare(
@@ -102,7 +104,7 @@ def predictive_checks(decoded: Decoded, seed: int) -> Checked:
 
 def _stays(path: Integers, bounds: Integers) -> tuple[Integers, Integers]:
     """Each one's length and first step."""
-    begins = np.r_[True, path[1:] != path[:-1]]
+    begins = begins_run(path)
     begins[bounds[:-1]] = True
     starts = np.flatnonzero(begins)
     return np.diff(starts, append=len(path)), starts

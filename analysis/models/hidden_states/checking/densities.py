@@ -1,44 +1,34 @@
 """What each state's distribution expects, over the histogram of what was measured."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 
 from analysis.core.arrays import Floats
 from analysis.hmm.decoder import Decoded
-from analysis.hmm.distributions import normal
-from analysis.hmm.setup import CLIMB
+from analysis.hmm.terms import Cdf
 
 OBSERVED = "observed"
 _BINS = 48
 
 
-def expected_below(decoded: Decoded) -> dict[str, Callable[[Floats], Floats]]:
+def measured_cdfs(decoded: Decoded) -> dict[str, Cdf]:
     """For each stream, its states' CDFs at the posterior mean."""
     setup = decoded.setup
     table = setup.switching.table(decoded.mean)
-    below = {name: each.below for name, each in setup.preset.distributions(table).items()}
-    if setup.altimetry:
-        # A measured climb carries the errors of its two ends.
-        variances = setup.altimetry.variances[setup.altimetry.ends].sum(axis=1)
-        climb, sd = table[CLIMB]
-        noisy = [
-            normal(climb, np.sqrt(sd**2 + it))
-            for it in np.percentile(variances, np.arange(5, 100, 10))
-        ]
-        below["climb_m"] = lambda x: np.mean([each.below(x) for each in noisy], axis=0)
-    return below
+    cdfs = {name: each.cdf for name, each in setup.preset.distributions(table).items()}
+    if setup.latent:
+        cdfs[setup.latent.name] = setup.latent.measured_cdf(table)
+    return cdfs
 
 
 def emission_densities(decoded: Decoded) -> pd.DataFrame:
     """`stream`, `state`, a bin's `from` and `to`, and the `share` of all measurements in it."""
-    below, parts = expected_below(decoded), []
+    cdfs, parts = measured_cdfs(decoded), []
     for stream, values in decoded.setup.preset.measurements(decoded.setup.steps).items():
         if values.nunique() < 2:
             continue
         edges, seen = _edges(stream, values.dropna()), values.notna().to_numpy()
-        shares = np.diff(below[stream](edges)) * decoded.probabilities[seen].mean(axis=0)[:, None]
+        shares = np.diff(cdfs[stream](edges)) * decoded.probabilities[seen].mean(axis=0)[:, None]
         observed = np.histogram(values[seen], edges)[0] / seen.sum()
         for state, share in [(OBSERVED, observed), *zip(decoded.states, shares, strict=True)]:
             columns = {"from": edges[:-1], "to": edges[1:], "share": share}

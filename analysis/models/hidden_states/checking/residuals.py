@@ -6,7 +6,7 @@ import scipy.special
 
 from analysis.hmm.decoder import Decoded
 from analysis.hmm.likelihood import Likelihood
-from analysis.models.hidden_states.checking.densities import expected_below
+from analysis.models.hidden_states.checking.densities import measured_cdfs
 
 _MOST_STEPS, _LAGS = 20_000, 20
 _QUANTILES = np.linspace(-3, 3, 31)
@@ -18,13 +18,13 @@ def pseudo_residuals(decoded: Decoded, seed: int) -> pd.DataFrame:
     pieces = setup.pieces(500)
     sampled = pieces % -(-len(pieces) // _MOST_STEPS) == 0
     forecasts = Likelihood(setup).forecasts(decoded.mean)[:, sampled]
-    below = expected_below(decoded)
+    cdfs = measured_cdfs(decoded)
     parts = []
     for stream, values in setup.preset.measurements(setup.steps[sampled]).items():
         if (known := values.notna().to_numpy()).sum() < 30:
             continue
         seen = values.to_numpy()[known]
-        chances = (forecasts[:, known] * below[stream](seen)).sum(axis=0)
+        chances = (forecasts[:, known] * cdfs[stream](seen)).sum(axis=0)
         # Zeros are all alike, so each takes a random place among them.
         chances *= np.where((seen == 0) & (seen.min() == 0), rng.random(len(seen)), 1)
         residuals = pd.Series(

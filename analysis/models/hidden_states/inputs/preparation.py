@@ -11,7 +11,8 @@ import pandas as pd
 
 from analysis.core.results import to_records
 from analysis.hmm.drivers import Drivers
-from analysis.hmm.priors import MovementPriors
+from analysis.hmm.families.priors import MovementPriors
+from analysis.hmm.families.registry import FAMILIES, family_named
 from analysis.hmm.setup import Preset, Setup
 from analysis.hmm.switching import Switching
 from analysis.models.flight.preset import Flight
@@ -26,13 +27,13 @@ from analysis.models.hidden_states.inputs.columns import (
 )
 from analysis.models.hidden_states.planning import MOST_EFFECTS, rules_for
 from analysis.models.hidden_states.spec import FlightSpec, MovementSpec
-from analysis.models.movement.families import Amount, Turn
-from analysis.models.movement.preset import Movement, measurement
+from analysis.models.movement.measures import Amount, Turn, further_column, measurement
+from analysis.models.movement.preset import Movement
 from analysis.regression.formulas import parse_formula
 from tracks import Dataset, InputError
-from tracks.gps.geodesy import PLANAR
 from tracks.gps.step_rules import StepRules, fix_intervals_s, suggest_rules
 from tracks.gps.steps import make_steps
+from tracks.parts import PLANAR
 
 # A thermal or a glide lasts minutes, so coarser fixes cannot tell them apart.
 _LONGEST_OFFERED_STEP_S, _LONGEST_DEFAULT_STEP_S = 300, 600
@@ -45,7 +46,7 @@ def steps_of(dataset: Dataset, rules: StepRules, measures: Sequence[str] = ()) -
     steps = make_steps(dataset.table, rules, mapped_terrain=mapped, planar=planar)
     return steps.assign(
         **{
-            f"|{name}": measure_at_steps(dataset, steps, name)
+            further_column(name): measure_at_steps(dataset, steps, name)
             for name in measures
             if name != "climb_m"
         }
@@ -133,8 +134,9 @@ def _movement(
 
 def _amount(name: str, family: str, values: pd.Series) -> Amount:
     family = family or ("normal" if (values < 0).any() else "gamma")
-    if family != "normal" and (values < 0).any():
-        raise InputError(f"'{name}' has values below zero, so its family must be normal.")
+    if family_named(family).support == "positive" and (values < 0).any():
+        signed = " or ".join(each.name for each in FAMILIES if each.support == "real")
+        raise InputError(f"'{name}' has values below zero, so its family must be {signed}.")
     if values[values != 0].round(9).nunique() < 5:
         raise InputError(
             f"'{name}' has under five different values besides zero, too few to model."

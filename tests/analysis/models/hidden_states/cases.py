@@ -10,12 +10,12 @@ import scipy.special
 import scipy.stats
 
 from analysis.hmm.drivers import STEPS, Drivers
-from analysis.hmm.priors import MovementPriors
+from analysis.hmm.families.priors import MovementPriors
 from analysis.hmm.setup import Setup
 from analysis.hmm.switching import Switching
 from analysis.models.flight.preset import Flight
 from analysis.models.flight.priors import FlightPriors
-from analysis.models.movement.families import Amount, Turn
+from analysis.models.movement.measures import Amount, Turn
 from analysis.models.movement.preset import Movement
 from analysis.regression.formulas import parse_formula
 from tracks.gps.step_rules import StepRules

@@ -5,7 +5,7 @@ import scipy.linalg
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analysis.hmm.altitudes import draw_altitudes
+from analysis.models.flight.altitudes import draw_altitudes
 
 
 @given(st.integers(0, 10_000))

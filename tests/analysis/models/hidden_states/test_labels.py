@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
+from analysis.models.flight.states import STATES
 from analysis.models.hidden_states.inputs.labels import compare_with_labels
-from analysis.models.hidden_states.spec import STATES
 
 
 def test_accuracy_and_reliability_follow_the_users_matches():

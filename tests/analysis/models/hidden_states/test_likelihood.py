@@ -128,10 +128,10 @@ def test_each_distribution_draws_what_its_cdf_says(seed):
     distributions = setup.preset.distributions(table)
     for distribution in distributions.values():
         values = distribution.draw(np.ones(20_000, int), rng)
-        chances = distribution.below(values)[1] * np.where(values == 0, rng.random(len(values)), 1)
+        chances = distribution.cdf(values)[1] * np.where(values == 0, rng.random(len(values)), 1)
         assert scipy.stats.kstest(chances, "uniform").pvalue > 1e-4
     mean, sd, zero = setup.preset.report(table, table).reshape(7, -1, 1)[:3]
     expected = zero + (1 - zero) * step_distribution(setup.preset.step.family, mean, sd).cdf(
         [30, 90]
     )
-    np.testing.assert_allclose(distributions["step_m"].below(np.array([30.0, 90])), expected)
+    np.testing.assert_allclose(distributions["step_m"].cdf(np.array([30.0, 90])), expected)

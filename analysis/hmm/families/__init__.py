@@ -1,0 +1,1 @@
+"""The distributions that states may emit, one in each file. `registry` lists them."""

@@ -1,0 +1,41 @@
+"""The von Mises distribution. Its pull is the concentration, kappa."""
+
+import numpy as np
+import scipy
+
+from analysis.core.arrays import Floats
+from analysis.hmm.families.angles import about, angle_priors, mean_and_concentration, pull
+from analysis.hmm.families.family import Family, Scaling
+from analysis.hmm.families.linear import LINEAR, features
+from analysis.hmm.terms import Distribution
+
+
+def _link(parameters: Floats, scaling: Scaling) -> list[Floats]:
+    """log f = -log(2 pi I_0(kappa)) + x cos(angle) + y sin(angle), where (x, y) is the pull."""
+    x, y = pull(parameters)
+    kappa = np.hypot(x, y)
+    return [-np.log(2 * np.pi * scipy.special.i0e(kappa)) - kappa, x, y]
+
+
+def _distribution(parameters: Floats, scaling: Scaling) -> Distribution:
+    x, y = pull(parameters)
+    mean, kappa = mean_and_concentration(x, y, parameters)
+    centred = Distribution(
+        lambda angles: scipy.stats.vonmises.cdf(angles, kappa[:, None]),
+        lambda path, rng: rng.vonmises(0, kappa[path]),
+    )
+    return about(mean, centred)
+
+
+VON_MISES = Family(
+    name="von_mises",
+    title="von Mises",
+    uses=("turn",),
+    support="circle",
+    priors=angle_priors,
+    kernel=LINEAR,
+    data=lambda angles, scaling: features(angles, np.cos(angles), np.sin(angles)),
+    link=_link,
+    distribution=_distribution,
+    report=lambda parameters, scaling: list(pull(parameters)),
+)
