@@ -5,9 +5,8 @@ from typing import Any, Self, TypeVar
 
 import pandas as pd
 
-from tracks.gps.geodesy import PLANAR
 from tracks.outline import Outline
-from tracks.parts import Fixes, Part
+from tracks.parts import PLANAR, Fixes, Part
 
 OnePart = TypeVar("OnePart", bound=Part)
 

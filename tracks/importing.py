@@ -9,11 +9,11 @@ from pydantic import JsonValue
 from tracks.columns.tidying import with_column_kinds
 from tracks.dataset import Dataset
 from tracks.errors import CellError, InputError
-from tracks.options import NOT_REMEMBERED, ReadOptions
 from tracks.reader import Reader
 from tracks.readers import reader_for, recognise
 from tracks.reading.formats.headers import Sheet
 from tracks.reading.names import plain
+from tracks.reading.options import NOT_REMEMBERED, ReadOptions
 from tracks.reading.roles import assign_roles
 from tracks.reading.rows import Rows
 from tracks.reading.selection import drop_totals

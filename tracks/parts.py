@@ -1,12 +1,18 @@
 """The typed parts of a dataset: one class for each kind of data."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self, get_args
 
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from tracks.errors import InputError
+
+# What a covariate can be.
+ColumnKind = Literal["identifier", "category", "quantity", "time", "place"]
+COLUMN_KINDS: tuple[ColumnKind, ...] = get_args(ColumnKind)
+# The coordinate system, and the layout, of tracks that have no place on the Earth.
+PLANAR = "planar"
 
 
 @dataclass(frozen=True)

@@ -57,15 +57,15 @@ def choices_of(field: FieldInfo) -> tuple[str, ...]:
     return next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), ())
 
 
-def to_seconds(text: Any) -> Any:
-    if not isinstance(text, str):
-        return text
+def to_seconds(text: str) -> float:
     if match := re.fullmatch(r"(\d{1,9}\.?\d*|\.\d+) *(ms|s|min|h|d)?", text.strip().lower()):
         return float(match[1]) * SECONDS_IN[match[2] or "s"]
     raise ValueError(f"'{text}' is not a length of time. Write one such as 0.5s, 4min or 1h.")
 
 
-Seconds = Annotated[float, BeforeValidator(to_seconds)]
+Seconds = Annotated[
+    float, BeforeValidator(lambda it: to_seconds(it) if isinstance(it, str) else it)
+]
 Texts = Annotated[tuple[str, ...], BeforeValidator(lambda it: [it] if isinstance(it, str) else it)]
 
 

@@ -8,9 +8,9 @@ import pandas as pd
 from tracks import Dataset
 from tracks.columns import vocabulary
 from tracks.columns.kinds import guess_column_kind, kind_by_role, known_levels, name_parts
-from tracks.options import split_column_kind
 from tracks.parts import Fixes
 from tracks.reading.numbers import looks_numeric, parse_numbers
+from tracks.reading.options import split_column_kind
 
 _HARMLESS_WORDS = (
     (vocabulary.UNITS_OF_STUDY - vocabulary.SITES)

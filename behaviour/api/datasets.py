@@ -19,7 +19,7 @@ from behaviour.projects.access import signed_in
 from behaviour.projects.models import Project
 from behaviour.stored_tables import ParquetTable
 from tracks import InputError
-from tracks.options import parse_options
+from tracks.reading.options import parse_options
 
 _FORM = "multipart/form-data"
 

@@ -14,7 +14,7 @@ import tracks
 from behaviour.keeping.pairing import require_ready
 from behaviour.projects.credentials import first_user
 from behaviour.projects.models import User
-from tracks.options import parse_options
+from tracks.reading.options import parse_options
 from tracks.reading.sources import EXTRAS
 from tracks.settings import choices_of
 

@@ -10,8 +10,8 @@ from analysis.regression.formulas import column_aliases, parse_formula
 from tracks import Dataset
 from tracks.gps.seasons import BY_ANIMAL, BY_PLACE, season_rule, seasons_by, with_seasons
 from tracks.importing import read_files
-from tracks.options import parse_options
 from tracks.reading.numbers import looks_numeric
+from tracks.reading.options import parse_options
 from tracks.reading.sources import SourceFile
 
 Summary = Mapping[str, Any]

@@ -3,9 +3,9 @@
 from django import forms
 
 from tracks.columns.kinds import kind_by_role
-from tracks.columns.vocabulary import COLUMN_KINDS
-from tracks.options import split_column_kind
+from tracks.parts import COLUMN_KINDS
 from tracks.reading.names import find_column
+from tracks.reading.options import split_column_kind
 
 PREFIX = "kind_of_"
 

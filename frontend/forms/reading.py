@@ -8,8 +8,8 @@ from django import forms
 from frontend.forms.column_kinds import PREFIX, kind_fields
 from frontend.forms.fields import field_for
 from tracks import InputError, ReadOptions
-from tracks.options import parse_options
 from tracks.readers import READERS
+from tracks.reading.options import parse_options
 from tracks.settings import applies_to
 
 _ROLES_GROUP = "Which column holds what"

@@ -14,7 +14,7 @@ def most_mistyped(rows: int) -> int:
 
 
 def list_cells(written: pd.Series, origin: pd.DataFrame, meant: pd.Series | None = None) -> str:
-    """As in: 'b' as 'B' (hens.csv row 12). Cells that are alike in all but their row are one."""
+    """As in: 'b' as 'B' (study.csv row 12). Cells that are alike in all but their row are one."""
     cells = origin.loc[written.index].assign(written=written, meant="" if meant is None else meant)
     parts = []
     for (old, new, file), own in cells.groupby(

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from tracks.columns import vocabulary
-from tracks.columns.vocabulary import ColumnKind
+from tracks.parts import ColumnKind
 from tracks.reading.names import words
 from tracks.reading.numbers import is_missing, looks_numeric, parse_numbers
 

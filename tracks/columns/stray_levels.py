@@ -8,6 +8,7 @@ from tracks.columns.cells import list_cells, most_mistyped
 from tracks.columns.kinds import name_parts
 from tracks.columns.vocabulary import REMARKS
 from tracks.reading.numbers import is_missing
+from tracks.runs import begins_run, run_numbers
 
 # A column that differs from its units' usual values more often than this truly varies.
 _NEARLY_CONSTANT = 0.02
@@ -46,7 +47,7 @@ def mend_levels(
         return values, []
     cells, finest = values.loc[units.index], units.iloc[:, -1]
     limit = max(most_mistyped(len(cells)), _NEARLY_CONSTANT * len(cells))
-    changes = ((cells != cells.shift()) & (finest == finest.shift())).sum()
+    changes = (begins_run(cells) & ~begins_run(finest)).sum()
     if not 0 < changes <= 2 * limit:
         return values, []
     for level, unit in units.items():
@@ -90,8 +91,9 @@ def _are_slips(
         return False
     if (~strays).groupby(unit).mean().min() < _LEAST_MAJORITY:
         return False
-    run = ((cells != cells.shift()) | (unit != unit.shift())).cumsum()
-    at_an_end = (unit != unit.shift()) | (unit != unit.shift(-1))
+    run = pd.Series(run_numbers(cells, unit), cells.index)
+    opens = pd.Series(begins_run(unit), unit.index)
+    at_an_end = opens | opens.shift(-1, fill_value=True)
     levels = set(usual.unique())
     for _, own in cells[strays & ~is_missing(cells)].groupby(run):
         written, meant = own.iloc[0], usual[own.index[0]]

@@ -10,9 +10,9 @@ from tracks.columns.stray_levels import fill_down, mend_levels
 from tracks.columns.stray_text import mend_numbers, note_mixture, stray_text
 from tracks.dataset import Dataset
 from tracks.errors import InputError, quoted
-from tracks.options import split_column_kind
 from tracks.reading.names import find_column, plain
 from tracks.reading.numbers import is_number, looks_numeric
+from tracks.reading.options import split_column_kind
 
 # These follow from the time or the behaviour, and so may change at any row.
 _DERIVED = ("year", "date", "hour", "season", "window", "modifier")
@@ -26,7 +26,7 @@ def with_column_kinds(dataset: Dataset) -> Dataset:
         if fixed := kind_by_role(name, dataset.roles):
             kinds[name] = fixed
             continue
-        covariates[name], kinds[name], notes = _settle(
+        covariates[name], kinds[name], notes = _tidy(
             values, chosen.get(name), units, dataset.origin
         )
         assumptions += notes
@@ -34,7 +34,7 @@ def with_column_kinds(dataset: Dataset) -> Dataset:
     return replace(dataset, column_kinds=kinds, assumptions=assumptions)
 
 
-def _settle(
+def _tidy(
     values: pd.Series, chosen: str | None, units: pd.DataFrame, origin: pd.DataFrame
 ) -> tuple[pd.Series, str, list[str]]:
     """A column's values, its kind, and what was assumed."""
@@ -65,7 +65,8 @@ def _chosen_kinds(dataset: Dataset) -> dict[str, str]:
     chosen, columns = {}, list(dataset.covariates.columns)
     for name, kind in map(split_column_kind, dataset.options.get("column_kind", ())):
         # A column's number in the file is not its number among the covariates.
-        column = name if name in columns else None if name.isdigit() else find_column(name, columns)
+        is_position = name.isdigit() and name not in columns
+        column = None if is_position else find_column(name, columns)
         if column is None:
             raise InputError(
                 f"There is no covariate '{name}' to give a kind to (--column-kind). "

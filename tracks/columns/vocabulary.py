@@ -1,9 +1,4 @@
-"""The kinds of column, and the words in a column's name that point to each."""
-
-from typing import Literal, get_args
-
-ColumnKind = Literal["identifier", "category", "quantity", "time", "place"]
-COLUMN_KINDS: tuple[ColumnKind, ...] = get_args(ColumnKind)
+"""The words in a column's name that point to each kind of column."""
 
 
 def _set_of(text: str) -> frozenset[str]:

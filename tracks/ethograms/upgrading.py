@@ -17,8 +17,8 @@ from tracks.ethograms.pieces.left_out import (
     telling_columns,
 )
 from tracks.ethograms.pieces.uncoded import UNCODED
-from tracks.options import ReadOptions
 from tracks.parts import Bouts
+from tracks.reading.options import ReadOptions
 from tracks.reading.times.derived import with_calendar
 from tracks.reading.times.seconds import to_instants
 

@@ -7,8 +7,6 @@ import pyproj
 from tracks.errors import InputError
 
 WGS84 = pyproj.Geod(ellps="WGS84")
-# The coordinate system, and the layout, of tracks that have no place on the Earth.
-PLANAR = "planar"
 
 
 def to_longitude_latitude(x: pd.Series, y: pd.Series, crs: str) -> tuple[pd.Series, pd.Series]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tracks.dataset import Dataset
 from tracks.errors import InputError
-from tracks.gps.geodesy import PLANAR
+from tracks.parts import PLANAR
 from tracks.reading.sources import SourceFile
 
 

@@ -3,9 +3,10 @@
 import pandas as pd
 
 from tracks.dataset import Dataset
-from tracks.gps.geodesy import PLANAR
+from tracks.parts import PLANAR
 from tracks.reading.names import named
 from tracks.reading.times.derived import with_calendar
+from tracks.runs import begins_run
 
 # Earlier readings and saved models give each animal the hemisphere of most of her fixes.
 BY_PLACE, BY_ANIMAL = "place", "animal"
@@ -26,8 +27,7 @@ def with_seasons(dataset: Dataset, rule: str = BY_PLACE) -> Dataset:
 
     # Seasons turn on the same days everywhere, so crossing the equator ends no track.
     periods = covariates[given] if given else _seasons(dataset, pd.Series(False, fixes.index))
-    keys = fixes[["animal"]].assign(period=periods)
-    begins = (keys != keys.shift()).any(axis=1) | (fixes["time"].diff() > _ANOTHER_YEAR)
+    begins = (fixes["time"].diff() > _ANOTHER_YEAR) | begins_run(fixes["animal"], periods)
     names = fixes["time"][begins].dt.strftime("%Y-%m-%d ") + covariates[given or "season"][begins]
     tracks = names.str.strip().array.take(begins.cumsum().to_numpy() - 1)
     return dataset.with_frames(table=fixes.assign(track=tracks), covariates=covariates)

@@ -1,7 +1,7 @@
 """Choosing the step and the limits on gaps and segments, and what each choice would keep."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 import pandas as pd
@@ -64,7 +64,19 @@ def find_segments(
     return first, last, np.where(lengths >= rules.min_steps, lengths, 0)
 
 
-def kept_by(intervals_s: pd.Series, rules: StepRules) -> dict[str, Any]:
+class StepChoice(TypedDict):
+    """A set of rules, and what it keeps."""
+
+    step_s: float
+    gap_steps: float
+    min_steps: int
+    steps: int
+    measured_steps: int
+    segments: int
+    share_of_fixes: float
+
+
+def kept_by(intervals_s: pd.Series, rules: StepRules) -> StepChoice:
     """About what `make_steps` would give, at a small part of its cost."""
     intervals = intervals_s.to_numpy()
     first, last, lengths = find_segments(intervals, rules)
@@ -72,6 +84,9 @@ def kept_by(intervals_s: pd.Series, rules: StepRules) -> dict[str, Any]:
     measured = np.minimum(np.add.reduceat(close, first) / rules.step_s, lengths).round()
     kept = (lengths > 0) & (measured >= rules.min_steps / 2)
     return {
+        "step_s": rules.step_s,
+        "gap_steps": rules.gap_steps,
+        "min_steps": rules.min_steps,
         "steps": int(lengths[kept].sum()),
         "measured_steps": int(measured[kept].sum()),
         "segments": int(kept.sum()),
@@ -79,7 +94,7 @@ def kept_by(intervals_s: pd.Series, rules: StepRules) -> dict[str, Any]:
     }
 
 
-def preview_choices(fixes: pd.DataFrame, step_s: float | None) -> list[dict[str, Any]]:
+def preview_choices(fixes: pd.DataFrame, step_s: float | None) -> list[StepChoice]:
     """The suggested rules first, then others that differ in one way and are within the limit."""
     intervals_s = fix_intervals_s(fixes)
     best = suggest_rules(intervals_s, step_s)
@@ -87,9 +102,5 @@ def preview_choices(fixes: pd.DataFrame, step_s: float | None) -> list[dict[str,
     others = [replace(best, step_s=step_s) for step_s in sorted(steps_s)]
     others += [replace(best, gap_steps=gap) for gap in (2, 10)]
     others += [replace(best, min_steps=least) for least in (5, 20)]
-    suggested, *rest = (
-        {"step_s": rules.step_s, "gap_steps": rules.gap_steps, "min_steps": rules.min_steps}
-        | kept_by(intervals_s, rules)
-        for rules in dict.fromkeys([best, *others])
-    )
+    suggested, *rest = (kept_by(intervals_s, rules) for rules in dict.fromkeys([best, *others]))
     return [suggested, *(choice for choice in rest if choice["steps"] <= MOST_STEPS)]

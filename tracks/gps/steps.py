@@ -14,6 +14,7 @@ from tracks.gps.step_rules import (
     find_segments,
     fix_intervals_s,
 )
+from tracks.runs import begins_run
 
 _TERRAIN_EVERY_M = 1000
 # A measured step has an end between two close fixes, or spans them. So each pair gives few.
@@ -63,7 +64,7 @@ def make_steps(
     known = steps[steps["terrain"].notna()]
     marks = known["travelled_m"] // _TERRAIN_EVERY_M if mapped_terrain else known["terrain"]
     if not rules.filled_as_data:
-        steps["terrain"] = known["terrain"].where(marks.diff() != 0)
+        steps["terrain"] = known["terrain"].where(begins_run(marks))
     return (
         steps.drop(columns="travelled_m")
         .astype({"end_fix": int})

@@ -93,8 +93,9 @@ def _periods(rows: Rows, sheet: Sheet, times: Times) -> tuple[pd.Series, pd.Seri
                 instants, _ = parse_instants(text, rows.options, dates_alone=True)
             except CellError as error:
                 raise error.placed(sheet.name, error.row) from error
-            # A last day with no time counts in full.
-            whole_day = (DAY_S - 1e-6) * ((open_end > 0) & ~text.str.contains(":"))
-            seconds[text.index] = to_epoch_seconds(instants) + whole_day
+            seconds[text.index] = to_epoch_seconds(instants)
+            if names == _OFF:
+                # A last day with no time counts in full.
+                seconds[text.index[~text.str.contains(":")]] += DAY_S - 1e-6
         ends.append(seconds)
     return ends[0], ends[1]

@@ -34,7 +34,9 @@ def guess_decimal_mark(table: pd.DataFrame, semicolons: bool) -> str | None:
     if semicolons and points == commas == 0:
         # Programs separate by semicolons because the comma is taken.
         commas = int(cells.str.fullmatch(r"[-+]?\d+,\d+").sum())
-    return None if points == commas == 0 else "point" if points >= commas else "comma"
+    if points == commas == 0:
+        return None
+    return "point" if points >= commas else "comma"
 
 
 def with_decimal_points(text: pd.Series, decimal_mark: str | None) -> pd.Series:

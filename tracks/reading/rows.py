@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from tracks.errors import InputError, quoted
-from tracks.options import ReadOptions
 from tracks.reading.numbers import (
     guess_decimal_mark,
     is_missing,
@@ -16,6 +15,7 @@ from tracks.reading.numbers import (
     parse_numbers,
     with_decimal_points,
 )
+from tracks.reading.options import ReadOptions
 from tracks.reading.table.stacking import Table
 
 ByRow = TypeVar("ByRow", pd.Series, pd.DataFrame)

@@ -5,10 +5,10 @@ import math
 import pandas as pd
 
 from tracks.errors import InputError, quoted
-from tracks.options import ReadOptions
 from tracks.reading.animals import join_animals
 from tracks.reading.formats.headers import Sheet
 from tracks.reading.names import find_column
+from tracks.reading.options import ReadOptions
 from tracks.reading.rows import Rows, spelling_key
 from tracks.reading.times.seconds import Times
 

@@ -13,8 +13,9 @@ from analysis.sequences.timeline_table import bout_timeline, counted_time, secon
 from tracks import Bouts, Dataset, Fixes
 from tracks.ethograms.budgets import channels, denominator, in_channel
 from tracks.ethograms.summary import behaviours
-from tracks.gps.geodesy import PLANAR, legs
+from tracks.gps.geodesy import legs
 from tracks.gps.step_rules import fix_intervals_s, suggest_rules
+from tracks.parts import PLANAR
 from tracks.reading.times.seconds import to_instants
 from tracks.runs import run_starts
 from tracks.settings import DAY_S

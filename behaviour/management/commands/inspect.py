@@ -13,8 +13,8 @@ from behaviour.management.base import (
     refuse_to_overwrite,
 )
 from tracks import summarise
-from tracks.columns.vocabulary import COLUMN_KINDS
 from tracks.errors import quoted
+from tracks.parts import COLUMN_KINDS
 from tracks.readers import reader_for
 
 

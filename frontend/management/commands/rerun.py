@@ -12,7 +12,7 @@ from frontend.exports.old_archives import disagreeing_parameters, read_as_record
 from frontend.exports.report import write_results
 from tracks.errors import quoted
 from tracks.importing import read_files
-from tracks.options import parse_options
+from tracks.reading.options import parse_options
 
 
 class Command(FileCommand):

@@ -2,7 +2,7 @@ import pytest
 
 from tests.tracks.shapes import bouts, budget, said
 from tracks import InputError
-from tracks.options import parse_options
+from tracks.reading.options import parse_options
 
 
 def log(*entries):

@@ -5,9 +5,9 @@ import re
 import pandas as pd
 
 from tracks.errors import InputError, quoted, refuse_cells
-from tracks.options import ReadOptions
 from tracks.reading.limits import check_expansion
 from tracks.reading.names import find_column, plain, scan_columns
+from tracks.reading.options import ReadOptions
 from tracks.reading.rows import Rows, spelling_key
 from tracks.reading.selection import rows_with
 

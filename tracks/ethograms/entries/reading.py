@@ -15,6 +15,7 @@ from tracks.reading.names import find_column, plain
 from tracks.reading.rows import Rows
 from tracks.reading.times.seconds import Times, drop_undated, frame_rate, read_durations, read_times
 from tracks.reading.times.wild_dates import drop_wild_dates
+from tracks.runs import begins_run
 
 _NO_SUBJECT = "No focal subject"
 
@@ -108,7 +109,7 @@ def _drop_repeated_downloads(rows: Rows, times: Times, behaviour_columns: list[s
         "stream": streams.groupby(roles).ngroup(),
         "seconds": seconds,
         "what": what,
-        "telling": (what.diff() != 0) & (seconds != 0),
+        "telling": (seconds != 0) & begins_run(what),
         "batch": rows.remaining(rows.origin["file"].cat.codes if placed else rows.origin["batch"]),
     }
     drop_superseded(rows, pd.DataFrame(events))

@@ -12,9 +12,9 @@ from tracks.ethograms.layouts.bout_tables import read_bout_table
 from tracks.ethograms.layouts.entry_logs import read_entry_log, refuse_restarts
 from tracks.ethograms.layouts.events import pair_events
 from tracks.ethograms.layouts.samples import read_frames, read_scans, usual_interval
-from tracks.options import EthogramLayout
 from tracks.reading.names import named, scan_columns
 from tracks.reading.numbers import looks_numeric
+from tracks.reading.options import EthogramLayout
 from tracks.reading.rows import Rows
 
 _DESCRIPTIONS = {

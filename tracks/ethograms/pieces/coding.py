@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tracks.options import ReadOptions
+from tracks.reading.options import ReadOptions
 
 
 @dataclass(frozen=True)

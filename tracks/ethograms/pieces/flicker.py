@@ -5,7 +5,7 @@ import pandas as pd
 from tracks.ethograms.entries.behaviours import fits_pattern
 from tracks.ethograms.pieces.linking import with_next
 from tracks.ethograms.pieces.uncoded import UNCODED
-from tracks.options import ReadOptions
+from tracks.reading.options import ReadOptions
 from tracks.reading.rows import Rows
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from tracks.ethograms.pieces.channels import STREAM, reached_s
 from tracks.ethograms.pieces.uncoded import UNCODED
-from tracks.options import EthogramLayout, ReadOptions
+from tracks.reading.options import EthogramLayout, ReadOptions
 from tracks.reading.rows import Rows
 
 _TOLERANCE_S = 0.1

@@ -5,6 +5,7 @@ import pandas as pd
 
 from tracks.ethograms.pieces.channels import in_order
 from tracks.ethograms.pieces.coding import Coding
+from tracks.runs import begins_run
 from tracks.settings import DAY_S, SECONDS_IN
 
 _SPAN = ["observation", "start_s", "end_s"]
@@ -86,12 +87,14 @@ def _taken_in_turns(coded: pd.DataFrame) -> pd.DataFrame:
     """The bouts of sessions in which one animal after another was the focal one."""
     coded = coded.sort_values(["session", "start_s"], ignore_index=True)
     session = coded["session"]
-    changes = coded["animal"] != coded.groupby("session")["animal"].shift()
-    turns = coded.groupby(["session", changes.cumsum().rename("turn")]).size().groupby("session")
+    changes = begins_run(session, coded["animal"])
+    turns = (
+        coded.assign(turn=changes.cumsum()).groupby(["session", "turn"]).size().groupby("session")
+    )
     long_turns = (turns.size() > 1) & (
         turns.quantile(0.5, interpolation="lower") >= _BOUTS_IN_A_TURN
     )
-    at_once = changes & (_reached_s(coded, "session") - coded["start_s"] > _EXACT_S)
+    at_once = (_reached_s(coded, "session") - coded["start_s"] > _EXACT_S) & changes
     apart = at_once.groupby(session).mean() <= _OVERLAPS_IN_TURNS
     return coded[session.map(long_turns & apart)]
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from tracks.errors import InputError
-from tracks.options import ReadOptions
 from tracks.reading.limits import check_expansion
+from tracks.reading.options import ReadOptions
 from tracks.reading.rows import Rows
 from tracks.reading.selection import chosen_span_s
 from tracks.reading.times.seconds import to_epoch_seconds, to_instants

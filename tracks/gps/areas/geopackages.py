@@ -7,7 +7,6 @@ is opened only by plain SQLite, and only its stored values are read.
 import contextlib
 import sqlite3
 from pathlib import Path
-from typing import Any
 
 from tracks.errors import InputError
 from tracks.gps.coordinate_systems import check_self_contained
@@ -64,7 +63,7 @@ def _layer(source: sqlite3.Connection, name: str) -> sqlite3.Row:
     return (polygons or layers)[0]
 
 
-def _systems(source: sqlite3.Connection, code: int, name: str) -> list[list[Any]]:
+def _systems(source: sqlite3.Connection, code: int, name: str) -> list[list[str | int | None]]:
     """The layer's, if it is listed."""
     table, columns = "gpkg_spatial_ref_sys", list(_SYSTEM)
     if _NEWER_DEFINITION in _stored_columns(source, table, name):

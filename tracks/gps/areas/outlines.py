@@ -3,6 +3,8 @@
 import numpy as np
 import shapely
 
+from tracks.runs import begins_run
+
 MOST_VERTICES = 10_000
 _FINEST_CELLS, _COARSER_BY = 100_000, 1.5
 
@@ -14,8 +16,8 @@ def outline_of(area: str) -> str:
     polygons = shapely.get_parts(shapely.from_wkt(area))
     rings, polygon_of = shapely.get_rings(polygons, return_index=True)
     points, ring_of = shapely.get_coordinates(rings, return_index=True)
-    is_shell = np.diff(polygon_of, prepend=-1) > 0
-    opens = np.diff(ring_of, prepend=-1) > 0
+    is_shell = begins_run(polygon_of)
+    opens = begins_run(ring_of)
 
     # Of each run of vertices in one cell of a grid, the first is kept. Douglas and Peucker's
     # method would take quadratic time on a ragged edge, and lose the small polygons.

@@ -5,7 +5,6 @@ import json
 import tempfile
 import zipfile
 from pathlib import Path
-from typing import Any
 from xml.etree import ElementTree
 
 import geopandas
@@ -61,7 +60,7 @@ def _shapes(file: SourceFile) -> geopandas.GeoSeries:
             end: archive.read(name) for end, name in parts.items() if end in _SHAPEFILE
         }
         return _shapefile(own, file.name)
-    return _kml(data) if b"<kml" in data[:2000] else _geojson(json.loads(data), file.name)
+    return _kml(data) if b"<kml" in data[:2000] else _geojson(data, file.name)
 
 
 def _shapefile(parts: dict[str, bytes], name: str) -> geopandas.GeoSeries:
@@ -75,7 +74,8 @@ def _shapefile(parts: dict[str, bytes], name: str) -> geopandas.GeoSeries:
         return geopandas.read_file(Path(folder) / "area.shp").geometry
 
 
-def _geojson(document: Any, name: str) -> geopandas.GeoSeries:
+def _geojson(data: bytes, name: str) -> geopandas.GeoSeries:
+    document = json.loads(data)
     stated = document.get("crs") or {}
     if "href" in stated.get("properties", {}):
         raise InputError(

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from tracks.errors import InputError, refuse_cells
-from tracks.gps.geodesy import PLANAR, to_longitude_latitude
+from tracks.gps.geodesy import to_longitude_latitude
+from tracks.parts import PLANAR
 from tracks.reading.numbers import parse_numbers
 from tracks.reading.rows import Rows
 from tracks.reading.times.seconds import filled

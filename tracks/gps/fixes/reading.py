@@ -12,9 +12,8 @@ from tracks.errors import InputError
 from tracks.gps.fixes import quality
 from tracks.gps.fixes.positions import is_planar, off_the_earth, read_planar, read_positions
 from tracks.gps.fixes.sequence import in_order
-from tracks.gps.geodesy import PLANAR
 from tracks.gps.seasons import with_seasons
-from tracks.parts import Fixes
+from tracks.parts import PLANAR, Fixes
 from tracks.reading import selection
 from tracks.reading.downloads import drop_superseded
 from tracks.reading.formats.headers import Sheet

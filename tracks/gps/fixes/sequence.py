@@ -6,6 +6,7 @@ import pandas as pd
 from tracks.errors import InputError
 from tracks.gps.geodesy import distances_m
 from tracks.reading.rows import Rows
+from tracks.runs import begins_run
 
 # Above any animal's ground speed with a gale behind it.
 MAX_SPEED_M_S = 120
@@ -83,7 +84,7 @@ def _jumps(rows: Rows, fixes: pd.DataFrame) -> np.typing.NDArray[np.bool_]:
             jumps[start + 1 : end] = True
 
     # At a track's end, a stray fix has only one impossible leg.
-    ends = np.r_[True, lines[1:] != lines[:-1], True]
+    ends = np.append(begins_run(lines), True)
     unexplained = impossible[~jumps[impossible] & ~jumps[impossible + 1]]
     jumps[unexplained[ends[unexplained]]] = True
     jumps[unexplained[ends[unexplained + 2] & ~ends[unexplained]] + 1] = True

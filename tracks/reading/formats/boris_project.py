@@ -2,10 +2,17 @@
 
 import json
 from collections import Counter
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from tracks.errors import InputError, quoted
 from tracks.reading.formats.headers import Page, page_of_records
+
+
+class _Observation(TypedDict):
+    # The time, subject, code, modifiers and comment. Some versions add more.
+    events: list[tuple[float, str, str, str, str, *tuple[object, ...]]]
+    date: NotRequired[str]
+    independent_variables: NotRequired[dict[str, object]]
 
 
 def read_boris_project(name: str, data: bytes) -> Page:
@@ -28,12 +35,14 @@ def read_boris_project(name: str, data: bytes) -> Page:
     return page_of_records(name, records, notes if empty else [])
 
 
-def _events(title: str, observation: Any, ethogram: dict[str, Any]) -> list[dict[str, str]]:
+def _events(
+    title: str, observation: _Observation, ethogram: dict[str, dict[str, str]]
+) -> list[dict[str, str]]:
     """The file has no starts and stops: a state's events take turns."""
     seen: Counter[tuple[str, str, str]] = Counter()
     rows = []
     for time, subject, code, modifiers, comment, *_ in sorted(
-        observation["events"], key=lambda e: e[0]
+        observation["events"], key=lambda event: event[0]
     ):
         if code not in ethogram:
             status = ""

@@ -1,6 +1,6 @@
 """Pages with the same columns, gathered into one table.
 
-Any step in pandas takes longer than reading a small file, so none is taken for each file.
+One step in pandas takes longer than reading a small file, so none is taken for each file.
 """
 
 from collections import defaultdict

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from tracks.errors import InputError, quoted
-from tracks.options import ReadOptions
 from tracks.reading.formats.headers import Sheet
 from tracks.reading.formats.pages import PageReader
 from tracks.reading.limits import check_shape
@@ -28,6 +27,7 @@ from tracks.reading.names import (
     plain,
     scan_columns,
 )
+from tracks.reading.options import ReadOptions
 from tracks.reading.roles import fills_every_role
 from tracks.reading.sources import SourceFile, check_sizes, check_total
 from tracks.reading.table.piles import Part, Pile, Piler

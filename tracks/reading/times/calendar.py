@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from tracks.errors import CellError, InputError, refuse_cells
-from tracks.options import ReadOptions
 from tracks.reading.names import offset_in, words
+from tracks.reading.options import ReadOptions
 
 TIME_OF_DAY = (
     r"(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
@@ -146,7 +146,7 @@ def _times_of_day(parts: pd.DataFrame) -> pd.Series:
         for name in ("hour", "minute", "second")
     )
     half = parts["half"].str.lower().str[0]
-    hour = hour.where(half.isna(), hour % 12 + 12 * (half == "p"))
+    hour = hour.where(half.isna(), hour % 12 + np.where(half == "p", 12, 0))
     seconds = (hour * 3600 + minute * 60 + second).where((minute < 60) & (second < 61))
     microseconds = (seconds.where(seconds <= 86400) * 1e6).round()
     return pd.to_timedelta(microseconds, unit="us").dt.as_unit("us")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from tracks.errors import InputError, refuse_cells
@@ -219,7 +220,7 @@ def _from_colons(rows: Rows, text: pd.Series) -> pd.Series:
         r"(?:(\d+) days?\.? )?(\d+):([\d.]+)(?::([\d.]+))?\s?([AaPp])?"
     )
     days, first, second, third = (parts[position].astype(float) for position in range(4))
-    first = first.where(parts[4].isna(), first % 12 + 12 * (parts[4].str.lower() == "p"))
+    first = first.where(parts[4].isna(), first % 12 + np.where(parts[4].str.lower() == "p", 12, 0))
     short = third.isna() & parts[4].isna()
     if short.all() and _means_hours(rows, text):
         short = ~short

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import ValidationError, field_validator, model_validator
 
-from tracks.columns.vocabulary import COLUMN_KINDS
+from tracks.parts import COLUMN_KINDS
 from tracks.errors import InputError, describe_invalid, quoted
 from tracks.parts import Bouts, Fixes
 from tracks.reading.names import offset_in
