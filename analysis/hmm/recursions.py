@@ -8,10 +8,10 @@ so that the loops over states unroll and run in registers.
 import math
 
 import numpy as np
-from numba.cpython.unsafe.tuple import tuple_setitem
 
 from analysis.core.arrays import Floats, Integers
 from analysis.inference.kernels import kernel, vector_exp, vector_log
+from analysis.inference.numba_internals import tuple_setitem
 
 
 @kernel

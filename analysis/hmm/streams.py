@@ -15,7 +15,7 @@ FIXED, LATENT, MULTIPLIED = range(3)
 
 
 class Placement(NamedTuple):
-    """A term's kernel by number, its layer of saved terms, and its rows of data and of the table."""
+    """A term's kernel by number, its layer of `saved`, and its rows of data and of the table."""
 
     stage: int
     kernel: int

@@ -13,7 +13,7 @@ Link = tuple[Floats, Callable[[Floats], Floats]]
 
 
 class Distribution(NamedTuple):
-    """`cdf` takes values to shape (states, values). `draw` gives a value for each state of a path."""
+    """`cdf` takes values to shape (states, values). `draw` gives values along a path."""
 
     cdf: Cdf
     draw: Callable[[Integers, np.random.Generator], Floats]

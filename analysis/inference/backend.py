@@ -2,10 +2,10 @@
 
 import warnings
 import weakref
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from types import SimpleNamespace
-from typing import Any
+from types import FunctionType, SimpleNamespace
+from typing import TypedDict
 
 import arviz
 import numba
@@ -13,7 +13,7 @@ import numpy as np
 import pymc as pm
 import pytensor
 import pytensor.tensor as pt
-from numba.core.caching import FunctionCache
+from numpy.typing import ArrayLike
 from pymc.blocking import RaveledVars
 from pymc.step_methods.hmc.quadpotential import QuadPotentialDiagAdapt
 from pytensor.graph.basic import Apply
@@ -22,9 +22,11 @@ from pytensor.graph.replace import clone_replace
 from pytensor.link.numba.cache import CACHED_SRC_FUNCTIONS
 from pytensor.link.numba.dispatch.basic import numba_njit, register_funcify_and_cache_key
 
-from analysis.core.arrays import Floats, LogDensity
+from analysis.core.arrays import Floats, Integers, LogDensity
 from analysis.inference.disk_cache import DiskCache
 from analysis.inference.fingerprints import fingerprint
+from analysis.inference.graphs import structure_of
+from analysis.inference.numba_internals import Dispatcher, choose_caches_by
 
 _PATH_LENGTHS = (1.3, 2.4)
 
@@ -33,22 +35,22 @@ _PATH_LENGTHS = (1.3, 2.4)
 _LIKELIHOODS: weakref.WeakValueDictionary[int, LogDensity] = weakref.WeakValueDictionary()
 
 
-# Models whose variables and constants have the same names must be the same graph.
-_COMPILED: dict[tuple[str, ...], Any] = {}
+# By the structure of the model's graph.
+_COMPILED: dict[Hashable, Dispatcher] = {}
 
 
-def _choose_cache(function: Any) -> Any:
+def _choose_cache(function: FunctionType) -> DiskCache | None:
     """PyTensor's code goes to our cache, under PyTensor's key. Other people's stays in Numba's."""
     key = CACHED_SRC_FUNCTIONS.get(function)
     if key is None:
-        return FunctionCache(function)
+        return None
     return DiskCache(function.__name__, lambda: str(key))
 
 
-numba.core.dispatcher.FunctionCache = _choose_cache
+choose_caches_by(_choose_cache)
 
 
-def _register(likelihood: LogDensity) -> Any:
+def _register(likelihood: LogDensity) -> Integers:
     _LIKELIHOODS[id(likelihood)] = likelihood
     return np.array(id(likelihood), dtype=np.int64)
 
@@ -66,25 +68,30 @@ class _Likelihood(Op):  # type: ignore[misc]
 
     __props__ = ()
 
-    def make_node(self, handle: Any, parameters: Any) -> Any:
+    def make_node(self, handle: pt.TensorVariable, parameters: pt.TensorVariable) -> Apply:
         return Apply(self, [handle, parameters], [pt.dscalar(), pt.dvector()])
 
-    def perform(self, node: Any, inputs: Any, outputs: Any) -> None:
+    def perform(self, node: Apply, inputs: list[Floats], outputs: list[list[Floats]]) -> None:
         value, gradient = _call_likelihood(int(inputs[0]), inputs[1])
         outputs[0][0], outputs[1][0] = np.asarray(value), gradient
 
-    def connection_pattern(self, node: Any) -> list[list[bool]]:
+    def connection_pattern(self, node: Apply) -> list[list[bool]]:
         return [[False, False], [True, False]]
 
-    def pullback(self, inputs: Any, outputs: Any, cotangents: Any) -> list[Any]:
+    def pullback(
+        self,
+        inputs: list[pt.TensorVariable],
+        outputs: list[pt.TensorVariable],
+        cotangents: list[pt.TensorVariable],
+    ) -> list[pt.TensorVariable]:
         return [pytensor.gradient.disconnected_type(), cotangents[0] * outputs[1]]
 
     L_op = pullback  # Its name before PyTensor 3.
 
 
 @register_funcify_and_cache_key(_Likelihood)  # type: ignore[untyped-decorator]
-def _compile_likelihood(op: Any, **context: Any) -> tuple[Any, str]:
-    def likelihood(handle: Any, parameters: Any) -> Any:
+def _compile_likelihood(op: Op, **context: object) -> tuple[Dispatcher, str]:
+    def likelihood(handle: Integers, parameters: Floats) -> tuple[Floats, Floats]:
         number = handle.item()
         with numba.objmode(value="float64", gradient="float64[::1]"):
             value, gradient = _call_likelihood(number, parameters)
@@ -99,12 +106,12 @@ def new_model() -> Iterator[pm.Model]:
         yield model
 
 
-def constant(name: str, value: Any, dtype: type = float) -> Any:
+def constant(name: str, value: ArrayLike, dtype: type = float) -> pt.TensorVariable:
     """A number or vector that may change between fits without recompiling."""
     return pm.Data(name, np.array(value, dtype=dtype))
 
 
-def observe(parameters: Any) -> None:
+def observe(parameters: pt.TensorVariable) -> None:
     """Give the model being built a likelihood of this vector, which `log_density` will name."""
     pm.Deterministic("parameters", parameters)
     pm.Potential(
@@ -112,7 +119,20 @@ def observe(parameters: Any) -> None:
     )
 
 
-def _compile(model: pm.Model, names: list[str], constants: list[Any]) -> Any:
+def _structure(model: pm.Model, names: list[str], constants: list[pt.TensorVariable]) -> Hashable:
+    """Of all that `_compile` reads. Building the log density itself would take far longer."""
+    free = [model[name] for name in names]
+    unconstrained = []
+    for variable in free:
+        if transform := model.rvs_to_transforms[variable]:
+            variable = transform.forward(variable, *variable.owner.inputs)
+        unconstrained.append(variable)
+    groups = [unconstrained, model.basic_RVs, model.potentials, model.deterministics]
+    outputs = [variable for group in groups for variable in group]
+    return tuple(map(len, groups)), structure_of(constants, outputs)
+
+
+def _compile(model: pm.Model, names: list[str], constants: list[pt.TensorVariable]) -> Dispatcher:
     values = [model.rvs_to_values[model[name]] for name in names]
     observed = "handle" in model.named_vars
     handle = model["handle"] if observed else pt.lscalar()
@@ -137,7 +157,7 @@ class CompiledModel:
     def __init__(self, model: pm.Model, shapes: dict[str, tuple[int, ...]]) -> None:
         """`shapes` gives each free variable's unconstrained shape, in the vector's order."""
         constants = [data for data in model.data_vars if data.name != "handle"]
-        structure = (*shapes, *(data.name for data in constants))
+        structure = _structure(model, list(shapes), constants)
         if structure not in _COMPILED:
             _COMPILED[structure] = _compile(model, list(shapes), constants)
         self._function = _COMPILED[structure]
@@ -148,9 +168,9 @@ class CompiledModel:
         self._no_likelihood = _register(_no_likelihood)
         self.log_prior(np.zeros(self.size))  # Numba compiles on the first call.
 
-    def _evaluate(self, point: Floats, handle: Any) -> Any:
+    def _evaluate(self, point: Floats, handle: Integers) -> tuple[Floats, ...]:
         values = [point[start:end].reshape(shape) for start, end, shape in self._parts]
-        return self._function(*values, handle, *self._constants)
+        return tuple(self._function(*values, handle, *self._constants))
 
     def parameters(self, point: Floats) -> Floats:
         """The vector that the likelihood is given at this point."""
@@ -166,6 +186,15 @@ class CompiledModel:
             return float(logp), gradient
 
         return evaluate
+
+
+class StepStatistics(TypedDict):
+    """Under ArviZ's names."""
+
+    diverging: bool
+    energy: float
+    n_steps: int
+    step_size: float
 
 
 class Hamiltonian:
@@ -217,7 +246,7 @@ class Hamiltonian:
     def stop_tuning(self) -> None:
         self._step.stop_tuning()
 
-    def step(self, position: Floats) -> tuple[Floats, dict[str, Any]]:
+    def step(self, position: Floats) -> tuple[Floats, StepStatistics]:
         if not self._no_u_turn:
             self._step.path_length = self._rng.uniform(*_PATH_LENGTHS) + self._step.step_size / 2
         with np.errstate(all="ignore"):

@@ -1,7 +1,6 @@
 """Whether a posterior can be trusted, and if not, why and what to try."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import arviz
 import numpy as np
@@ -9,6 +8,7 @@ import pandas as pd
 import xarray
 
 from analysis.core.arrays import Floats
+from analysis.core.summaries import SamplerSummary
 
 MAX_RHAT = 1.01
 MIN_ESS = 400
@@ -52,7 +52,7 @@ class Diagnosis:
             )
         return reasons
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self) -> SamplerSummary:
         reasons = self.reasons()
         return {
             "verdict": "doubtful" if reasons else "converged",

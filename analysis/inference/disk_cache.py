@@ -13,19 +13,17 @@ import uuid
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
-
-from numba.core import serialize
-from numba.core.bytecode import FunctionIdentity
-from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
 
 from analysis.inference.caches import compiled_folder, prune_compiled_code
 from analysis.inference.fingerprints import TOOLCHAIN, digest, fingerprint
-
-# Numba numbers its symbols from 1 in each process. Two functions of one name, compiled by two
-# workers, could then share a symbol, and whoever loaded both would call the wrong one.
-FunctionIdentity._unique_ids = iter(lambda: uuid.uuid4().int, None)
+from analysis.inference.numba_internals import (
+    BaseContext,
+    Codegen,
+    CompileResult,
+    NullCache,
+    rebuild,
+    serialised,
+)
 
 _prune_once = functools.cache(prune_compiled_code)
 
@@ -36,12 +34,12 @@ class DiskCache(NullCache):  # type: ignore[misc]
     def __init__(self, name: str, identify: Callable[[], str]) -> None:
         self._name, self._identify = name, identify
 
-    def _path(self, signature: Any, codegen: Any) -> Path:
+    def _path(self, signature: object, codegen: Codegen) -> Path:
         processor = codegen.magic_tuple()
         key = digest(TOOLCHAIN, processor, self._identify(), fingerprint(signature))
         return compiled_folder() / f"{self._name[:40]}-{key}.nbc"
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
+    def load_overload(self, signature: object, context: BaseContext) -> CompileResult | None:
         context.refresh()
         path = self._path(signature, context.codegen())
         try:
@@ -51,9 +49,9 @@ class DiskCache(NullCache):  # type: ignore[misc]
             return None
         with contextlib.suppress(OSError):
             path.touch()
-        return CompileResult._rebuild(context, *parts)
+        return rebuild(context, parts)
 
-    def save_overload(self, signature: Any, compiled: Any) -> None:
+    def save_overload(self, signature: object, compiled: CompileResult) -> None:
         holds_addresses = compiled.library.has_dynamic_globals
         if holds_addresses or not all(part.can_cache for part in compiled.lifted):
             return
@@ -64,7 +62,7 @@ class DiskCache(NullCache):  # type: ignore[misc]
         with contextlib.suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
             try:
-                partial.write_bytes(zlib.compress(serialize.dumps(compiled._reduce()), 1))
+                partial.write_bytes(zlib.compress(serialised(compiled), 1))
                 partial.replace(path)
             finally:
                 partial.unlink(missing_ok=True)

@@ -9,12 +9,10 @@ import os
 import sys
 from importlib.metadata import version
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
 
 import numpy as np
-from numba.core.dispatcher import Dispatcher
-from numba.core.extending import _Intrinsic
-from numba.core.types.containers import BaseTuple
+
+from analysis.inference.numba_internals import BaseTuple, Dispatcher, Intrinsic, definition_of
 
 _LIBRARIES = ("llvmlite", "numba", "numpy", "pymc", "pytensor", "scipy")
 
@@ -25,20 +23,20 @@ TOOLCHAIN = (
 )
 
 
-def digest(*parts: Any) -> str:
+def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
-def fingerprint(value: Any) -> str:
+def fingerprint(value: object) -> str:
     """Of a kernel, it covers the kernels and constants that it uses, in whichever file."""
     return digest(_describe(value, seen=set()))
 
 
-def _describe(value: Any, seen: set[FunctionType]) -> Any:
+def _describe(value: object, seen: set[FunctionType]) -> object:
     if isinstance(value, Dispatcher):
         return _describe([value.py_func, *sorted(value.targetoptions.items())], seen)
-    if isinstance(value, _Intrinsic):
-        return _describe(value._defn, seen)
+    if isinstance(value, Intrinsic):
+        return _describe(definition_of(value), seen)
     if isinstance(value, FunctionType):
         return _describe_function(value, seen)
     if isinstance(value, CodeType):
@@ -61,7 +59,7 @@ def _describe(value: Any, seen: set[FunctionType]) -> Any:
     return repr(value)
 
 
-def _describe_function(function: FunctionType, seen: set[FunctionType]) -> Any:
+def _describe_function(function: FunctionType, seen: set[FunctionType]) -> object:
     name = function.__module__, function.__qualname__
     if function in seen or _is_library(function.__module__):
         return name
@@ -79,7 +77,9 @@ def _names_in(code: CodeType) -> list[str]:
     return names
 
 
-def _look_up(names: list[str], namespace: dict[str, Any], searched: set[str]) -> list[Any]:
+def _look_up(
+    names: list[str], namespace: dict[str, object], searched: set[str]
+) -> list[tuple[str, object]]:
     """What the names may stand for, here or as attributes of our modules."""
     found = [(name, namespace[name]) for name in names if name in namespace]
     for _, value in list(found):

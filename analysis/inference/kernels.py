@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.extending import intrinsic
 
 from analysis.inference.disk_cache import DiskCache
 from analysis.inference.fingerprints import fingerprint
+from analysis.inference.numba_internals import BaseContext, Intrinsic, set_cache
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Function = TypeVar("Function", bound=Callable[..., object])
 
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 _EXP_SERIES = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
@@ -23,7 +25,7 @@ def kernel(function: Function) -> Function:
     """Compile on first use, cache on disk, and let other chains' threads run meanwhile."""
     jitted = numba.njit(function, nogil=True, fastmath={"contract", "reassoc"}, error_model="numpy")
     # Not yet: the kernels that this one calls may be defined further down.
-    jitted._cache = DiskCache(function.__name__, lambda: fingerprint(jitted))
+    set_cache(jitted, DiskCache(function.__name__, lambda: fingerprint(jitted)))
     return cast(Function, jitted)
 
 
@@ -34,8 +36,10 @@ def _inlined(function: Function) -> Function:
     )
 
 
-def _reinterpreting(source: Any, target: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _reinterpreting(source: numba.types.Type, target: numba.types.Type) -> Intrinsic:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: object, arguments: list[ir.Value]
+    ) -> ir.Value:
         return builder.bitcast(arguments[0], context.get_value_type(target))
 
     return intrinsic(lambda typing_context, value: (target(source), generate))

@@ -1,7 +1,6 @@
 """Ranking models of the same data by how well they predict what they have not seen."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,7 +26,7 @@ def rank(names: Sequence[str], scores: Sequence[Floats], verdicts: Sequence[str]
     )
 
 
-def rank_by(names: Sequence[str], densities: Floats, **others: Any) -> pd.DataFrame:
+def rank_by(names: Sequence[str], densities: Floats, **others: object) -> pd.DataFrame:
     """`densities` has a row for each model, with the log density of each held-out unit."""
     behind = densities - densities[densities.sum(axis=1).argmax()]
     columns = {

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ import psutil
 
 from analysis.core.arrays import Floats
 from analysis.core.progress import SAMPLING_SPAN, Progress, Report
-from analysis.inference.backend import Hamiltonian
+from analysis.inference.backend import Hamiltonian, StepStatistics
 from analysis.inference.diagnostics import diagnose
 from analysis.inference.posterior import Posterior, label_names
 
@@ -62,7 +62,7 @@ class _Chain:
             self.target.log_density, self.target.size, target_accept, self.rng, no_u_turn=no_u_turn
         )
         self.draws: list[Floats] = []
-        self.statistics: list[dict[str, Any]] = []
+        self.statistics: list[StepStatistics] = []
         self.target.forget()
 
     def advance(self, keep: bool) -> None:
@@ -188,10 +188,8 @@ def _count_threads(chain: _Chain) -> int:
 
 def _collect(chains: list[_Chain], labels: pd.DataFrame) -> Posterior:
     draws = np.array([chain.draws for chain in chains])
-    statistics = {
-        name: np.array([[step[name] for step in chain.statistics] for chain in chains])
-        for name in chains[0].statistics[0]
-    }
+    tables = [pd.DataFrame(chain.statistics) for chain in chains]
+    statistics = {name: np.array([table[name] for table in tables]) for name in tables[0]}
     free = labels["free"].to_numpy()
     divergences = int(statistics["diverging"].sum())
     diagnosis = diagnose(draws[..., free], label_names(labels[free]), divergences)

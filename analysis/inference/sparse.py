@@ -1,7 +1,5 @@
 """Sparse products for use inside kernels, where SciPy's cannot be called."""
 
-from typing import Any
-
 import numpy as np
 import scipy.sparse
 
@@ -11,7 +9,7 @@ from analysis.inference.kernels import kernel
 Rows = tuple[Integers, Integers, Floats]
 
 
-def to_rows(matrix: Any) -> Rows:
+def to_rows(matrix: scipy.sparse.sparray) -> Rows:
     """Compressed rows, with unsigned indices to spare Numba the check for negative ones."""
     rows = scipy.sparse.csr_array(matrix)
     return rows.indptr.astype(np.uint64), rows.indices.astype(np.uint32), rows.data.astype(float)

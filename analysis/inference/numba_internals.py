@@ -1,0 +1,58 @@
+"""All that is used of Numba beyond its public API. Check each before raising its version bound."""
+
+import uuid
+from collections.abc import Callable
+from types import FunctionType
+
+from numba.core import dispatcher, serialize
+from numba.core.base import BaseContext
+from numba.core.bytecode import FunctionIdentity
+from numba.core.caching import FunctionCache, NullCache
+from numba.core.codegen import Codegen
+from numba.core.compiler import CompileResult
+from numba.core.dispatcher import Dispatcher
+from numba.core.extending import _Intrinsic as Intrinsic
+from numba.core.types.containers import BaseTuple
+from numba.cpython.unsafe.tuple import tuple_setitem
+
+__all__ = [
+    "BaseContext",
+    "BaseTuple",
+    "Codegen",
+    "CompileResult",
+    "Dispatcher",
+    "Intrinsic",
+    "NullCache",
+    "choose_caches_by",
+    "definition_of",
+    "rebuild",
+    "serialised",
+    "set_cache",
+    "tuple_setitem",
+]
+
+# Numba numbers its symbols from 1 in each process. Two functions of one name, compiled by two
+# workers, could then share a symbol, and whoever loaded both would call the wrong one.
+FunctionIdentity._unique_ids = iter(lambda: uuid.uuid4().int, None)
+
+
+def set_cache(function: Dispatcher, cache: NullCache) -> None:
+    function._cache = cache
+
+
+def choose_caches_by(choose: Callable[[FunctionType], NullCache | None]) -> None:
+    """For functions that others compile with `cache=True`. None leaves one in Numba's own."""
+    dispatcher.FunctionCache = lambda function: choose(function) or FunctionCache(function)
+
+
+def definition_of(intrinsic: Intrinsic) -> object:
+    return intrinsic._defn
+
+
+def serialised(compiled: CompileResult) -> bytes:
+    """A pickle of the parts that `rebuild` takes."""
+    return bytes(serialize.dumps(compiled._reduce()))
+
+
+def rebuild(context: BaseContext, parts: tuple[object, ...]) -> CompileResult:
+    return CompileResult._rebuild(context, *parts)
