@@ -39,6 +39,33 @@ def test_the_sampler_finds_a_known_distribution():
     assert below == pytest.approx([0.1, 0.5, 0.9], abs=0.03)
 
 
+class SkewedPair(LogGamma):
+    """Near normal: the logs of two gammas, roughly standardised and then correlated."""
+
+    shape, root = 30, np.array([[1, 0], [0.4, 0.9]]) / np.sqrt(30)
+
+    def log_density(self, position):
+        logs = self.root @ position
+        return self.shape * (logs - np.exp(logs)).sum(), self.shape * (1 - np.exp(logs)) @ self.root
+
+    def settle(self, position, rng, keep):
+        return self.shape * np.exp(self.root @ position)
+
+
+def test_fixed_paths_find_a_known_distribution(monkeypatch):
+    monkeypatch.setattr("analysis.inference.sampling.FIRST_DRAWS", 2000)
+    monkeypatch.delattr("pymc.NUTS")  # It must not come to the rescue.
+    targets, rng = [SkewedPair() for _ in range(4)], np.random.default_rng(1)
+    posterior = sample(targets, LABELS, rng, 300, lambda progress: None, near_normal=True)
+    assert posterior.diagnosis.summary()["verdict"] == "converged"
+    draws, chances = posterior.of("x"), [0.025, 0.1, 0.5, 0.9, 0.975]
+    for column in draws.T:
+        found = scipy.stats.gamma(30).cdf(np.quantile(column, chances))
+        assert found == pytest.approx(chances, abs=0.02)
+        assert column.std() == pytest.approx(np.sqrt(30), rel=0.04)
+    assert abs(np.corrcoef(draws.T)[0, 1]) < 0.05
+
+
 def test_a_seed_fixes_the_draws():
     assert np.array_equal(run().draws, run().draws)
     assert not np.array_equal(run().draws[:, :20], run(seed=2).draws[:, :20])

@@ -36,12 +36,22 @@ def random_steps(rng, segments):
     return steps.assign(segment=np.repeat(range(len(segments)), segments))
 
 
-def flight_case(seed, segments=(4, 1, 3)):
+def _driven(setup, rng):
+    rows = pd.DataFrame({"wind": rng.normal(size=4), "animal": list("xxyy"), STEPS: 1})
+    drivers = Drivers(parse_formula("wind + (1|animal)"), rows)
+    switching = replace(setup.switching, drivers=drivers, design=drivers.encode(rows))
+    return replace(setup, switching=switching, profiles=rng.integers(4, size=len(setup.steps)))
+
+
+def flight_case(seed, segments=(4, 1, 3), ages=(), driven=False):
     rng = np.random.default_rng(seed)
     preset = Flight(priors=FlightPriors(altitude_error_m=ERROR_M), has_terrain=True)
     lows, highs = [4, 0.7, 0.05, 0, -50, 20, -1, 0.5], [6, 3, 0.9, 0, 50, 80, 1, 2]
     table = np.vstack([rng.uniform(lows, highs, (5, 8)).T, rng.dirichlet(np.full(5, 3), 6)])
-    return Setup(preset, StepRules(60), random_steps(rng, segments), Switching(5)), table.ravel()
+    setup = Setup(preset, StepRules(60), random_steps(rng, segments), Switching(5, ages=ages))
+    if driven:
+        setup = _driven(setup, rng)
+    return setup, np.append(table, rng.normal(0, 0.6, setup.switching.extra_count))
 
 
 def movement_case(seed, segments=(6, 1, 3), ages=(), driven=False):
@@ -68,10 +78,7 @@ def movement_case(seed, segments=(6, 1, 3), ages=(), driven=False):
         hints=rng.normal(size=(3, len(steps))),
     )
     if driven:
-        rows = pd.DataFrame({"wind": rng.normal(size=4), "animal": list("xxyy"), STEPS: 1})
-        drivers = Drivers(parse_formula("wind + (1|animal)"), rows)
-        switching = Switching(3, drivers, drivers.encode(rows), ages)
-        setup = replace(setup, switching=switching, profiles=rng.integers(4, size=len(steps)))
+        setup = _driven(setup, rng)
     table = np.vstack([rng.normal(0, 0.5, (7, 3)), rng.dirichlet(np.full(3, 3), 4)])
     return setup, np.append(table, rng.normal(0, 0.6, setup.switching.extra_count))
 

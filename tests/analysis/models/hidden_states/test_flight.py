@@ -1,3 +1,5 @@
+import dataclasses
+
 import geopandas
 import numpy as np
 import pandas as pd
@@ -5,8 +7,10 @@ import pytest
 
 import analysis
 import tracks
+from analysis.models.flight.priors import FlightPriors
 from analysis.models.flight.simulation import EAGLES, simulate_tracks
 from tests.analysis.recovery import assert_recovers_flight, share_classified_rightly
+from tracks.gps.step_rules import PAPER_RULES
 
 
 @pytest.fixture(scope="module")
@@ -92,6 +96,37 @@ def test_other_birds_are_recovered_with_default_settings(tmp_path, step_s, speed
     assert result.summary["verdict"] == "converged"
     assert_recovers_flight(result.tables["parameters"], truth)
     assert share_classified_rightly(result.tables["states"], fixes) > 0.92
+
+
+def test_a_covariate_of_flights_switches_is_found(fixes, tmp_path):
+    fixes = fixes.head(1500)
+    switched = fixes["true_state"] != fixes["true_state"].shift()
+    gust = switched + np.random.default_rng(0).normal(size=len(fixes))
+    result = fit(fixes.assign(gust=gust), tmp_path, formula="gust", sampling_limit_s=60)
+    assert result.tables["candidates"]["shown"].tolist() == [True, False]
+    # A shift of one SD among the steps that switch is an effect of 1 on the log odds.
+    effects = result.tables["parameters"].query("parameter == 'switch_effect'").set_index("level")
+    common = effects.loc[["gust: gliding>convoluted_thermal", "gust: convoluted_thermal>gliding"]]
+    assert (common["lower"] > 0).all()
+    assert ((common["median"] - 1).abs() < 3.5 * common["sd"]).all()
+    assert share_classified_rightly(result.tables["states"], fixes) > 0.92
+
+
+def test_flights_geometric_stays_are_found_to_be_so(fixes, tmp_path):
+    result = fit(fixes.head(1500), tmp_path, dwell=True, sampling_limit_s=60)
+    sizes = result.tables["parameters"].query("parameter == 'dwell_size'")
+    assert sizes["level"].tolist() == list(EAGLES.states)
+    assert ((sizes["median"] - 1).abs() < 3.5 * sizes["sd"]).all()
+    assert sizes["sd"].min() < 0.5
+    assert_recovers_flight(result.tables["parameters"], EAGLES)
+    assert share_classified_rightly(result.tables["states"], fixes.head(1500)) > 0.92
+
+
+def test_the_papers_preset_has_its_priors_and_step(fixes, tmp_path):
+    result = fit(fixes.head(1500), tmp_path, preset="paper", sampling_limit_s=60)
+    assert result.summary["priors"] == FlightPriors().model_dump(mode="json")
+    assert result.model["rules"] == dataclasses.asdict(PAPER_RULES)
+    assert_recovers_flight(result.tables["parameters"], EAGLES)
 
 
 def test_without_terrain_there_is_level_flight(fixes, tmp_path):

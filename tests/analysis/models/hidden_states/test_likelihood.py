@@ -24,6 +24,8 @@ from tests.gradients import assert_gradient
 
 CASES = {
     "flight": flight_case,
+    "flight with covariates": functools.partial(flight_case, driven=True),
+    "flight with stays": functools.partial(flight_case, ages=(3, 2, 2, 4, 2)),
     "movement": movement_case,
     "covariates": functools.partial(movement_case, driven=True),
     "stays": functools.partial(movement_case, ages=(3, 2, 5)),
@@ -73,7 +75,7 @@ def test_a_long_segment_with_wild_values_does_not_underflow(case):
     np.testing.assert_allclose(Likelihood(setup).probabilities(parameters).sum(axis=0), 1)
 
 
-@pytest.mark.parametrize("case", list(CASES)[1:])
+@pytest.mark.parametrize("case", [name for name in CASES if "flight" not in name])
 def test_drawn_and_simulated_paths_follow_the_enumerated_ones(case):
     one, parameters = CASES[case](2, segments=(4,))
     copies, rng = 40_000, np.random.default_rng(0)
