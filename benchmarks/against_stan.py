@@ -22,10 +22,10 @@ import pandas as pd
 from measuring import SHARED, describe_machine, least_bulk_ess
 from threadpoolctl import threadpool_limits
 
-from analysis.hmm.inference import infer
+from analysis.hmm.chain.switching import Switching
+from analysis.hmm.estimation.modes import approximate_posterior
+from analysis.hmm.estimation.sampling import infer
 from analysis.hmm.setup import Setup
-from analysis.hmm.starts import find_summit
-from analysis.hmm.switching import Switching
 from analysis.inference import sampling
 from analysis.models.flight.preset import EMISSIONS, Flight
 from analysis.models.flight.priors import FlightPriors
@@ -44,8 +44,10 @@ def run_ours(steps, seed):
 
     preset, rng = Flight(priors=FlightPriors(), has_terrain=True), np.random.default_rng(seed)
     with threadpool_limits(1):
-        summit = find_summit(Setup(preset, PAPER_RULES, steps, Switching(5)), False, rng, note)
-        posterior, decoded = infer(summit, rng, 840, note)
+        laplace = approximate_posterior(
+            Setup(preset, PAPER_RULES, steps, Switching(5)), False, rng, note
+        )
+        posterior, decoded = infer(laplace, rng, 840, note)
     draws = posterior.draws[..., posterior.labels["free"].to_numpy()]
     return decoded, least_bulk_ess(draws), began["end"] - began["warm"]
 

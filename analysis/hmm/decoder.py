@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.core.arrays import Floats, Integers
-from analysis.hmm import recursions, varying
+from analysis.hmm.chain import recursions, varying
+from analysis.hmm.chain.varying import Varying
 from analysis.hmm.emissions import Densities, open_block
 from analysis.hmm.latent import DrawTrue, Latent
 from analysis.hmm.likelihood import Likelihood
 from analysis.hmm.setup import Setup
 from analysis.hmm.streams import LATENT, Fields, Streams, placements_of
-from analysis.hmm.varying import Varying
 from analysis.inference.kernels import kernel
 from analysis.inference.thinning import Thinned
 

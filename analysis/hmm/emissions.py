@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.core.arrays import Floats, Integers
-from analysis.hmm import recursions
+from analysis.hmm.chain import recursions
 from analysis.hmm.streams import FIXED, LATENT, MULTIPLIED, Streams, placements_of
 from analysis.hmm.terms import Kernel
 from analysis.inference.kernels import kernel

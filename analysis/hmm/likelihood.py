@@ -6,12 +6,12 @@ from collections.abc import Callable
 import numpy as np
 
 from analysis.core.arrays import Floats, Integers
-from analysis.hmm import recursions, varying
+from analysis.hmm.chain import recursions, varying
+from analysis.hmm.chain.varying import Varying
 from analysis.hmm.emissions import Densities, densities_for, new_scratch, open_block
 from analysis.hmm.setup import Setup
 from analysis.hmm.streams import Fields, Streams
 from analysis.hmm.terms import Link
-from analysis.hmm.varying import Varying
 from analysis.inference.kernels import kernel
 
 _NOWHERE = np.empty((0, 0))

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from analysis.core.arrays import Floats, Integers
+from analysis.hmm.chain.priors import ChainPriors
+from analysis.hmm.chain.switching import Switching
 from analysis.hmm.latent import Latent
-from analysis.hmm.priors import ChainPriors
 from analysis.hmm.streams import Streams, lay_out
-from analysis.hmm.switching import Switching
 from analysis.hmm.terms import Distribution, Kernel, Link, Term
 from tracks.gps.step_rules import StepRules
 from tracks.runs import run_numbers

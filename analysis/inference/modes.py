@@ -1,4 +1,4 @@
-"""Peaks of a log density, and the scales around them."""
+"""Modes of a log density, and the scales around them."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ class Mode(NamedTuple):
     log_density: float
 
 
-def climb(log_density: LogDensity, start: Floats, observations: int, tolerance: float) -> Mode:
+def maximise(log_density: LogDensity, start: Floats, observations: int, tolerance: float) -> Mode:
     """Go uphill until a step gains less than `tolerance` for each observation."""
 
     def cost(point: Floats) -> tuple[float, Floats]:

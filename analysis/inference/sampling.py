@@ -41,7 +41,7 @@ class Target(Protocol):
 
     def log_density(self, position: Floats) -> tuple[float, Floats]: ...
 
-    def settle(self, position: Floats, rng: np.random.Generator, keep: bool) -> Floats:
+    def gibbs_step(self, position: Floats, rng: np.random.Generator, keep: bool) -> Floats:
         """After each Hamiltonian step: draw any other unknowns, and return the parameters."""
 
     def forget(self) -> None:
@@ -55,7 +55,7 @@ class _Chain:
         # Far out in a skewed posterior the density can underflow; the centre is safe.
         while not np.isfinite(target.log_density(self.position)[0]) and self.position.any():
             self.position = (self.position / 2).round(3)
-        target.settle(self.position, rng, keep=False)
+        target.gibbs_step(self.position, rng, keep=False)
 
     def restart(self, target_accept: float, no_u_turn: bool) -> None:
         self.sampler = Hamiltonian(
@@ -70,7 +70,7 @@ class _Chain:
             self.sampler.stop_tuning()
         for _ in range(_BATCH):
             self.position, statistics = self.sampler.step(self.position)
-            parameters = self.target.settle(self.position, self.rng, keep)
+            parameters = self.target.gibbs_step(self.position, self.rng, keep)
             if keep:
                 self.draws.append(parameters)
                 self.statistics.append(statistics)
@@ -131,7 +131,7 @@ def sample(
 ) -> Posterior:
     """Sample a chain for each target.
 
-    `labels` has a row for each entry of what `settle` returns: `parameter`, `level`, and
+    `labels` has a row for each entry of what `gibbs_step` returns: `parameter`, `level`, and
     whether it is `free`, as opposed to fixed by the model.
     """
     chains = [_Chain(*pair) for pair in zip(targets, rng.spawn(len(targets)), strict=True)]

@@ -8,10 +8,10 @@ import analysis
 import tracks
 from analysis import BudgetSpec, FlightSpec
 from analysis.core.progress import ignore
-from analysis.hmm.inference import infer
+from analysis.hmm.chain.switching import Switching
+from analysis.hmm.estimation.modes import approximate_posterior
+from analysis.hmm.estimation.sampling import infer
 from analysis.hmm.setup import Setup
-from analysis.hmm.starts import find_summit
-from analysis.hmm.switching import Switching
 from analysis.models.budget.share_model import design_for, fit_shares
 from analysis.models.flight.preset import Flight
 from analysis.models.flight.priors import FlightPriors
@@ -50,7 +50,7 @@ def test_the_posterior_agrees_with_stan(shared, monkeypatch):
     stan = pd.read_csv(shared / "simulated/eagle_steps_stan.csv", index_col=[0, 1])
     setup = Setup(Flight(priors=FlightPriors(), has_terrain=True), PAPER_RULES, steps, Switching(5))
     rng = np.random.default_rng(1)
-    posterior, ours = infer(find_summit(setup, False, rng, ignore), rng, 840, ignore)
+    posterior, ours = infer(approximate_posterior(setup, False, rng, ignore), rng, 840, ignore)
 
     labels = pd.MultiIndex.from_frame(posterior.labels[["parameter", "level"]])
     draws = pd.DataFrame(posterior.draws.reshape(-1, len(labels)), columns=labels)[stan.index]

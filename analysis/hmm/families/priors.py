@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pydantic import Field, PositiveFloat
 
-from analysis.hmm.priors import ChainPriors
+from analysis.hmm.chain.priors import ChainPriors
 
 
 class NormalPrior(NamedTuple):

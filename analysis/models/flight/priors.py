@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pydantic import AfterValidator, Field, PositiveFloat
 
-from analysis.hmm.priors import ChainPriors
+from analysis.hmm.chain.priors import ChainPriors
 from tracks import InputError
 
 MIN_FLIGHT_SPEED_M_S = 2.0

@@ -51,8 +51,8 @@ def summarise_states(dataset: Dataset, decoded: Decoded) -> StatesSummary:
         "steps": len(steps),
         "segments": steps["segment"].nunique(),
         "animals": steps["animal"].nunique(),
-        "switching_formula": setup.switching.drivers.formula.text
-        if setup.switching.drivers
+        "switching_formula": setup.switching.regression.formula.text
+        if setup.switching.regression
         else None,
         "measures": _measures(setup.preset),
         "dwell": bool(setup.switching.ages),

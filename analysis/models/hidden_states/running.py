@@ -9,8 +9,8 @@ from analysis.core.progress import SUMMARISING, Report
 from analysis.core.results import Result
 from analysis.core.saved_models import SavedModel
 from analysis.hmm.decoder import Decoded
-from analysis.hmm.holding_out import held_out_states
-from analysis.hmm.inference import infer
+from analysis.hmm.estimation.cross_validation import held_out_states
+from analysis.hmm.estimation.sampling import infer
 from analysis.inference.posterior import Posterior
 from analysis.models.flight.bounds import pressed_bounds
 from analysis.models.flight.preset import Flight
@@ -21,8 +21,8 @@ from analysis.models.hidden_states.inputs.columns import labels_at_steps
 from analysis.models.hidden_states.inputs.labels import compare_with_labels
 from analysis.models.hidden_states.reporting import report_states, switching_tables
 from analysis.models.hidden_states.saved.saving import save_model
-from analysis.models.hidden_states.selection.choosing import Choice, choose
-from analysis.models.hidden_states.selection.rivals import about_rivals
+from analysis.models.hidden_states.selection.candidates import Choice, choose
+from analysis.models.hidden_states.selection.multimodality import about_other_modes
 from analysis.models.hidden_states.spec import FlightSpec, MovementSpec
 from analysis.models.hidden_states.summary import TracksSummary
 from tracks import Dataset
@@ -49,12 +49,12 @@ def sample_states(
     rng = np.random.default_rng(spec.seed)
     choice = choose(dataset, spec, rng, report, compare=compare)
     posterior, decoded = infer(
-        choice.summit, rng, spec.sampling_limit_s, report, keep_true_values=bool(spec.height_band)
+        choice.laplace, rng, spec.sampling_limit_s, report, keep_true_values=bool(spec.height_band)
     )
     preset, diagnosis = decoded.setup.preset, posterior.diagnosis.summary()
     # The states of a flight, and anchored ones, have meanings. Others have only a rank.
     named = isinstance(preset, Flight) or spec.anchor
-    doubts, notes = about_rivals(choice.summit.peaks, named=named)
+    doubts, notes = about_other_modes(choice.laplace.modes, named=named)
     if doubts:
         diagnosis["verdict"] = "doubtful"
         diagnosis["reasons"] += doubts
@@ -79,7 +79,7 @@ def run(
     report(SUMMARISING)
     summary, more = report_states(dataset, decoded, spec, spec.switching_by)
     tables |= more | posterior.trace_tables()
-    if decoded.setup.switching.drivers:
+    if decoded.setup.switching.regression:
         tables["switching"] = switching_effects(decoded, choice.plan.judging.aliased)
     if choice.plan.judging.design.treatments:
         tables["contrasts"] = switching_contrasts(decoded, choice.plan)
@@ -91,7 +91,7 @@ def run(
         }
     if spec.anchor:
         labels = labels_at_steps(dataset, decoded.setup.steps)
-        states, summary["held_out"] = held_out_states(choice.summit, labels.notna())
+        states, summary["held_out"] = held_out_states(choice.laplace, labels.notna())
         tables |= compare_with_labels(
             labels, [decoded.states[at] for at in states], decoded.states, spec.matches()
         )

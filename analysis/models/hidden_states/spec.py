@@ -179,11 +179,14 @@ class MovementSpec(HiddenSpec):
 
     def streams(self) -> dict[str, str]:
         """Each one's family, or nothing where the data are to decide."""
-        parts = ([part.strip() for part in text.rpartition("=")] for text in self.stream)
-        return dict(
-            (name, family) if name and family in names_for("stream") else (text.strip(), "")
-            for text, (name, _, family) in zip(self.stream, parts, strict=True)
-        )
+        families = {}
+        for text in self.stream:
+            name, _, family = (part.strip() for part in text.rpartition("="))
+            if name and family in names_for("stream"):
+                families[name] = family
+            else:
+                families[text.strip()] = ""
+        return families
 
     def check(self, outline: Outline) -> None:
         super().check(outline)

@@ -83,7 +83,7 @@ class MixedTarget:
             self._whitening, position, gradient, *tapes
         )
 
-    def settle(self, position: Floats, rng: np.random.Generator, keep: bool) -> Floats:
+    def gibbs_step(self, position: Floats, rng: np.random.Generator, keep: bool) -> Floats:
         point, _, _, factor = to_model(self._whitening, position)
         if keep:
             self.points.offer(point.astype(np.float32))

@@ -5,11 +5,11 @@ import pytensor
 import pytest
 from pymc.model.transform.conditioning import remove_value_transforms
 
-from analysis.hmm.evidence import weigh_evidence
+from analysis.hmm.estimation.evidence import weigh_evidence
+from analysis.hmm.estimation.model import compile_model, draw_start
 from analysis.hmm.likelihood import Likelihood
-from analysis.hmm.model import compile_model, draw_start
+from tests.analysis.hmm.cases import flight_case, movement_case
 from tests.analysis.hmm.twins import flight_twin, movement_twin
-from tests.analysis.models.hidden_states.cases import flight_case, movement_case
 
 
 def slopes(function, point, nudge):

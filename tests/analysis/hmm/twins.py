@@ -25,7 +25,7 @@ def _observe(setup, log_densities):
     transition = pm.Dirichlet("transition", np.ones((count, count)))
     initial = pm.Dirichlet("initial", np.ones(count))
     logits = pt.log(transition) + np.zeros((len(design), 1, 1))
-    if switching.drivers:
+    if switching.regression:
         switches = count * (count - 1)
         slope = pm.Normal("slope", 0, priors.switch_effect_sd, shape=(1, switches))
         sd = pm.HalfNormal("sd", priors.switch_sd_scale, shape=switches)
@@ -46,7 +46,7 @@ def _observe(setup, log_densities):
 def _chain_values(switching, parameters):
     table = switching.table(parameters)
     values = {"transition": switching.transition(parameters), "initial": table[-1]}
-    if switching.drivers:
+    if switching.regression:
         _, effects, sds = switching.extras(parameters)
         values |= {"slope": effects[:1], "sd": sds[0], "own": effects[1:]}
     return values

@@ -20,7 +20,7 @@ class LogGamma:
     def log_density(self, position):
         return (3 * position - np.exp(position)).sum(), 3 - np.exp(position)
 
-    def settle(self, position, rng, keep):
+    def gibbs_step(self, position, rng, keep):
         return np.exp(position) + self.shift
 
     def forget(self):
@@ -48,7 +48,7 @@ class SkewedPair(LogGamma):
         logs = self.root @ position
         return self.shape * (logs - np.exp(logs)).sum(), self.shape * (1 - np.exp(logs)) @ self.root
 
-    def settle(self, position, rng, keep):
+    def gibbs_step(self, position, rng, keep):
         return self.shape * np.exp(self.root @ position)
 
 

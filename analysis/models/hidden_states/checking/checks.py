@@ -15,9 +15,9 @@ from analysis.core.arrays import Floats, Integers
 from analysis.core.intervals import median_and_interval
 from analysis.core.suitability import Check
 from analysis.core.summaries import Suits
+from analysis.hmm.chain.varying import simulate_states
 from analysis.hmm.decoder import Decoded
 from analysis.hmm.streams import bounds_of
-from analysis.hmm.varying import simulate_states
 from analysis.inference.kernels import kernel
 from analysis.models.hidden_states.checking.notes import unsupported_states
 from tracks.errors import quoted

@@ -91,7 +91,7 @@ def _compare(population: Population, name: str, states: tuple[str, ...], plan: P
 
 
 def _levels(population: Population, name: str) -> dict[str, str | float]:
-    column = population.drivers.rows[name]
+    column = population.regression.rows[name]
     if column.dtype.kind == "f":
         return {f"{value:.15g}": value for value in np.unique(column)}
     return {level: level for level in in_natural_order(column.unique())}
@@ -99,7 +99,7 @@ def _levels(population: Population, name: str) -> dict[str, str | float]:
 
 def _numbers(population: Population, name: str) -> dict[str, str | float]:
     """The quartiles or, where the effect may rise and fall, values across the range."""
-    formula = population.drivers.formula
+    formula = population.regression.formula
     shares: Floats | tuple[float, ...] = (0.25, 0.75)
     if Variable(name, "sin") in formula.variables:
         shares = _CYCLE_SHARES
@@ -109,6 +109,6 @@ def _numbers(population: Population, name: str) -> dict[str, str | float]:
         shares = _CURVE_SHARES
     values = np.unique(population.quantiles(name, shares))
     if len(values) == 1:  # As for rain, which is mostly zero.
-        values = np.unique([*values, *population.drivers.rows[name].agg(["min", "max"])])
+        values = np.unique([*values, *population.regression.rows[name].agg(["min", "max"])])
     places = max(0, 1 - math.floor(math.log10(np.diff(values).min()))) if len(values) > 1 else 6
     return {f"{round(value, places):z.15g}": value for value in values}

@@ -7,8 +7,8 @@ import pandas as pd
 import scipy.special
 
 from analysis.core.arrays import Floats
-from analysis.hmm.drivers import STEPS, Drivers
-from analysis.hmm.switching import Switching
+from analysis.hmm.chain.regression import STEPS, SwitchingRegression
+from analysis.hmm.chain.switching import Switching
 
 _CASES, _TRIES = 48, 100
 
@@ -21,10 +21,10 @@ class Population:
     """
 
     def __init__(self, switching: Switching, draws: Floats, most_draws: int) -> None:
-        assert switching.drivers
+        assert switching.regression
         self._switching, self._draws = switching, draws[:: -(-len(draws) // most_draws)]
-        self.drivers: Drivers = switching.drivers
-        rows = self.drivers.rows
+        self.regression: SwitchingRegression = switching.regression
+        rows = self.regression.rows
         weights = rows[STEPS].astype(float)
         if "animal" in rows:
             weights /= weights.groupby(rows["animal"]).transform("sum")
@@ -33,14 +33,17 @@ class Population:
         self._rng = np.random.default_rng(0)
 
     def quantiles(self, name: str, shares: Sequence[float] | Floats) -> Floats:
-        values = self.drivers.rows[name].to_numpy()
+        values = self.regression.rows[name].to_numpy()
         return np.asarray(np.quantile(values, shares, weights=self._weights, method="inverted_cdf"))
 
     def at(self, name: str, values: Sequence[str | float]) -> Floats:
         """For new animals, if all had each value in turn."""
         cases, noise = self._cases(self._weights), self._normal_points()
         rows = pd.concat([cases.assign(**{name: value}) for value in values], ignore_index=True)
-        design, squares = self.drivers.encode(rows, typical=True), self.drivers.loadings(rows) ** 2
+        design, squares = (
+            self.regression.encode(rows, typical=True),
+            self.regression.loadings(rows) ** 2,
+        )
         answers = []
         for draw in self._draws:
             _, effects, sds = self._switching.extras(draw)
@@ -51,9 +54,9 @@ class Population:
 
     def of_groups(self, name: str, levels: Sequence[str]) -> Floats:
         """For these very animals, or other groups, in the conditions that each met."""
-        column = self.drivers.rows[name].to_numpy()
+        column = self.regression.rows[name].to_numpy()
         cases = [self._cases(self._weights * (column == level)) for level in levels]
-        design = self.drivers.encode(pd.concat(cases, ignore_index=True))
+        design = self.regression.encode(pd.concat(cases, ignore_index=True))
         shifts = (design @ self._switching.extras(draw).effects for draw in self._draws)
         return np.array(
             [
@@ -75,11 +78,11 @@ class Population:
         weights = weights / weights.sum()
         marks = (np.arange(_CASES) + self._rng.random((_TRIES, _CASES))) / _CASES
         samples = np.minimum(np.searchsorted(weights.cumsum(), marks), len(weights) - 1)
-        covariates = self._switching.design[:, : len(self.drivers.names)]
+        covariates = self._switching.design[:, : len(self.regression.names)]
         sampled = covariates[samples.ravel()].toarray()
         means = sampled.reshape(*samples.shape, covariates.shape[1]).mean(axis=1)
         best = ((means - weights @ covariates) ** 2).sum(axis=1).argmin()
-        return self.drivers.rows.iloc[samples[best]]
+        return self.regression.rows.iloc[samples[best]]
 
     def _normal_points(self) -> Floats:
         """A Latin hypercube of standard normals and its mirror image: (2, cases, switches)."""

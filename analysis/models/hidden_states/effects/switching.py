@@ -25,7 +25,7 @@ def switching_effects(decoded: Decoded, aliased: Collection[str]) -> pd.DataFram
     flat line would read as no effect.
     """
     population = Population(decoded.setup.switching, decoded.parameters, _DRAWS)
-    formula, rows = population.drivers.formula, population.drivers.rows
+    formula, rows = population.regression.formula, population.regression.rows
     states, covariates, parts = decoded.states, fixed_columns(formula), []
     for name in dict.fromkeys([*covariates, *formula.columns]):
         if name in aliased:

@@ -4,17 +4,18 @@ import contextlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NotRequired, TypedDict
 
 import numpy as np
 import pandas as pd
+from pydantic import JsonValue
 
 from analysis.core.results import to_records
-from analysis.hmm.drivers import Drivers
+from analysis.hmm.chain.regression import SwitchingRegression
+from analysis.hmm.chain.switching import Switching
 from analysis.hmm.families.priors import MovementPriors
 from analysis.hmm.families.registry import FAMILIES, family_named
 from analysis.hmm.setup import Preset, Setup
-from analysis.hmm.switching import Switching
 from analysis.models.flight.preset import Flight
 from analysis.models.flight.priors import paper_priors, scale_priors
 from analysis.models.hidden_states.inputs import labels
@@ -144,7 +145,7 @@ def _amount(name: str, family: str, values: pd.Series) -> Amount:
     return Amount.of(name, family, values)
 
 
-def with_drivers(setup: Setup, dataset: Dataset, text: str) -> Setup:
+def with_covariates(setup: Setup, dataset: Dataset, text: str) -> Setup:
     formula, notes = parse_formula(text), list(setup.notes)
     if not formula.columns:
         return setup
@@ -152,8 +153,8 @@ def with_drivers(setup: Setup, dataset: Dataset, text: str) -> Setup:
     profiles, rows = profiles_of(
         {name: values_at(dataset, fixes, name, factors, notes) for name in formula.columns}
     )
-    drivers = Drivers(formula, rows)
-    switching = Switching(setup.switching.states, drivers, drivers.encode(rows))
+    regression = SwitchingRegression(formula, rows)
+    switching = Switching(setup.switching.states, regression, regression.encode(rows))
     if switching.extra_count > MOST_EFFECTS:
         raise InputError(
             f"The formula has {switching.extra_count:,} effects on the switches, over the limit of "
@@ -161,7 +162,7 @@ def with_drivers(setup: Setup, dataset: Dataset, text: str) -> Setup:
         )
     if not switching.extra_count:
         raise InputError(f"Nothing in '{text}' varies among these steps. Take it out.")
-    if aliased := drivers.predictor.fixed.aliased:
+    if aliased := regression.predictor.fixed.aliased:
         notes.append(
             f"The data cannot tell {', '.join(aliased[:6])} from the other terms, so the model "
             "does without."
@@ -169,7 +170,12 @@ def with_drivers(setup: Setup, dataset: Dataset, text: str) -> Setup:
     return replace(setup, switching=switching, profiles=profiles, notes=notes)
 
 
-def advise(dataset: Dataset, step_s: float | None = None) -> dict[str, Any]:
+class Advice(TypedDict):
+    suits_flight: bool
+    flight_priors: NotRequired[list[dict[str, JsonValue]]]
+
+
+def advise(dataset: Dataset, step_s: float | None = None) -> Advice:
     """Whether tracks suit the flight model, and its priors, unless those take long to find."""
     step_s = suggest_rules(fix_intervals_s(dataset.table), step_s).step_s
     if step_s <= _LONGEST_OFFERED_STEP_S and np.nan_to_num(dataset.table["altitude_m"].std()) > 0:

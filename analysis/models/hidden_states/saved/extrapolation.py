@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from analysis.hmm.drivers import STEPS, Drivers
+from analysis.hmm.chain.regression import STEPS, SwitchingRegression
 from analysis.models.flight.preset import Flight
 from analysis.models.movement.preset import Movement
 from tracks import InputError
@@ -46,10 +46,10 @@ def unseen_measurements(
     return notes
 
 
-def unseen_covariates(rows: pd.DataFrame, drivers: Drivers) -> list[str]:
+def unseen_covariates(rows: pd.DataFrame, regression: SwitchingRegression) -> list[str]:
     notes = []
-    for name in drivers.formula.columns:
-        old, new = drivers.rows[name], rows[name]
+    for name in regression.formula.columns:
+        old, new = regression.rows[name], rows[name]
         if old.dtype.kind == "f":
             if new.dtype.kind != "f":
                 raise InputError(f"The fit had numbers for '{name}', but these tracks have text.")

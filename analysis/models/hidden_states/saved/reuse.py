@@ -11,10 +11,10 @@ from analysis.core.saved_models import (
     SavedUnits,
     damaged_model,
 )
+from analysis.hmm.chain.regression import SwitchingRegression
+from analysis.hmm.chain.switching import Switching
 from analysis.hmm.decoder import Decoded, decode
-from analysis.hmm.drivers import Drivers
 from analysis.hmm.setup import Setup
-from analysis.hmm.switching import Switching
 from analysis.models.flight.preset import Flight
 from analysis.models.hidden_states.inputs.columns import (
     STRETCH,
@@ -76,13 +76,13 @@ def set_up(saved: SavedModel, dataset: Dataset) -> Setup:
     _check_units(saved["units"], dataset, isinstance(preset, Flight) and preset.has_terrain)
     switching, profiles = Switching(len(preset.states), ages=tuple(saved["ages"])), None
     if saved["drivers"]:
-        drivers = _drivers_of(saved["drivers"])
+        regression = _regression_of(saved["drivers"])
         same_tracks = sorted(saved["inputs"].values()) == sorted(dataset.checksums.values())
-        if "season" in drivers.formula.columns:
+        if "season" in regression.formula.columns:
             dataset = _with_the_fits_seasons(dataset, saved, notes)
-        profiles, rows = profiles_of(_columns(dataset, steps, drivers, same_tracks, notes))
-        notes += unseen_covariates(rows, drivers)
-        design = drivers.encode(rows)
+        profiles, rows = profiles_of(_columns(dataset, steps, regression, same_tracks, notes))
+        notes += unseen_covariates(rows, regression)
+        design = regression.encode(rows)
         if "time_of_day" in rows and dataset.timezone != saved["timezone"]:
             notes.append(
                 f"The fit took the time of day in {saved['timezone']}, and these tracks in "
@@ -90,8 +90,8 @@ def set_up(saved: SavedModel, dataset: Dataset) -> Setup:
             )
         switching = dataclasses.replace(
             switching,
-            drivers=drivers,
-            design=design if same_tracks else drivers.without_drift(design),
+            regression=regression,
+            design=design if same_tracks else regression.without_drift(design),
         )
     notes += unseen_measurements(preset, steps, saved["ranges"])
     setup = Setup(preset, rules, steps, switching, profiles, notes=notes)
@@ -107,9 +107,9 @@ def _preset_of(saved: SavedModel) -> Flight | Movement:
         raise damaged_model("preset") from error
 
 
-def _drivers_of(stored: dict[str, JsonValue]) -> Drivers:
+def _regression_of(stored: dict[str, JsonValue]) -> SwitchingRegression:
     try:
-        return Drivers.from_json(stored)
+        return SwitchingRegression.from_json(stored)
     except (KeyError, TypeError, ValueError) as error:
         raise damaged_model("drivers") from error
 
@@ -147,10 +147,14 @@ def _with_the_fits_seasons(dataset: Dataset, saved: SavedModel, notes: list[str]
 
 
 def _columns(
-    dataset: Dataset, steps: pd.DataFrame, drivers: Drivers, same_tracks: bool, notes: list[str]
+    dataset: Dataset,
+    steps: pd.DataFrame,
+    regression: SwitchingRegression,
+    same_tracks: bool,
+    notes: list[str],
 ) -> dict[str, pd.Series]:
     """Typed as they were in the fit. Tracks may lack a column that only names groups."""
-    formula, old = drivers.formula, drivers.rows
+    formula, old = regression.formula, regression.rows
     words = [name for name in formula.columns if old[name].dtype.kind != "f"]
     groups = set(formula.group_columns) - {variable.column for variable in formula.variables}
     known = {"animal", "track", *nameable_columns(dataset)}

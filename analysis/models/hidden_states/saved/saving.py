@@ -60,7 +60,7 @@ def save_model(
         "seasons": season_rule(dataset),
         "choices": choices_to_save(dataset, spec),
         "inputs": dataset.checksums,
-        "drivers": switching.drivers.to_json() if switching.drivers else None,
+        "drivers": switching.regression.to_json() if switching.regression else None,
         "ages": list(switching.ages),
         "draws": [decoded.draws[at].parameters.tolist() for at in chosen],
         "ranges": {

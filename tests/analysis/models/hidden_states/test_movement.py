@@ -17,7 +17,7 @@ from analysis.models.hidden_states.effects.population import Population
 from analysis.models.hidden_states.saved.reuse import decode_with
 from analysis.models.hidden_states.states import find_states
 from analysis.models.movement.simulation import MovementTruth, simulate_walks
-from tests.analysis.models.hidden_states.cases import movement_case
+from tests.analysis.hmm.cases import movement_case
 
 TWO = MovementTruth(
     step_mean_m=(20, 300),
@@ -122,7 +122,9 @@ def test_curves_average_over_the_animals_distribution():
     _, effects, sds = switching.extras(parameters)
     sds[:] = 1
     [[answer]] = Population(switching, parameters[None], 1).at("wind", [0.5])
-    design = switching.drivers.encode(switching.drivers.rows.head(1).assign(wind=0.5), typical=True)
+    design = switching.regression.encode(
+        switching.regression.rows.head(1).assign(wind=0.5), typical=True
+    )
     odds = np.tile(switching.transition(parameters), (50_000, 1, 1))
     odds[:, switching.switches] *= np.exp(design @ effects + rng.normal(size=(50_000, 6)))
     matrices = odds / odds.sum(axis=2, keepdims=True)

@@ -6,7 +6,7 @@ import pytest
 
 import tracks
 from analysis import MovementSpec
-from analysis.models.hidden_states.inputs.preparation import prepare, with_drivers
+from analysis.models.hidden_states.inputs.preparation import prepare, with_covariates
 from analysis.models.hidden_states.planning import plan_design
 from analysis.models.movement.simulation import MovementTruth, simulate_walks
 
@@ -28,7 +28,7 @@ def planned(dataset, **settings):
     """Every planned formula must be one that the model takes."""
     spec = MovementSpec(**settings)
     plan = plan_design(dataset, spec)
-    with_drivers(prepare(dataset, spec)[0], dataset, plan["formula"])
+    with_covariates(prepare(dataset, spec)[0], dataset, plan["formula"])
     return plan
 
 

@@ -39,7 +39,7 @@ def test_the_density_is_the_models_times_the_jacobian(monkeypatch, dense_levels)
     def natural(position):
         """The latent vector, the SDs and the correlations."""
         latent = to_model(tuple(whitening), position)[0][: priors.size]
-        return np.r_[latent, target.settle(position, rng, keep=False)]
+        return np.r_[latent, target.gibbs_step(position, rng, keep=False)]
 
     def plain_density(position):
         latent, sds, correlations = np.split(natural(position), [priors.size, priors.size + 6])

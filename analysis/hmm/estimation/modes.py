@@ -8,15 +8,15 @@ import numpy as np
 
 from analysis.core.arrays import Floats, LogDensity
 from analysis.core.progress import COMPILING, STARTING, Report
-from analysis.hmm.dwell import ages_for
-from analysis.hmm.evidence import weigh_evidence
+from analysis.hmm.chain.dwell import ages_for
+from analysis.hmm.chain.switching import Switching
+from analysis.hmm.estimation.evidence import weigh_evidence
+from analysis.hmm.estimation.model import compile_model, draw_start
 from analysis.hmm.likelihood import Likelihood
-from analysis.hmm.model import compile_model, draw_start
 from analysis.hmm.setup import Setup
 from analysis.hmm.streams import Streams, select
-from analysis.hmm.switching import Switching
 from analysis.inference.backend import CompiledModel
-from analysis.inference.modes import Mode, climb, covariance_root
+from analysis.inference.modes import Mode, covariance_root, maximise
 from analysis.inference.sampling import cores
 from tracks import InputError
 
@@ -29,24 +29,27 @@ _THREADS_FROM_STEPS = 6000
 SAME_WITHIN = 0.05
 
 
-class Peak(NamedTuple):
+class LocalMode(NamedTuple):
     mode: Mode
     probabilities: Floats
     starts: int
 
-    def differs_from(self, other: "Peak") -> float:
+    def differs_from(self, other: "LocalMode") -> float:
         return float(np.abs(self.probabilities - other.probabilities).sum(axis=0).mean() / 2)
 
 
 @dataclass(frozen=True)
-class Summit:
-    """The best mode. At a position z, the unconstrained point is `centre` + `root` z."""
+class LaplaceApproximation:
+    """The normal approximation at the best of the `modes`.
+
+    At a standard normal position z, the unconstrained point is `centre` + `root` z.
+    """
 
     setup: Setup
     model: CompiledModel
     centre: Floats
     root: Floats
-    peaks: list[Peak]
+    modes: list[LocalMode]
 
     def parameters(self, position: Floats) -> Floats:
         return self.model.parameters(self.centre + self.root @ position)
@@ -63,25 +66,25 @@ class Summit:
     def refit(self, streams: Streams) -> Floats:
         """The parameters at the nearest mode for other data."""
         log_density = self.log_density(Likelihood(self.setup, streams))
-        return self.parameters(climb(log_density, 0 * self.centre, 1, 1e-8).point)
+        return self.parameters(maximise(log_density, 0 * self.centre, 1, 1e-8).point)
 
 
-def find_summit(
+def approximate_posterior(
     setup: Setup,
     dwell: bool,
     rng: np.random.Generator,
     report: Report,
-    peaks: list[Peak] | None = None,
-) -> Summit:
-    """Modes are sought with no extras, which then start from the best. Its `peaks` may be known."""
+    modes: list[LocalMode] | None = None,
+) -> LaplaceApproximation:
+    """Modes are sought with no extras, which then start from the best. Its `modes` may be known."""
     plain = replace(setup, switching=Switching(setup.switching.states), profiles=None)
     report(COMPILING)
     model = compile_model(plain)
     Likelihood(plain)(model.parameters(np.zeros(model.size)))  # Its kernels compile on this call.
     report(STARTING)
-    peaks = peaks or _find_peaks(model, plain, rng)
-    centre = peaks[0].mode.point
-    if dwell or setup.switching.drivers:
+    modes = modes or _find_modes(model, plain, rng)
+    centre = modes[0].mode.point
+    if dwell or setup.switching.regression:
         parameters = model.parameters(centre)
         stays = 1 / (1 - plain.switching.transition(parameters).diagonal())
         setup = replace(
@@ -91,19 +94,21 @@ def find_summit(
         model = compile_model(setup, weigh_evidence(setup, parameters))
         report(STARTING)
         start = np.append(centre, np.zeros(model.size - len(centre)))
-        centre = climb(model.log_density(Likelihood(setup)), start, len(setup.steps), 1e-10).point
-    return Summit(
-        setup, model, centre, covariance_root(model.log_density(Likelihood(setup)), centre), peaks
+        centre = maximise(
+            model.log_density(Likelihood(setup)), start, len(setup.steps), 1e-10
+        ).point
+    return LaplaceApproximation(
+        setup, model, centre, covariance_root(model.log_density(Likelihood(setup)), centre), modes
     )
 
 
-def _find_peaks(model: CompiledModel, setup: Setup, rng: np.random.Generator) -> list[Peak]:
+def _find_modes(model: CompiledModel, setup: Setup, rng: np.random.Generator) -> list[LocalMode]:
     """Distinct modes, best first: many starts on a sample, then the best few on all the steps."""
     starts = [(draw_start(setup, rng), 1) for _ in range(STARTS)]
     rough = _explore(model, setup, _sample(setup, rng), starts, 1e-7)
-    finalists = [(peak.mode.point, peak.starts) for peak in rough[:_FINALISTS]]
-    if peaks := _explore(model, setup, setup.streams, finalists, 1e-10):
-        return peaks
+    finalists = [(local.mode.point, local.starts) for local in rough[:_FINALISTS]]
+    if modes := _explore(model, setup, setup.streams, finalists, 1e-10):
+        return modes
     raise InputError("No start suits these data. Check them for wild values, or use fewer states.")
 
 
@@ -122,24 +127,24 @@ def _explore(
     streams: Streams,
     starts: list[tuple[Floats, int]],
     tolerance: float,
-) -> list[Peak]:
-    def ascend(start: tuple[Floats, int]) -> Peak | None:
+) -> list[LocalMode]:
+    def ascend(start: tuple[Floats, int]) -> LocalMode | None:
         likelihood = Likelihood(setup, streams)
         log_density = model.log_density(likelihood)
-        mode = climb(log_density, start[0], len(streams.profiles), tolerance)
+        mode = maximise(log_density, start[0], len(streams.profiles), tolerance)
         with np.errstate(all="ignore"):
             if not np.isfinite(log_density(mode.point)[0]):
                 return None
-        return Peak(mode, likelihood.probabilities(model.parameters(mode.point)), start[1])
+        return LocalMode(mode, likelihood.probabilities(model.parameters(mode.point)), start[1])
 
     with ThreadPoolExecutor(cores() if len(streams.profiles) > _THREADS_FROM_STEPS else 1) as pool:
-        found = [peak for peak in pool.map(ascend, starts) if peak]
-    distinct: list[Peak] = []
-    for peak in sorted(found, key=lambda peak: -peak.mode.log_density):
+        found = [local for local in pool.map(ascend, starts) if local]
+    distinct: list[LocalMode] = []
+    for local in sorted(found, key=lambda local: -local.mode.log_density):
         for rank, better in enumerate(distinct):
-            if peak.differs_from(better) <= SAME_WITHIN:
-                distinct[rank] = better._replace(starts=better.starts + peak.starts)
+            if local.differs_from(better) <= SAME_WITHIN:
+                distinct[rank] = better._replace(starts=better.starts + local.starts)
                 break
         else:
-            distinct.append(peak)
+            distinct.append(local)
     return distinct

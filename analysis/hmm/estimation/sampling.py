@@ -10,7 +10,7 @@ import pandas as pd
 from analysis.core.arrays import Floats
 from analysis.core.progress import Report
 from analysis.hmm.decoder import Decoded, Decoder, gather
-from analysis.hmm.starts import Summit
+from analysis.hmm.estimation.modes import LaplaceApproximation
 from analysis.inference.posterior import Posterior
 from analysis.inference.sampling import CHAINS, sample
 
@@ -21,12 +21,12 @@ _NEAR_NORMAL_FROM = 200
 class _Chain:
     """A sampling `Target`."""
 
-    def __init__(self, summit: Summit, keep_true_values: bool) -> None:
-        self.size, self._summit = len(summit.centre), summit
-        at_mode = summit.parameters(np.zeros(self.size))
-        self.decoder = Decoder(summit.setup, at_mode, keep_true_values)
-        self._usual = summit.setup.switching.table(at_mode)
-        self._log_density = summit.log_density(self.decoder.likelihood)
+    def __init__(self, laplace: LaplaceApproximation, keep_true_values: bool) -> None:
+        self.size, self._laplace = len(laplace.centre), laplace
+        at_mode = laplace.parameters(np.zeros(self.size))
+        self.decoder = Decoder(laplace.setup, at_mode, keep_true_values)
+        self._usual = laplace.setup.switching.table(at_mode)
+        self._log_density = laplace.log_density(self.decoder.likelihood)
 
     def forget(self) -> None:
         self.decoder.forget()
@@ -34,33 +34,33 @@ class _Chain:
     def log_density(self, position: Floats) -> tuple[float, Floats]:
         return self._log_density(position)
 
-    def settle(self, position: Floats, rng: np.random.Generator, keep: bool) -> Floats:
-        parameters, setup = self._summit.parameters(position), self._summit.setup
+    def gibbs_step(self, position: Floats, rng: np.random.Generator, keep: bool) -> Floats:
+        parameters, setup = self._laplace.parameters(position), self._laplace.setup
         self.decoder.draw(parameters, rng, keep)
         emissions = setup.preset.report(setup.switching.table(parameters), self._usual)
         return np.concatenate([emissions, setup.switching.report(parameters)])
 
 
 def infer(
-    summit: Summit,
+    laplace: LaplaceApproximation,
     rng: np.random.Generator,
     limit_s: float,
     report: Report,
     *,
     keep_true_values: bool = False,
 ) -> tuple[Posterior, Decoded]:
-    setup, drivers = summit.setup, summit.setup.switching.drivers
+    setup, regression = laplace.setup, laplace.setup.switching.regression
     rows = setup.preset.labels() + [
         (*row, True) for row in setup.switching.labels(setup.preset.states)
     ]
     labels = pd.DataFrame(rows, columns=["parameter", "level", "free"])
     # A preset with a latent measure needs ties and bounds, which hold even rare states in place.
     ample = (
-        bool(setup.latent) or summit.peaks[0].probabilities.sum(axis=1).min() > _NEAR_NORMAL_FROM
+        bool(setup.latent) or laplace.modes[0].probabilities.sum(axis=1).min() > _NEAR_NORMAL_FROM
     )
     # Each SD's effects are whitened by themselves, so groupings that overlap still need NUTS.
-    groupings = len(drivers.formula.group_columns) if drivers else 0
-    chains = [_Chain(summit, keep_true_values) for _ in range(CHAINS)]
+    groupings = len(regression.formula.group_columns) if regression else 0
+    chains = [_Chain(laplace, keep_true_values) for _ in range(CHAINS)]
     posterior = sample(
         chains,
         labels,

@@ -7,13 +7,13 @@ import pandas as pd
 
 from analysis.core.progress import Report
 from analysis.hmm.decoder import decode
-from analysis.hmm.holding_out import held_out_scores
+from analysis.hmm.estimation.cross_validation import held_out_scores
+from analysis.hmm.estimation.modes import LaplaceApproximation, LocalMode, approximate_posterior
 from analysis.hmm.setup import Setup
-from analysis.hmm.starts import Peak, Summit, find_summit
 from analysis.inference.ranking import rank_by
 from analysis.models.hidden_states.checking.checks import predictive_checks
 from analysis.models.hidden_states.checking.residuals import pseudo_residuals, residual_misfit
-from analysis.models.hidden_states.inputs.preparation import prepare, with_drivers
+from analysis.models.hidden_states.inputs.preparation import prepare, with_covariates
 from analysis.models.hidden_states.planning import Plan, plan_switching
 from analysis.models.hidden_states.spec import FlightSpec, MovementSpec
 from analysis.regression.formulas import columns_of, parse_formula
@@ -39,7 +39,7 @@ class Candidate(NamedTuple):
 class Choice(NamedTuple):
     """`stays` has the check of stay durations for the rivals that have as many states."""
 
-    summit: Summit
+    laplace: LaplaceApproximation
     plan: Plan
     candidates: pd.DataFrame | None = None
     stays: dict[str, pd.DataFrame] = {}
@@ -58,42 +58,42 @@ def choose(
     plan = plan_switching(dataset, spec, setups[0].steps["fix"], setups[-1].switching.states)
     formula = plan.formula
     own = [
-        Candidate(with_drivers(setup, dataset, formula), formula, spec.dwell) for setup in setups
+        Candidate(with_covariates(setup, dataset, formula), formula, spec.dwell) for setup in setups
     ]
     variants = _variants(spec, formula) if compare else []
     if len(own) == 1 and not variants:
-        return Choice(find_summit(own[0].setup, spec.dwell, rng, report), plan)
+        return Choice(approximate_posterior(own[0].setup, spec.dwell, rng, report), plan)
     if len(setups[0].steps) < _FEWEST_STEPS:
         raise InputError(
             f"Comparing models takes at least {_FEWEST_STEPS} steps. Add data, or use the default "
             "settings."
         )
     for text, _ in variants:  # A bad formula is refused before any time is spent.
-        with_drivers(setups[0], dataset, text)
+        with_covariates(setups[0], dataset, text)
 
     judged: dict[str, _Judged] = {}
 
-    def judge(candidate: Candidate, peaks: list[Peak] | None) -> None:
+    def judge(candidate: Candidate, modes: list[LocalMode] | None) -> None:
         stage = f" (model {len(judged) + 1} of {len(own) + len(variants)})"
-        summit = find_summit(
+        laplace = approximate_posterior(
             candidate.setup,
             candidate.dwell,
             rng,
             lambda at: report(at._replace(stage=at.stage + stage)),
-            peaks,
+            modes,
         )
-        judged[candidate.name] = _judge(summit, spec.seed, rng)
+        judged[candidate.name] = _judge(laplace, spec.seed, rng)
 
     for candidate in own:
         judge(candidate, None)
     close = _rank(judged).query("-difference <= 2 * difference_se")["model"]
     at = next(at for at, candidate in enumerate(own) if candidate.name in set(close))
-    name, summit = own[at].name, judged[own[at].name].summit
+    name, laplace = own[at].name, judged[own[at].name].laplace
     for text, dwell in variants:
-        judge(Candidate(with_drivers(setups[at], dataset, text), text, dwell), summit.peaks)
+        judge(Candidate(with_covariates(setups[at], dataset, text), text, dwell), laplace.modes)
     table = _rank(judged)
     rivals = {other: it.stays for other, it in list(judged.items())[len(own) :]}
-    return Choice(summit, plan, table.assign(shown=table["model"] == name), rivals)
+    return Choice(laplace, plan, table.assign(shown=table["model"] == name), rivals)
 
 
 def _variants(spec: FlightSpec | MovementSpec, formula: str) -> list[tuple[str, bool]]:
@@ -119,23 +119,23 @@ def _baseline(text: str) -> str:
 
 
 class _Judged(NamedTuple):
-    summit: Summit
+    laplace: LaplaceApproximation
     scores: np.ndarray
     facts: dict[str, object]
     stays: pd.DataFrame
 
 
-def _judge(summit: Summit, seed: int, rng: np.random.Generator) -> _Judged:
+def _judge(laplace: LaplaceApproximation, seed: int, rng: np.random.Generator) -> _Judged:
     """With draws from the normal approximation at the mode."""
-    positions = rng.standard_normal((_APPROXIMATE_DRAWS, len(summit.centre)))
-    decoded = decode(summit.setup, np.array([summit.parameters(it) for it in positions]), rng)
+    positions = rng.standard_normal((_APPROXIMATE_DRAWS, len(laplace.centre)))
+    decoded = decode(laplace.setup, np.array([laplace.parameters(it) for it in positions]), rng)
     checked = predictive_checks(decoded, seed)
     facts: dict[str, object] = {
         "states": len(decoded.states),
         **residual_misfit(pseudo_residuals(decoded, seed)),
         "misfits": ", ".join(it.name for it in checked.findings if it.suits != "yes"),
     }
-    return _Judged(summit, held_out_scores(summit), facts, checked.stays)
+    return _Judged(laplace, held_out_scores(laplace), facts, checked.stays)
 
 
 def _rank(judged: dict[str, _Judged]) -> pd.DataFrame:

@@ -1,12 +1,12 @@
-"""What drives switching: a formula's columns at each step, to a design matrix."""
+"""The regression of the log odds of switching: from a formula's columns to a design matrix."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import scipy.linalg
 import scipy.sparse
+from pydantic import JsonValue
 
 from analysis.core.arrays import Floats
 from analysis.regression.formulas import Formula, parse_formula
@@ -15,10 +15,11 @@ from analysis.regression.mixed.predictor import Curves, build_predictor
 from analysis.regression.variables import evaluate
 from tracks import InputError
 
+# The column that counts the steps with each row of covariates. Saved models hold this name.
 STEPS = "|steps"
 
 
-class Drivers:
+class SwitchingRegression:
     """`rows` has the distinct typed values that it was fitted to, and the `STEPS` of each.
 
     The fixed columns are centred and made orthonormal. The transition matrix then holds at their
@@ -76,9 +77,9 @@ class Drivers:
         ]
         return np.hstack([np.empty((len(rows), 0)), *parts])
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, JsonValue]:
         return {"formula": self.formula.text, "rows": self.rows.to_dict("list")}
 
     @classmethod
-    def from_json(cls, saved: Mapping[str, Any]) -> "Drivers":
-        return cls(parse_formula(saved["formula"]), pd.DataFrame(saved["rows"]))
+    def from_json(cls, saved: Mapping[str, JsonValue]) -> "SwitchingRegression":
+        return cls(parse_formula(str(saved["formula"])), pd.DataFrame(saved["rows"]))

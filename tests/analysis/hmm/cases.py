@@ -9,10 +9,10 @@ import scipy.optimize
 import scipy.special
 import scipy.stats
 
-from analysis.hmm.drivers import STEPS, Drivers
+from analysis.hmm.chain.regression import STEPS, SwitchingRegression
+from analysis.hmm.chain.switching import Switching
 from analysis.hmm.families.priors import MovementPriors
 from analysis.hmm.setup import Setup
-from analysis.hmm.switching import Switching
 from analysis.models.flight.preset import Flight
 from analysis.models.flight.priors import FlightPriors
 from analysis.models.movement.measures import Amount, Turn
@@ -38,8 +38,8 @@ def random_steps(rng, segments):
 
 def _driven(setup, rng):
     rows = pd.DataFrame({"wind": rng.normal(size=4), "animal": list("xxyy"), STEPS: 1})
-    drivers = Drivers(parse_formula("wind + (1|animal)"), rows)
-    switching = replace(setup.switching, drivers=drivers, design=drivers.encode(rows))
+    regression = SwitchingRegression(parse_formula("wind + (1|animal)"), rows)
+    switching = replace(setup.switching, regression=regression, design=regression.encode(rows))
     return replace(setup, switching=switching, profiles=rng.integers(4, size=len(setup.steps)))
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import scipy.optimize
 
-from analysis.hmm.starts import SAME_WITHIN, STARTS, Peak
+from analysis.hmm.estimation.modes import SAME_WITHIN, STARTS, LocalMode
 
 _CLOSE_LOG_DENSITY = 10
 
@@ -14,9 +14,9 @@ class Rivalry(NamedTuple):
     notes: list[str]
 
 
-def about_rivals(peaks: list[Peak], *, named: bool) -> Rivalry:
-    """`peaks` has the best first. Unless states are `named`, one that reorders them is no rival."""
-    best, *others = peaks
+def about_other_modes(modes: list[LocalMode], *, named: bool) -> Rivalry:
+    """`modes` has the best first. Unless states are `named`, one that reorders them is no rival."""
+    best, *others = modes
     doubts, worse, agreeing = [], [], best.starts
     for other in others:
         behind = best.mode.log_density - other.mode.log_density
@@ -41,8 +41,8 @@ def about_rivals(peaks: list[Peak], *, named: bool) -> Rivalry:
     return Rivalry([], [note])
 
 
-def _matched(peak: Peak, best: Peak) -> Peak:
+def _matched(other: LocalMode, best: LocalMode) -> LocalMode:
     """With its states in the order that agrees most with the best's."""
-    overlap = best.probabilities @ peak.probabilities.T
+    overlap = best.probabilities @ other.probabilities.T
     order = scipy.optimize.linear_sum_assignment(overlap, maximize=True)[1]
-    return peak._replace(probabilities=peak.probabilities[order])
+    return other._replace(probabilities=other.probabilities[order])

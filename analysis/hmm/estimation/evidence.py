@@ -33,8 +33,8 @@ class Evidence(NamedTuple):
 
 def weigh_evidence(setup: Setup, plain: Floats) -> Evidence | None:
     """`plain` has the parameters of a fit with no extras. None if there are no random effects."""
-    switching, drivers = setup.switching, setup.switching.drivers
-    if not drivers or not drivers.variances:
+    switching, regression = setup.switching, setup.switching.regression
+    if not regression or not regression.variances:
         return None
     parameters = np.append(plain, np.zeros(switching.extra_count))
     probabilities = np.zeros((switching.states, len(setup.steps)))
@@ -44,8 +44,8 @@ def weigh_evidence(setup: Setup, plain: Floats) -> Evidence | None:
     design = scipy.sparse.hstack([Matrix(np.ones((rows, 1))), switching.design], format="csr")
     visits = [np.bincount(setup.streams.profiles[1:], own[:-1], rows) for own in probabilities]
     grams = np.array([(design.T @ (design * own[:, None])).toarray() for own in visits])
-    spans = [variance.span for variance in drivers.variances]
-    basis = _basis(grams.sum(axis=0), 1 + len(drivers.names), spans)
+    spans = [variance.span for variance in regression.variances]
+    basis = _basis(grams.sum(axis=0), 1 + len(regression.names), spans)
 
     by_state = np.maximum((grams @ basis * basis).sum(axis=1), 0)
     transition = switching.transition(parameters)

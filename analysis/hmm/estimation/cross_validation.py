@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.core.arrays import Floats, Integers
+from analysis.hmm.estimation.modes import LaplaceApproximation
 from analysis.hmm.likelihood import Likelihood
-from analysis.hmm.starts import Summit
 from analysis.hmm.streams import select
 from analysis.inference.sampling import cores
 
@@ -15,15 +15,15 @@ _FOLDS, _SETS = 5, 40
 _SHORTEST_PIECE, _LONGEST_PIECE = 10, 500
 
 
-def held_out_scores(summit: Summit) -> Floats:
+def held_out_scores(laplace: LaplaceApproximation) -> Floats:
     """The log-likelihood of up to 40 sets of stretches, each under a fit that left it out."""
-    setup = summit.setup
+    setup = laplace.setup
     pieces = setup.pieces(int(np.clip(len(setup.steps) // _SETS, _SHORTEST_PIECE, _LONGEST_PIECE)))
     sets = pieces % _SETS
     with ThreadPoolExecutor(cores()) as pool:
         kept = (np.where(sets % _FOLDS == fold, -1, pieces) for fold in range(_FOLDS))
         fits = list(
-            pool.map(summit.refit, (select(setup.streams, own) for own in kept if own.max() >= 0))
+            pool.map(laplace.refit, (select(setup.streams, own) for own in kept if own.max() >= 0))
         )
     return np.array(
         [
@@ -35,9 +35,9 @@ def held_out_scores(summit: Summit) -> Floats:
     )
 
 
-def held_out_states(summit: Summit, labelled: pd.Series) -> tuple[Integers, str]:
+def held_out_states(laplace: LaplaceApproximation, labelled: pd.Series) -> tuple[Integers, str]:
     """Each labelled step's likeliest state with its label hidden, and what was hidden at once."""
-    setup = summit.setup
+    setup = laplace.setup
     animals = pd.factorize(setup.steps["animal"].where(labelled))[0]
     by_animal = animals.max() >= 2
     folds = (
@@ -48,6 +48,6 @@ def held_out_states(summit: Summit, labelled: pd.Series) -> tuple[Integers, str]
     states = np.zeros(len(folds), int)
     for fold in np.unique(folds[labelled]):
         streams = setup.streams._replace(hints=np.where(folds == fold, 0.0, setup.streams.hints))
-        probabilities = Likelihood(setup, streams).probabilities(summit.refit(streams))
+        probabilities = Likelihood(setup, streams).probabilities(laplace.refit(streams))
         states[folds == fold] = probabilities.argmax(axis=0)[folds == fold]
     return states, "animals" if by_animal else "stretches"

@@ -19,7 +19,16 @@ _NEGLIGIBLE = 1e-170
 
 
 class Varying(NamedTuple):
-    """`ageing` is r, and `start` a segment's first cell. State k's cells begin at `firsts[k]`."""
+    """
+    Attributes
+    ----------
+    odds
+        With shape (profiles, states, states), and zeros on each diagonal.
+    ageing, start
+        By cell: r, and the chance that a segment begins there.
+    firsts
+        State k's cells run from `firsts[k]` up to the next.
+    """
 
     odds: Floats
     ageing: Floats
@@ -142,6 +151,7 @@ def backward(
 
 @kernel
 def _owners(firsts: Integers) -> Integers:
+    """Each cell's state, with shape (cells,)."""
     owners = np.zeros(firsts[-1], np.int8)
     for first in firsts[1:-1]:
         for cell in range(first, firsts[-1]):
@@ -157,7 +167,9 @@ def _reach(
     odds, ageing, _, firsts = chain
     state = owners[target]
     is_first, is_last = target == firsts[state], target + 1 == firsts[state + 1]
-    low, high = (0, len(owners)) if is_first else (target - 1, target + is_last)
+    low, high = 0, len(owners)
+    if not is_first:
+        low, high = target - 1, target + 1 if is_last else target
     pull, pulling = 0.0, -1
     for cell in range(low, high):
         if owners[cell] != pulling:
@@ -238,7 +250,7 @@ def viterbi(emission: Floats, chain: Varying, profiles: Integers, bounds: Intege
 def simulate_states(
     chain: Varying, profiles: Integers, bounds: Integers, uniforms: Floats
 ) -> Integers:
-    """A path of the chain itself, with no data."""
+    """A path of the chain itself, with no data. `uniforms` and the path have shape (steps,)."""
     odds, ageing, start, firsts = chain
     owners, path = _owners(firsts), np.empty(len(uniforms), np.int8)
     weights = np.empty(odds.shape[1])
@@ -247,9 +259,8 @@ def simulate_states(
         path[bounds[segment]] = state = owners[cell]
         for step in range(bounds[segment] + 1, bounds[segment + 1]):
             for other in range(len(weights)):
-                weights[other] = ageing[cell] * odds[profiles[step], state, other] + (
-                    other == state
-                )
+                weights[other] = ageing[cell] * odds[profiles[step], state, other]
+            weights[state] += 1
             chosen = _pick(weights, 0, len(weights), uniforms[step])
             cell = (
                 min(cell + 1, int(np.int64(firsts[state + 1])) - 1)

@@ -7,7 +7,7 @@ import pymc as pm
 import pytensor.tensor as pt
 
 from analysis.core.arrays import Floats
-from analysis.hmm.evidence import Evidence
+from analysis.hmm.estimation.evidence import Evidence
 from analysis.hmm.setup import Setup, Shapes
 from analysis.inference.backend import CompiledModel, constant, new_model, observe
 
@@ -70,9 +70,9 @@ def _extras(setup: Setup, evidence: Evidence | None) -> _Extras:
     Those with much data thus come out centred, and those with little non-centred. The map is one
     to one, so that the approximation affects speed only.
     """
-    priors, drivers = setup.preset.priors, setup.switching.drivers
+    priors, regression = setup.preset.priors, setup.switching.regression
     switches, ages = setup.switching.switches.sum(), len(setup.switching.ages)
-    fixed_count = len(drivers.names) if drivers else 0
+    fixed_count = len(regression.names) if regression else 0
     if not setup.switching.extra_count:
         return _Extras([], {})
     sds = np.r_[
@@ -80,11 +80,11 @@ def _extras(setup: Setup, evidence: Evidence | None) -> _Extras:
         np.full(fixed_count * switches, priors.switch_effect_sd),
     ]
     fixed_sds = constant("fixed_sds", sds)
-    if not drivers or not evidence:
+    if not regression or not evidence:
         return _Extras([pm.Normal("fixed", 0, fixed_sds)], {"fixed": sds.shape})
 
-    scales = np.repeat([priors.switch_sd_scale * it.scale for it in drivers.variances], switches)
-    widths = [each.span.stop - each.span.start for each in drivers.variances]
+    scales = np.repeat([priors.switch_sd_scale * it.scale for it in regression.variances], switches)
+    widths = [each.span.stop - each.span.start for each in regression.variances]
     owners = np.repeat(np.arange(len(scales)).reshape(-1, switches), widths, axis=0).ravel()
     sd = pm.HalfNormal("sd", constant("sd_scales", scales))
     own_sd = sd[constant("owners", owners, int)]

@@ -9,11 +9,11 @@ import scipy.stats
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from analysis.hmm.chain.varying import simulate_states
 from analysis.hmm.decoder import decode
 from analysis.hmm.likelihood import Likelihood
 from analysis.hmm.setup import Setup
-from analysis.hmm.varying import simulate_states
-from tests.analysis.models.hidden_states.cases import (
+from tests.analysis.hmm.cases import (
     flight_case,
     movement_case,
     path_chances,

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from analysis.hmm.starts import Peak
+from analysis.hmm.estimation.modes import LocalMode
 from analysis.inference.modes import Mode
-from analysis.models.hidden_states.selection.rivals import about_rivals
+from analysis.models.hidden_states.selection.multimodality import about_other_modes
 
 
-def peak(states, log_density):
-    return Peak(Mode(np.empty(0), log_density), np.eye(3)[states].T, 20)
+def other(states, log_density):
+    return LocalMode(Mode(np.empty(0), log_density), np.eye(3)[states].T, 20)
 
 
 @pytest.mark.parametrize(
@@ -21,5 +21,5 @@ def peak(states, log_density):
     ids=["close", "far behind", "only the empty state moves", "other flight modes"],
 )
 def test_only_a_close_rival_that_changes_the_states_is_doubt(states, behind, named, doubts, notes):
-    rivalry = about_rivals([peak([0, 0, 1, 1], 0), peak(states, -behind)], named=named)
+    rivalry = about_other_modes([other([0, 0, 1, 1], 0), other(states, -behind)], named=named)
     assert (len(rivalry.doubts), len(rivalry.notes)) == (doubts, notes)

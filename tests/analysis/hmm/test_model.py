@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from analysis.hmm.evidence import weigh_evidence
-from analysis.hmm.model import compile_model
+from analysis.hmm.estimation.evidence import weigh_evidence
+from analysis.hmm.estimation.model import compile_model
 from analysis.models.flight.priors import FlightPriors
-from tests.analysis.models.hidden_states.cases import flight_case, movement_case
+from tests.analysis.hmm.cases import flight_case, movement_case
 from tracks import InputError
 
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.core.arrays import Floats
-from analysis.hmm.drivers import Drivers
-from analysis.hmm.dwell import by_age
-from analysis.hmm.varying import Varying
+from analysis.hmm.chain.dwell import by_age
+from analysis.hmm.chain.regression import SwitchingRegression
+from analysis.hmm.chain.varying import Varying
 from analysis.regression.matrices import Matrix
 
 _NUDGE = 1e-5
@@ -24,6 +24,8 @@ _FARTHEST = 15
 
 
 class Extras(NamedTuple):
+    """Views with shapes (states,) or (0,); (design's columns, switches); and (SDs, switches)."""
+
     log_sizes: Floats
     effects: Floats
     sds: Floats
@@ -34,7 +36,7 @@ class Switching:
     """`design` has a row for each profile of covariates. Without `ages`, stays are geometric."""
 
     states: int
-    drivers: Drivers | None = None
+    regression: SwitchingRegression | None = None
     design: Matrix = field(default_factory=lambda: Matrix((1, 0)))
     ages: tuple[int, ...] = ()
 
@@ -44,7 +46,7 @@ class Switching:
 
     @cached_property
     def extra_count(self) -> int:
-        variances = len(self.drivers.variances) if self.drivers else 0
+        variances = len(self.regression.variances) if self.regression else 0
         return int(len(self.ages) + (self.design.shape[1] + variances) * self.switches.sum())
 
     @cached_property
@@ -56,9 +58,11 @@ class Switching:
         return Matrix(self.design.T)
 
     def table(self, parameters: Floats) -> Floats:
+        """A view with shape (rows, states)."""
         return parameters[: len(parameters) - self.extra_count].reshape(-1, self.states)
 
     def transition(self, parameters: Floats) -> Floats:
+        """A view with shape (from, to), at the covariates' average."""
         return self.table(parameters)[-1 - self.states : -1]
 
     def extras(self, parameters: Floats) -> Extras:
@@ -144,10 +148,11 @@ class Switching:
         """The parameter and level of each value that `report` gives."""
         pairs = [f"{before}>{after}" for before in states for after in states]
         rows = [("switch", pair) for pair in pairs] + [("first", state) for state in states]
-        rows += [("dwell_size", state) for state in states if self.ages]
-        if self.drivers:
-            terms = [("switch_effect", name) for name in self.drivers.names]
-            terms += [("switch_sd", variance.name) for variance in self.drivers.variances]
+        if self.ages:
+            rows += [("dwell_size", state) for state in states]
+        if self.regression:
+            terms = [("switch_effect", name) for name in self.regression.names]
+            terms += [("switch_sd", variance.name) for variance in self.regression.variances]
             switches = np.array(pairs)[self.switches.ravel()]
             rows += [(kind, f"{name}: {pair}") for kind, name in terms for pair in switches]
         return rows
@@ -156,6 +161,6 @@ class Switching:
         values = [self.table(parameters)[-1 - self.states :]]
         if self.extra_count:
             log_sizes, effects, sds = self.extras(parameters)
-            rotation = self.drivers.rotation if self.drivers else np.empty((0, 0))
+            rotation = self.regression.rotation if self.regression else np.empty((0, 0))
             values += [np.exp(log_sizes), rotation @ effects[: len(rotation)], sds]
         return np.concatenate([each.ravel() for each in values])
