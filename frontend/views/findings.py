@@ -53,6 +53,8 @@ def findings_of(fit: Fit, query: Mapping[str, str]) -> Findings:
 def overview_of(reading: Reading, query: Mapping[str, str]) -> Findings:
     if reading.summary is None:
         raise Http404("The dataset has not been read.")
+    if "summary.json" not in reading.files:
+        raise Http404("Data of this kind have no timelines or budgets to explore.")
     with reading.open("summary.json") as stream:
         summary = opened_summary(json.load(stream))
     names = [it.name for it in TABLES if f"{it.name}.parquet" in reading.files]

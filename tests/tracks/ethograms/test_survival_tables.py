@@ -60,3 +60,10 @@ def test_the_imputed_rows_of_gygax_et_al_are_no_stays(read, header):
 def test_a_censored_stay_that_names_what_followed_is_kept(read):
     dataset = read("animal,behaviour,next,duration,censored\na,x,y,5,0\na,y,x,5,1\nb,x,y,5,1\n")
     assert (len(stays(dataset)), dataset.dropped) == (3, {})
+
+
+def test_a_shortened_id_is_the_animal_and_only_its_own_days_are_observations(read):
+    rows = "\n7,7a,rest,5\n7,7a,walk,3\n7,7b,rest,4\n"
+    roles = read("subjID,subjDate,behaviour,duration" + rows).roles
+    assert (roles["animal"], roles["observation"]) == ("subjID", "subjDate")
+    assert "observation" not in read("subjID,cowDate,behaviour,duration" + rows).roles
