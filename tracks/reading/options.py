@@ -8,9 +8,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import ValidationError, field_validator, model_validator
 
-from tracks.parts import COLUMN_KINDS
 from tracks.errors import InputError, describe_invalid, quoted
-from tracks.parts import Bouts, Fixes
+from tracks.parts import COLUMN_KINDS, Bouts, Fixes
 from tracks.reading.names import offset_in
 from tracks.reading.roles import known_kinds, known_roles
 from tracks.settings import (
