@@ -12,13 +12,12 @@ from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 
 from behaviour.datasets.disk import require_room
-from behaviour.datasets.models import Dataset, Reading, Upload
+from behaviour.datasets.models import Dataset, Reading, ReadingSummary, Upload
 from behaviour.jobs.models import Status
 from behaviour.jobs.publishing import publish
 from behaviour.projects.models import Project, User
 from behaviour.storage import remove_folder
 from tracks import InputError, ReadOptions
-from tracks.outline import Outline
 from tracks.reading.sources import EXTRAS, check_sizes, check_total
 
 Files = Sequence["File[bytes]"]
@@ -145,13 +144,12 @@ def _read(dataset: Dataset, options: ReadOptions, draft: bool) -> None:
     publish(reading)
 
 
-def require_read(reading: Reading) -> Outline:
-    """The reading's summary, which holds the dataset's outline."""
+def require_read(reading: Reading) -> ReadingSummary:
     if reading.unfinished:
         raise InputError("The dataset is still being read. Wait until its status is done.")
     if reading.summary is None:
         raise InputError(f"The dataset could not be read. {reading.message}")
-    return cast(Outline, reading.summary)
+    return cast(ReadingSummary, reading.summary)
 
 
 def reading_to_fit(dataset: Dataset) -> Reading:

@@ -5,9 +5,18 @@ from django.db import models
 
 from behaviour.jobs.models import Job, Status
 from behaviour.projects.models import Project, User
+from tracks.outline import Outline
 
 # Unpacked, a zip or a workbook of this size may be ten times as large.
 _SHORT_READING_BYTES = 5_000_000
+
+
+class ReadingSummary(Outline, total=False):
+    """What the service itself reads of a stored summary. Pages show the rest."""
+
+    rows: int
+    animals: list[str]
+    channels: dict[str, list[str]]
 
 
 class DatasetManager(models.Manager["Dataset"]):

@@ -94,7 +94,7 @@ def plan_fit(
 ) -> Preview:
     """A fit's design, formula and warnings, worked out within the request."""
     spec = _checked_spec(reading, settings, earlier)
-    if (reading.summary or {})["rows"] > _MOST_ROWS_TO_PLAN:
+    if require_read(reading)["rows"] > _MOST_ROWS_TO_PLAN:
         raise InputError("These data are too large for a preview. The fit itself gives its design.")
     return plan(load_dataset(reading.open), spec, reuses=earlier is not None)
 

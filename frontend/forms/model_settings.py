@@ -7,8 +7,8 @@ from django import forms
 from django.http import QueryDict
 
 from analysis.core.record import Analysis
+from behaviour.datasets.models import ReadingSummary
 from frontend.forms.fields import field_for
-from tracks.outline import Outline
 from tracks.settings import applies_to
 
 _CAUSES = ("category", "quantity", "time")
@@ -28,7 +28,7 @@ class ColumnsField(forms.MultipleChoiceField):
 
 
 def column_choices(
-    summary: Outline, question: str, chosen: Collection[str] = ()
+    summary: ReadingSummary, question: str, chosen: Collection[str] = ()
 ) -> list[tuple[str, str]]:
     """The columns whose kind suits a question, and any that an earlier fit has `chosen`."""
     kinds, roles = summary.get("column_kinds", {}), summary.get("columns", {})
@@ -46,7 +46,11 @@ def column_choices(
 
 class ModelSettingsForm(forms.Form):
     def __init__(
-        self, data: QueryDict | None, analysis: Analysis, summary: Outline, initial: dict[str, str]
+        self,
+        data: QueryDict | None,
+        analysis: Analysis,
+        summary: ReadingSummary,
+        initial: dict[str, str],
     ) -> None:
         super().__init__(data, initial=initial)
         self.analysis, self.model = analysis, analysis.name

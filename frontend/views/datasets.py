@@ -11,7 +11,7 @@ from analysis import parse_spec
 from analysis.overruled import overruled_answers
 from analysis.registry import analyses_for
 from behaviour.datasets import actions
-from behaviour.datasets.models import Dataset, Reading
+from behaviour.datasets.models import Dataset, Reading, ReadingSummary
 from behaviour.fits.actions import plan_fit, submit_fit
 from behaviour.fits.models import Fit
 from behaviour.projects.access import signed_in
@@ -26,7 +26,6 @@ from frontend.views.lists import page_of_fits
 from frontend.views.progress import show_progress
 from frontend.views.queries import selected, uuid_in
 from tracks import InputError
-from tracks.outline import Outline
 from tracks.readers import READERS
 
 
@@ -88,7 +87,7 @@ def _reading_shown(request: HttpRequest, dataset: Dataset) -> Reading:
     return dataset.reading
 
 
-def _settings_form(request: HttpRequest, summary: Outline) -> ModelSettingsForm | None:
+def _settings_form(request: HttpRequest, summary: ReadingSummary) -> ModelSettingsForm | None:
     """None where no analysis takes these data."""
     if not (offered := analyses_for(summary)):
         return None
