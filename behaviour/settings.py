@@ -48,7 +48,8 @@ if database_url := os.environ.get("DATABASE_URL"):
     DATABASES["default"] = dj_database_url.parse(
         database_url, conn_max_age=60, conn_health_checks=True
     )
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    if "postgres" in DATABASES["default"]["ENGINE"]:
+        DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
     # Compose always names a file, for its own database. A password in the address wins.
     password_file = os.environ.get("DATABASE_PASSWORD_FILE")
     if password_file and not DATABASES["default"].get("PASSWORD"):

@@ -11,23 +11,18 @@ from tracks.columns.kinds import guess_column_kind, kind_by_role, known_levels, 
 from tracks.options import split_column_kind
 from tracks.reading.numbers import looks_numeric, parse_numbers
 
-_HARMLESS_WORDS = (
-    (vocabulary.UNITS_OF_STUDY - vocabulary.SITES)
-    | vocabulary.CLASSES
-    | vocabulary.MEASURES
-    | vocabulary.DATES
-    | vocabulary.HOURS
-    | {"group", "season", "window", "modifier"}
+# In a column's name, these say what its words are, and that they name no site.
+_SAYS_WHAT = vocabulary.CLASSES | vocabulary.DATES | vocabulary.HOURS
+_SAYS_WHAT |= {"group", "season", "window", "modifier", "time"}
+_UNITS = vocabulary.UNITS_OF_STUDY - vocabulary.SITES
+# Enough digits to locate something; or a grid reference, a plus code or a geohash.
+_LOCATING = re.compile(
+    r"\d{5}|\d\d[.,]\d\d|\d[.,]\d{4}|\d ?°\s*\d|\b[A-Z]{2} ?\d\d ?\d\d|\w{4}\+\w\w|"
+    r"^(?=.*\d[a-z])[0-9b-hjkmnp-z]{5,12}$"
 )
-# Words with at most one number of three significant digits, which can locate nothing.
-_PLAIN = r"[^\d°]*((0\.0*\d{1,3}|\d\.\d\d?|\d\d\.\d|\d{1,3}0*)[^\d°]*)?"
-_CODE = r"\w{1,3}"
-_DATE = r"(19|20)\d\d([-/.]\d\d?){0,2}([ T][\d:]+)?|\d\d?[-/.]\d\d?[-/.]\d{4}|[\d:]{3,5}(-[\d:]+)?"
+_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
+_SHORT_CODE, _NUMBERED = r"\w{1,3}", r"\w{1,3}|\S*\d\S*"
 _NEAR_DEGREES = 1
-
-
-def is_plain(text: str) -> bool:
-    return bool(re.fullmatch(_PLAIN, text))
 
 
 def unsafe_columns(
@@ -40,10 +35,10 @@ def unsafe_columns(
     chosen = {split_column_kind(text)[0] for text in dataset.options.get("column_kind", ())}
     unsafe = {}
     for name, values in columns.items():
-        if kind_by_role(name, dataset.roles):
-            continue
         levels = known_levels(values).rename(name)
-        is_trusted = name in chosen or _looks_harmless(levels, name in asked)
+        # A formula may call such a column by its role.
+        has_role = kind_by_role(dataset.roles.get(name, name), dataset.roles)
+        is_trusted = has_role or name in chosen or _looks_harmless(levels, name in asked)
         if is_place(dataset, levels) or not is_trusted:
             unsafe[name] = levels
     return unsafe
@@ -67,14 +62,29 @@ def is_place(dataset: Dataset, levels: pd.Series) -> bool:
 def _looks_harmless(levels: pd.Series, asked: bool) -> bool:
     if looks_numeric(levels) and _is_measure(levels):
         return True
-    parts = set(name_parts(str(levels.name)))
-    is_time = bool(parts & (vocabulary.DATES | vocabulary.HOURS | {"window", "time"}))
-    if not levels.str.fullmatch(f"{_PLAIN}|{_DATE}" if is_time else _PLAIN).all():
+    if any(_LOCATING.search(_DATE.sub("", level)) for level in levels):
         return False
+    if asked or levels.str.fullmatch(_SHORT_CODE).all():
+        return True
     # Words may name a site, unless the column's name says what else they are.
-    is_named = bool(parts & _HARMLESS_WORDS) and not parts & vocabulary.SITES
-    return asked or is_named or bool(levels.str.fullmatch(_CODE).all())
+    parts = name_parts(str(levels.name))
+    if names_a_site(parts):
+        return False
+    if _SAYS_WHAT.intersection(parts):
+        return True
+    if units := _UNITS.intersection(parts):
+        numbers = levels.str.replace(f"(?i)^({'|'.join(units)}) ", "", regex=True)
+        return bool(numbers.str.fullmatch(_NUMBERED).all())
+    return False
+
+
+def names_a_site(parts: list[str]) -> bool:
+    return bool((vocabulary.SITES | vocabulary.AXES | {"area"}).intersection(parts))
 
 
 def _is_measure(levels: pd.Series) -> bool:
-    return bool(vocabulary.MEASURES.intersection(name_parts(str(levels.name))))
+    """`distance_to_nest` is one, but `nest_area` and `nest_x_km` may be places."""
+    parts = name_parts(str(levels.name))
+    if names_a_site(parts):
+        return bool({"distance", "dist", "speed", "velocity"}.intersection(parts))
+    return bool((vocabulary.MEASURES | {"dose"}).intersection(parts))

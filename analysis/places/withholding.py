@@ -10,10 +10,11 @@ import pandas as pd
 from analysis.budgets.groups import BY
 from analysis.formulas import parse_formula
 from analysis.movement.spec import OWN_COLUMNS
-from analysis.places.columns import is_place, is_plain, unsafe_columns
+from analysis.places.columns import names_a_site, unsafe_columns
 from analysis.results import Result
 from analysis.variables import nameable_columns
 from tracks import Dataset
+from tracks.columns.kinds import name_parts
 from tracks.errors import quoted
 from tracks.reading.names import find_column
 from tracks.reading.numbers import looks_numeric
@@ -68,7 +69,8 @@ def without_places(result: Result, dataset: Dataset) -> Result:
         return Result(summary, tables, result.posterior, result.model)
     summary["notes"].append(
         f"The fit uses {quoted(secrets.modelled)}, whose values may be places. So this copy "
-        "lacks the sentences and rows that concern them, the posterior and the saved model."
+        "lacks the sentences and rows that concern them, the posterior and the saved model. If "
+        "they are no places, say what kind each column is (--column-kind NAME=KIND)."
     )
     return Result(summary, tables, None, None)
 
@@ -176,9 +178,9 @@ def _shareable_options(options: Mapping[str, Any], dataset: Dataset) -> dict[str
 
     def shareable(rule: str) -> str:
         name, _, value = rule.partition("=")
-        column = find_column(name.strip(), list(dataset.covariates))
-        levels = pd.Series([value], name=column or name)
-        return rule if is_plain(value) and not is_place(dataset, levels) else WITHHELD
+        name = find_column(name.strip(), list(dataset.covariates)) or name
+        asked = set() if names_a_site(name_parts(name)) else {name}
+        return WITHHELD if unsafe_columns(dataset, {name: pd.Series([value])}, asked) else rule
 
     shared = dict(options)
     if "leave_out" in shared:

@@ -28,6 +28,10 @@ class RefuseUnusedInput(BasePermission):
                 complaints = _complaints(request.query_params, in_address, "the address")
                 if isinstance(request.data, Mapping):
                     complaints |= _complaints(request.data, in_body, "the body")
+                elif in_body == {}:
+                    complaints["body"] = "This request takes none."
+                if request.query_params.get("format", "json") != "json":
+                    complaints["format"] = "The path says what is sent, such as NAME.csv."
                 if complaints:
                     raise ValidationError(complaints)
                 break

@@ -19,6 +19,21 @@ from tracks.reading.sources import EXTRAS
 from tracks.settings import choices_of
 
 
+class _StoreOnce(argparse.Action):
+    """argparse would keep the last of two values, and ignore the first."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        if getattr(namespace, self.dest) not in (self.default, values):
+            parser.error(f"{option_string} takes one value, and was given two")
+        setattr(namespace, self.dest, values)
+
+
 class FileCommand(BaseCommand):
     """Needs no server, database or data folder, and refuses bad input without a traceback."""
 
@@ -99,6 +114,7 @@ def given(options: dict[str, Any], settings: Iterable[str]) -> dict[str, Any]:
 
 
 def add_read_arguments(parser: CommandParser) -> None:
+    parser.register("action", None, _StoreOnce)
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
     group = parser.add_argument_group("reading; repeat an option to give several")
     group.add_argument("--column", action="append", type=_role, default=[], metavar="ROLE=NAME")
@@ -109,6 +125,8 @@ def add_read_arguments(parser: CommandParser) -> None:
 
 
 def read_files(options: dict[str, Any]) -> tracks.Dataset:
+    if len(dict(options["column"])) < len(set(options["column"])):
+        raise CommandError("--column gives one role to two columns. Choose one.")
     choices = given(options, tracks.ReadOptions.settings()) | {"columns": dict(options["column"])}
     return tracks.read(*options["files"], options=parse_options(choices), **given(options, EXTRAS))
 

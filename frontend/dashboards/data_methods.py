@@ -77,7 +77,7 @@ def _rows(summary: Mapping[str, Any]) -> Iterator[str]:
     if (used := account.get("used", kept)) < kept and "step_s" in summary:
         yield (
             f"Of those, {used:,} lay in the steps and got a state; the other {kept - used:,} lay "
-            "beside gaps or in segments that were too short, and got none."
+            "at the ends of segments, or in segments that were too short, and got none."
         )
     elif used < kept:
         yield (

@@ -137,3 +137,12 @@ def test_the_web_process_never_imports_pymc():
         "print(sorted({'pymc', 'pytensor', 'numba'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "[]\n"
+
+
+@pytest.mark.parametrize(
+    "twice", [("--animals", "a.csv", "--animals", "b.csv"), ("--column", "x=a", "--column", "x=b")]
+)
+def test_the_first_of_two_values_is_not_ignored(example_files, twice):
+    run = ethostate("inspect", example_files / "hens.csv", *twice)
+    assert run.returncode != 0
+    assert twice[0] in run.stderr.splitlines()[-1]

@@ -43,6 +43,8 @@ def test_no_other_request_ignores_input_either(lab, dataset):
         "name": api.post(url + "save/", {"name": "x"}, format="json"),
         "as JSON": api.post(url + "read/", {"timezone": "Europe/Oslo"}),
         "verdikt": api.get("/api/v1/fits/?verdikt=converged"),
+        "format": api.get("/api/v1/fits/?format=csv"),
+        "body": api.post(url + "save/", [1], format="json"),
         "limit": api.get("/api/v1/fits/?limit=ten"),
         "anmal": api.get(url + "figures/budget.json?anmal=a"),
         "breed": api.get(url + "figures/timeline.json?group=breed=a"),

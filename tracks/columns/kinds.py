@@ -105,7 +105,8 @@ def _is_place(parts: list[str], levels: pd.Series) -> bool:
     if vocabulary.COORDINATES.intersection(parts):
         return True
     if vocabulary.AXES.intersection(parts) and levels.str.contains(r"\d").any():
-        return not (vocabulary.MEASURES | vocabulary.CLASSES).intersection(parts)
+        measured = (vocabulary.MEASURES | vocabulary.CLASSES) - {"km", "cm", "mm"}
+        return not measured.intersection(parts)
     # Some animals' cells may say "unknown".
     return _all_match(levels, _POSITION) or bool(levels.str.contains(_POSITION_WITHIN).mean() > 0.5)
 

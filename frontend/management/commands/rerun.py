@@ -73,11 +73,12 @@ class Command(FileCommand):
             changed = ", ".join(
                 f"{name}=={old[name]}" for name in old if old[name] != new.get(name)
             )
-            cause = (
-                f"The zip was made with {changed}."
-                if changed
-                else "Another kind of processor rounds otherwise."
-            )
+            if changed:
+                cause = f"The zip was made with {changed}."
+            elif "doubtful" in (archive.summary.get("verdict"), result.summary.get("verdict")):
+                cause = "Sampling that is ended by its time limit gives other draws each time."
+            else:
+                cause = "Another kind of processor rounds otherwise."
             raise CommandError(
                 f"These tables differ, if only as two seeds would: {quoted(differing, 40)}. {cause}"
             )

@@ -3,6 +3,9 @@ import pytest
 
 import tracks
 from analysis.places.columns import unsafe_columns
+from analysis.places.withholding import without_places
+from analysis.results import Result
+from analysis.variables import nameable_columns
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +34,9 @@ def is_unsafe(dataset, name, levels, asked):
         ("ref", ["TQ3080", "TQ3181"]),
         ("cell", ["u1kw3hn", "u1kw9p2"]),
         ("code", ["9F582H5J+46"]),
+        ("nest_x_km", ["337.641", "338.952"]),
+        ("nest_area", ["532104", "533215"]),
+        ("release_area", ["53.008 N", "53.119 N"]),
         ("n", ["5875924", "5875111"]),
     ],
 )
@@ -38,9 +44,9 @@ def test_what_may_be_a_place_is_withheld(dataset, name, levels, asked):
     assert is_unsafe(dataset, name, levels, asked)
 
 
-@pytest.mark.parametrize("name", ["colony", "locality", "comments", "w3w"])
+@pytest.mark.parametrize("name", ["colony", "locality", "comments", "w3w", "study_area", "herd"])
 def test_words_of_unknown_meaning_leave_only_if_asked_for(dataset, name):
-    levels = ["Schiermonnikoog", "filled.count.soap"]
+    levels = ["Schiermonnikoog", "filled.count.soap", "Kerkweg 12 Haren"]
     assert is_unsafe(dataset, name, levels, asked=False)
     assert not is_unsafe(dataset, name, levels, asked=True)
 
@@ -58,7 +64,36 @@ def test_words_of_unknown_meaning_leave_only_if_asked_for(dataset, name):
         ("hour", ["0", "23"]),
         ("season", ["spring", "autumn"]),
         ("site", ["A", "B"]),
+        ("strain", ["C57BL/6J", "129S1/SvImJ"]),
+        ("cage", ["2301", "B1-P0", "Cage 7"]),
+        ("dose", ["1.125", "12.50"]),
+        ("treatment", ["5-HT1A", "20°C", "T1D1"]),
+        ("session", ["2024-05-01_m0_s1", "01.05.2024-2"]),
+        ("distance_to_nest", ["1234.56", "88213.1"]),
     ],
 )
 def test_ordinary_columns_leave(dataset, name, levels):
     assert not is_unsafe(dataset, name, levels, asked=False)
+
+
+def test_a_label_that_is_asked_for_leaves(dataset):
+    assert not is_unsafe(dataset, "light", ["16L:8D", "12L:12D"], asked=True)
+
+
+def test_observations_keep_their_names_under_their_roles_name_too(tmp_path):
+    rows = [f"a,x,0,5,{name}" for name in ("video 20240501", "video 20240502")]
+    (tmp_path / "a.csv").write_text(
+        "\n".join(["Subject,behaviour,start,end,Observation id", *rows])
+    )
+    dataset = tracks.read(tmp_path / "a.csv")
+    columns = dict(nameable_columns(dataset).items())
+    assert "observation" in columns
+    assert unsafe_columns(dataset, columns, set()) == {}
+
+
+@pytest.mark.parametrize(("rule", "kept"), [("nest=Kobbeduin", False), ("comments=bad", True)])
+def test_a_rule_that_names_a_site_is_withheld(dataset, rule, kept):
+    account = {"dropped": {}, "assumptions": [], "options": {"leave_out": [rule]}}
+    summary = {"model": "budget", "spec": {}, "notes": [], "states": [], "account": account}
+    shared = without_places(Result(summary, {}, None), dataset).summary
+    assert (rule in str(shared)) == kept
