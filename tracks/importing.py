@@ -13,6 +13,7 @@ from tracks.gps.fixes import read_fixes
 from tracks.gps.geodesy import PLANAR
 from tracks.options import NOT_REMEMBERED, ReadOptions
 from tracks.reading.headers import Sheet
+from tracks.reading.idle_options import idle_options
 from tracks.reading.names import Kind, plain
 from tracks.reading.roles import assign_roles, guess_kind
 from tracks.reading.rows import Rows
@@ -75,6 +76,8 @@ def read_files(
         dataset = (read_fixes if kind == "gps" else read_bouts)(rows, animals)
     except CellError as error:
         raise error.placed(*rows.origin.loc[error.row, ["file", "row"]]) from error
+    idle = idle_options(rows, dataset.layout, dataset.on_clock)
+    dataset = replace(dataset, assumptions=[*dataset.assumptions, *idle])
     dataset = _with_maps(with_column_kinds(dataset), files, rows.options.download_terrain)
     checksums: dict[str, str] = {}
     for file in files:

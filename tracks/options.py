@@ -28,7 +28,7 @@ EthogramLayout = Literal["bouts", "events", "entries", "frames", "scans", "times
 GPS, ETHOGRAM = "gps", "ethogram"
 
 # These are wishes about one file, and so do not carry over to the next.
-NOT_REMEMBERED = {"only_animal", "since", "until", "rater", "download_terrain"}
+NOT_REMEMBERED = {"only_animal", "since", "until", "rater", "download_terrain", "keep_wild_dates"}
 
 
 class ReadOptions(Frozen):
@@ -77,6 +77,9 @@ class ReadOptions(Frozen):
     since: str | None = setting("From", "Such as 2024-05-01 or 2024-05-01 14:00.")
     until: str | None = setting("Until", "The last day, or a day and time.")
     leave_out: Texts = setting("Leave out rows", "COLUMN=VALUE, such as valid=0.", ())
+    keep_wild_dates: bool = setting(
+        "Keep wild dates", "Rows whose dates look mistyped, or from an unset clock, stay.", False
+    )
     max_speed: float | None = setting(
         "Highest speed (m/s)", "A jump that is faster is dropped. By default 120.", only=GPS, gt=0
     )

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from tests.tracks.shapes import said, shares
+from tracks.errors import InputError
 
 COUNT = 60
 ROLL_OVER = pd.Timedelta(weeks=1024)
@@ -186,3 +187,86 @@ def test_a_winters_sleep_is_a_bout(read):
 def test_lives_of_many_years_are_kept(read):
     lives = [f"a{n},alive,2001-05-01 12:00,{2002 + n * n}-05-01 12:00\n" for n in range(5)]
     assert read("animal,behaviour,start,end\n" + "".join(lives)).dropped == {}
+
+
+@pytest.mark.parametrize(
+    ("row", "date"), [(59, "2024-06-01"), (0, "2024-04-01"), (59, "2024-05-11")]
+)
+def test_a_start_and_stop_that_a_slip_parts_are_set_aside(read, row, date):
+    cells = study("events")
+    cells.loc[row, "time"] = date + cells["time"][row][10:]
+    dataset = read(text(cells))
+    assert dataset.dropped == {"wild date": 2}
+    assert f"'{cells['time'][row]}' (file.csv row {row + 2})" in said(dataset)
+    assert dataset.table["duration_s"].max() < 300
+    assert read(text(cells), keep_wild_dates=True).dropped == {}
+
+
+@pytest.mark.parametrize(("row", "late"), [(59, "20D"), (10, "10D"), (59, "1D"), (10, "10D 5h")])
+def test_an_end_that_is_days_late_is_set_aside(read, row, late):
+    cells = study("bouts")
+    cells.loc[row, "end"] = str(pd.Timestamp(cells["end"][row]) + pd.Timedelta(late))
+    dataset = read(text(cells))
+    assert dataset.dropped_rows["row"].tolist() == [row + 2]
+    assert max(shares(dataset).values()) < 0.4
+
+
+def test_a_long_bout_with_no_other_sign_stays_and_is_named(read):
+    cells = study("bouts")
+    cells.loc[59, "end"] = "2024-05-09 17:00:00"
+    dataset = read(text(cells))
+    assert dataset.dropped == {}
+    assert "A bout of 'c' from file.csv row 61 lasts" in said(dataset)
+    assert "times the usual" not in said(read(text(study("bouts"))))
+
+
+def test_a_long_gap_is_named(read):
+    dataset = read(text(study("bouts"), study("bouts", "2024-05-09 17:00", 1)))
+    assert "A gap beside file.csv row 6" in said(dataset)
+
+
+def test_a_last_bout_in_the_den_is_kept(read):
+    starts = moments("2023-10-01", 49, every_s=3600)
+    ends = [*starts[1:], starts[-1] + pd.DateOffset(months=4, minutes=30)]
+    cells = table("entries", starts).rename(columns={"time": "start"}).assign(end=ends)
+    cells.loc[48, "behaviour"] = "den"
+    assert shares(read(text(cells)))["den"] > 0.98
+
+
+@pytest.mark.parametrize(
+    ("start", "animals", "count"), [("1999-08-25", "pqr", 4), ("2000-01-05", "p", 30)]
+)
+def test_a_real_season_at_a_clocks_origin_is_kept(read, start, animals, count):
+    early = [table("gps", moments(start, count), animal) for animal in animals]
+    assert read(text(*early, study("gps", "2002-05-01"))).dropped == {}
+
+
+def test_several_tags_that_reset_are_no_season(read):
+    times = moments() + moments("2000-01-01", 25)
+    dataset = read(text(table("gps", times, "p"), table("gps", times, "q")))
+    assert dataset.dropped == {"clock not set": 50}
+
+
+def test_a_visit_to_several_animals_a_year_later_is_kept(read):
+    times = [*moments("2022-05-01 10:00"), pd.Timestamp("2023-05-01 10:10")]
+    one, other = (table("entries", times, animal) for animal in "pq")
+    assert read(text(one)).dropped == {"wild date": 1}
+    assert read(text(one, other)).dropped == {}
+
+
+@pytest.mark.parametrize("layout", ["gps", "bouts", "entries"])
+@pytest.mark.parametrize("start", ["1970-01-01", "2080-01-06"])
+def test_wild_dates_can_be_kept(read, layout, start):
+    cells = text(study(layout), study(layout, start, 25))
+    assert "--keep-wild-dates" in said(read(cells))
+    dataset = read(cells, keep_wild_dates=True)
+    assert dataset.dropped == {}
+    assert "25 rows are kept, as chosen" in said(dataset)
+
+
+@pytest.mark.parametrize("column", ["start", "end"])
+def test_an_impossible_year_cannot_be_kept(read, column):
+    cells = study("bouts")
+    cells.loc[30, column] = cells[column][30].replace("2024", "3024")
+    with pytest.raises(InputError, match="is no time"):
+        read(text(cells), keep_wild_dates=True)

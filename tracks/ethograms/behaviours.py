@@ -74,6 +74,8 @@ def name_behaviours(
         entries["behaviour"] = entries["behaviour"].mask(unwanted, "")
     if rows.options.split_modifiers:
         modified = (entries["modifier"] != "") & (entries["behaviour"] != "")
+        if modified.any():
+            rows.used_options.add("split_modifiers")
         entries.loc[modified, "behaviour"] += " (" + entries["modifier"] + ")"
 
     names = sorted(set(entries["behaviour"].unique()) - {""})

@@ -6,7 +6,7 @@ from tracks.errors import InputError, quoted, refuse_cells
 from tracks.ethograms.behaviours import kinds_of, renamed
 from tracks.ethograms.entries import drop_duplicates, start_role
 from tracks.ethograms.survival_tables import cut_off
-from tracks.reading.date_signs import wild_lengths
+from tracks.reading.date_signs import POSSIBLE_S, slipped_bouts, wild_lengths
 from tracks.reading.numbers import is_missing
 from tracks.reading.rows import Rows
 from tracks.reading.times import filled, read_durations, read_times
@@ -20,6 +20,10 @@ def read_bout_table(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.Dat
     pieces = pieces[~pieces["row"].isin(before.difference(rows.index))]
     if start_role(rows):
         pieces = drop_duplicates(rows, pieces)
+    if on_clock and "end" in rows.roles:
+        slipped = slipped_bouts(pieces, rows.options.zone).groupby(pieces["row"]).any()
+        set_aside(rows, slipped, ["start", "time", "end"])
+        pieces = pieces[pieces["row"].isin(rows.index)]
     pieces = (_with_stated_next if "next" in rows.roles else _with_points)(rows, pieces)
     pieces["cut"] |= pieces["row"].map(
         cut_off(rows).reindex(pieces["row"].unique(), fill_value=False)
@@ -47,6 +51,8 @@ def _ends_s(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.Series:
         if on_clock:
             set_aside(rows, wild_lengths(starts_s, starts_s + lengths_s), ["start", "time", "end"])
             lengths_s = rows.remaining(lengths_s)
+            impossible = ~rows.remaining(ends.seconds).between(*POSSIBLE_S)
+            refuse_cells(text, impossible, "is no time. Check the date.")
     refuse_cells(text, lengths_s < 0, "makes a bout end before it starts. Correct that row.")
     return entries["start_s"] + entries["row"].map(lengths_s)
 

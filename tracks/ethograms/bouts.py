@@ -17,6 +17,7 @@ from tracks.ethograms.flicker import absorb_flicker
 from tracks.ethograms.gaps import end_at_every_stop, judge_gaps
 from tracks.ethograms.layouts import choose_layout, to_pieces
 from tracks.ethograms.left_out import count_left_out_after, reasons_for_holes, telling_columns
+from tracks.ethograms.overlong import name_overlong
 from tracks.ethograms.survival_tables import as_stays
 from tracks.ethograms.uncoded import fill_gaps
 from tracks.reading.derived import with_calendar
@@ -54,6 +55,7 @@ def read_bouts(rows: Rows, sheet: Sheet | None) -> Dataset:
     bouts = in_order(windows.clip(pd.concat([states, instants], ignore_index=True), spans))
     # Times since 1970 carry rounding errors of under a microsecond.
     bouts = bouts.assign(duration_s=bouts["end_s"] - bouts["start_s"]).set_index("row")
+    name_overlong(rows, bouts.reset_index())
     table = bouts[_COLUMNS].round({"start_s": 6, "duration_s": 6}).astype({"next": str})
     measured = [rows.roles[role] for role in _MEASURED if role in rows.roles] + behaviour_columns
     dataset = assemble(rows, table, measured, kind="ethogram", layout=layout, on_clock=on_clock)

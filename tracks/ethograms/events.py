@@ -4,13 +4,14 @@ import pandas as pd
 
 from tracks.errors import InputError
 from tracks.ethograms.entries import drop_duplicates
+from tracks.reading.date_signs import slipped_bouts
 from tracks.reading.rows import Rows
+from tracks.reading.wild_dates import set_aside
 
 
 def pair_events(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.DataFrame:
     rows.require("status", "the mark of starts and stops")
     entries = drop_duplicates(rows, entries)
-    last_s = entries.groupby("session")["start_s"].transform("max")
     points, events = entries[entries["mark"] == "point"], entries[entries["mark"] != "point"]
     keys = ["observation", "channel", "behaviour"]
     # Some programs repeat the modifier on the stop, and may then run one behaviour twice at once.
@@ -22,6 +23,18 @@ def pair_events(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.DataFra
     paired = ~events["stops"] & following["stops"].eq(True)
     orphans = events["stops"] & ~paired.shift(1, fill_value=False)
     rows.drop(pd.Index(events["row"][orphans]), "a stop with no start")
+    if on_clock:
+        slipped = slipped_bouts(
+            events.assign(end_s=following["start_s"])[paired], rows.options.zone
+        )
+        slipped = slipped.reindex(events.index, fill_value=False)
+        # Which of the two has the wrong date cannot be told, so the stop goes with its start.
+        slipped |= slipped.shift(1, fill_value=False)
+        set_aside(rows, slipped.groupby(events["row"]).any(), ["start", "time"])
+        if not rows.options.keep_wild_dates:
+            entries = entries.drop(index=slipped.index[slipped])
+            events, following, paired = events[~slipped], following[~slipped], paired[~slipped]
+    last_s = entries.groupby("session")["start_s"].transform("max")
     pieces = events.assign(
         end_s=following["start_s"].fillna(last_s),
         partner=following["row"].where(paired, events["row"]).astype(int),

@@ -20,7 +20,7 @@ from tracks.reading.headers import Sheet
 from tracks.reading.names import named, unit_of, words
 from tracks.reading.rows import Rows
 from tracks.reading.times import Times, drop_undated, filled, read_times, to_instants
-from tracks.reading.wild_dates import drop_wild_dates
+from tracks.reading.wild_dates import animals_of, drop_wild_dates
 
 _MEASURED = ("time", "longitude", "latitude", "x", "y", "altitude", "vertical_error", "terrain")
 _COLUMNS = ["animal", "track", "time", "longitude", "latitude"]
@@ -130,7 +130,7 @@ def _note_unset_clock(rows: Rows, failed_times: pd.Series) -> None:
             [failed_times, filled(rows.text("time").iloc[:: len(rows.index) // 1000 + 1])]
         )
         seconds = read_times(rows, sample[~sample.index.duplicated()], expect_clock=True).seconds
-        if count := unset_clock(seconds)[failed_times.index].sum():
+        if count := unset_clock(seconds, animals_of(rows)[seconds.index])[failed_times.index].sum():
             before.append(f"{count:,} of the rows with no position are dated by an unset clock.")
     rows.assumptions = before
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyproj
 
 from tracks.errors import InputError, refuse_cells
 from tracks.gps.geodesy import PLANAR, to_longitude_latitude
@@ -30,6 +31,7 @@ def is_planar(rows: Rows) -> bool:
 
 def read_planar(rows: Rows) -> pd.DataFrame:
     """As `read_positions`, with x as the longitude and y as the latitude."""
+    rows.used_options.add("crs")
     rows.assume("Positions are read on a plane, and their unit is taken for a metre.")
     positions = pd.DataFrame({"longitude": rows.numbers("x"), "latitude": rows.numbers("y")})
     return positions.dropna().reindex(rows.index)
@@ -37,6 +39,17 @@ def read_planar(rows: Rows) -> pd.DataFrame:
 
 def _has_x_and_y(rows: Rows) -> bool:
     return rows.roles.keys() >= {"x", "y"} and not rows.roles.keys() >= _SIDES.keys()
+
+
+def _needs_no_system(rows: Rows, x: pd.Series, y: pd.Series) -> bool:
+    """Degrees in columns named so must not be taken for a projection's metres."""
+    if _has_x_and_y(rows) or not (x.abs().median() <= 360 and y.abs().median() <= 90):
+        return False
+    try:
+        system = pyproj.CRS(rows.options.crs)
+    except pyproj.exceptions.CRSError:
+        return False
+    return system.is_projected or system.to_epsg() == 4326
 
 
 def read_positions(rows: Rows) -> pd.DataFrame:
@@ -55,7 +68,8 @@ def read_positions(rows: Rows) -> pd.DataFrame:
         )
     located = x.notna() & y.notna() & ((x != 0) | (y != 0))
     x, y = x[located], y[located]
-    if rows.options.crs and located.any():
+    if rows.options.crs and located.any() and not _needs_no_system(rows, x, y):
+        rows.used_options.add("crs")
         x, y = to_longitude_latitude(x, y, rows.options.crs)
         rows.assume(f"Positions are read in {rows.options.crs}.")
     positions = pd.DataFrame(

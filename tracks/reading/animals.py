@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tracks.errors import CellError, InputError, quoted
-from tracks.reading.calendar import parse_instants
+from tracks.reading.calendar import order_note, parse_instants
 from tracks.reading.headers import Sheet
 from tracks.reading.names import NAMES, TAG_NAMES, matching, named, plain
 from tracks.reading.rows import Rows
@@ -83,9 +83,11 @@ def _periods(rows: Rows, sheet: Sheet, times: Times) -> tuple[pd.Series, pd.Seri
         column = named(names, sheet.table)
         if column and times.on_clock and len(text := filled(sheet.table[column])):
             try:
-                instants, _ = parse_instants(text, rows.options, dates_alone=True)
+                instants, assumed = parse_instants(text, rows.options, dates_alone=True)
             except CellError as error:
                 raise error.placed(sheet.name, error.row) from error
+            if (order := rows.options.date_order) and order_note(order) in assumed:
+                rows.used_options.add("date_order")
             # A last day with no time counts in full.
             whole_day = (DAY_S - 1e-6) * ((open_end > 0) & ~text.str.contains(":"))
             seconds[text.index] = to_epoch_seconds(instants) + whole_day

@@ -119,8 +119,12 @@ def _dates(
         if middle.iloc[0].isalpha():
             return readings["dmy"]
         order = _guess_order(text, readings)
-    assumed.append(f"Dates are read with the {_ORDERS[order]} first.")
+    assumed.append(order_note(order))
     return readings[order]
+
+
+def order_note(order: str) -> str:
+    return f"Dates are read with the {_ORDERS[order]} first."
 
 
 def _guess_order(text: pd.Series, readings: dict[str, pd.Series]) -> str:

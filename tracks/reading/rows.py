@@ -42,6 +42,8 @@ class Rows:
             table.cells, table.semicolons
         )
         self.assumptions = list(table.notes)
+        # Of the options that only some files call for, those that this one did.
+        self.used_options: set[str] = set()
         for name in (roles[role] for role in ("animal", "observation", "track") if role in roles):
             if tidied := {
                 text: tidy

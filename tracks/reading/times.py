@@ -81,6 +81,7 @@ def read_durations(rows: Rows, text: pd.Series) -> pd.Series:
 
 def frame_rate(rows: Rows) -> pd.Series | float:
     if rows.options.frame_rate:
+        rows.used_options.add("frame_rate")
         return rows.options.frame_rate
     if column := named("fps fpsframes framerate", rows.columns):
         text = rows.column(column)
@@ -125,6 +126,8 @@ def _stated_unit(rows: Rows, name: str) -> str | None:
     """The column's own unit, the user's, or that of another column of times."""
     own = "s" if name.lower().endswith("_sf") else unit_of(name)
     others = [unit_of(rows.roles.get(role, "")) for role in ("start", "end", "duration")]
+    if own not in (*SECONDS_IN, "frame"):
+        rows.used_options.add("time_unit")
     units = [own, rows.options.time_unit, *others]
     return next((unit for unit in units if unit in (*SECONDS_IN, "frame")), None)
 

@@ -17,7 +17,7 @@ def drop_wild_dates(rows: Rows, times: Times, role: str) -> None:
         return
     seconds = rows.remaining(times.seconds)
     if seconds.max() - seconds.min() > FAR_S:
-        set_aside(rows, unset_clock(seconds), [role], UNSET)
+        set_aside(rows, unset_clock(seconds, animals_of(rows)), [role], UNSET)
         seconds = rows.remaining(seconds)
         whose = [rows.text(each) for each in ("animal", "observation") if each in rows.roles]
         streams = seconds.groupby(whose or rows.source("file")).ngroup()
@@ -26,10 +26,15 @@ def drop_wild_dates(rows: Rows, times: Times, role: str) -> None:
     refuse_cells(rows.text(role), impossible, "is no time. Check the date, and the time unit.")
 
 
+def animals_of(rows: Rows) -> pd.Series:
+    return rows.text("animal") if "animal" in rows.roles else rows.source("file")
+
+
 def set_aside(rows: Rows, wild: pd.Series, roles: list[str], reason: str = WILD) -> None:
-    """Drop the rows, and name the first few by their cells of these roles."""
+    """Drop the rows unless told to keep them, and name a few by their cells of these roles."""
     if not wild.any():
         return
+    rows.used_options.add("keep_wild_dates")
     shown = wild.index[wild][:5]
     cells = [rows.text(role)[shown] for role in ["date", *roles] if role in rows.roles]
     named = [
@@ -38,8 +43,12 @@ def set_aside(rows: Rows, wild: pd.Series, roles: list[str], reason: str = WILD)
     count = int(wild.sum())
     others = f" and {count - len(shown):,} more" if count > len(shown) else ""
     subject = "1 row is" if count == 1 else f"{count:,} rows are"
+    which = f"a date that does not fit the rest ({reason}): {', '.join(named)}{others}"
+    if rows.options.keep_wild_dates:
+        rows.assume(f"{subject} kept, as chosen, with {which}.")
+        return
     rows.assume(
-        f"{subject} set aside for a date that does not fit the rest ({reason}): "
-        f"{', '.join(named)}{others}. To keep such a row, correct it in the file."
+        f"{subject} set aside for {which}. Correct such a row in the file or, if its date is "
+        "right, keep wild dates (--keep-wild-dates)."
     )
     rows.drop(wild, reason)
