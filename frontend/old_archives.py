@@ -37,8 +37,8 @@ def rests_on_decoding(summary: Summary) -> bool:
 
 
 def read_as_recorded(files: Sequence[SourceFile], summary: Summary) -> Dataset:
-    """In format 1, a gap cuts a bout off, and any number in a formula is a quantity."""
-    options = dict(summary["account"]["options"])
+    """In format 1, all dates stay, a gap cuts a bout off, and a formula's numbers are quantities."""
+    options = {**summary["account"]["options"], "keep_wild_dates": True}
     if not _is_of_tracks(summary) and not options.get("uncoded_as"):
         options["censor_at_gaps"] = True
     dataset = read_files(files, parse_options(options))

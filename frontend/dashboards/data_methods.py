@@ -11,6 +11,7 @@ _CHOICES = {
     "since": "We left out what came before {}.",
     "until": "We left out what came after {}.",
     "leave_out": "We left out the rows with {}.",
+    "keep_wild_dates": "We kept rows whose dates did not fit the rest.",
     "rater": "Of the raters' scorings, we took: {}.",
     "max_speed": "We left out jumps faster than {} m/s.",
     "split_modifiers": "Each modifier made a behaviour of its own.",
