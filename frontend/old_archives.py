@@ -37,7 +37,7 @@ def rests_on_decoding(summary: Summary) -> bool:
 
 
 def read_as_recorded(files: Sequence[SourceFile], summary: Summary) -> Dataset:
-    """In format 1, all dates stay, a gap cuts a bout off, and a formula's numbers are quantities."""
+    """In format 1, all dates stay, gaps cut bouts off, and a formula's numbers are quantities."""
     options = {**summary["account"]["options"], "keep_wild_dates": True}
     if not _is_of_tracks(summary) and not options.get("uncoded_as"):
         options["censor_at_gaps"] = True
