@@ -12,6 +12,7 @@ from tracks.errors import CellError, InputError
 from tracks.reader import Reader
 from tracks.readers import reader_for, recognise
 from tracks.reading.formats.headers import Sheet
+from tracks.reading.idle_options import idle_options
 from tracks.reading.names import plain
 from tracks.reading.options import NOT_REMEMBERED, ReadOptions
 from tracks.reading.roles import assign_roles
@@ -76,6 +77,8 @@ def read_files(
         dataset = reader.read(rows, animals)
     except CellError as error:
         raise error.placed(*rows.origin.loc[error.row, ["file", "row"]]) from error
+    idle = idle_options(rows, dataset.layout, dataset.on_clock)
+    dataset = replace(dataset, assumptions=[*dataset.assumptions, *idle])
     dataset = _with_maps(with_column_kinds(dataset), reader, files)
     checksums: dict[str, str] = {}
     for file in files:

@@ -16,8 +16,9 @@ from analysis.registry import outputs_of
 from analysis.regression.formulas import parse_formula
 from analysis.regression.variables import nameable_columns
 from analysis.sequences.groups import BY
-from analysis.sharing.columns import is_place, is_plain, unsafe_columns
+from analysis.sharing.columns import names_a_site, unsafe_columns
 from tracks import Dataset
+from tracks.columns.kinds import name_parts
 from tracks.errors import quoted
 from tracks.reading.names import find_column
 from tracks.reading.numbers import looks_numeric
@@ -69,7 +70,8 @@ def without_places(result: Result, dataset: Dataset) -> Result:
         return Result(summary, tables, result.posterior, result.model)
     summary["notes"].append(
         f"The fit uses {quoted(secrets.modelled)}, whose values may be places. So this copy "
-        "lacks the sentences and rows that concern them, the posterior and the saved model."
+        "lacks the sentences and rows that concern them, the posterior and the saved model. If "
+        "they are no places, say what kind each column is (--column-kind NAME=KIND)."
     )
     return Result(summary, tables, None, None)
 
@@ -178,9 +180,9 @@ def _shareable_options(options: Settings, dataset: Dataset) -> Settings:
 
     def shareable(rule: str) -> str:
         name, _, value = rule.partition("=")
-        column = find_column(name.strip(), list(dataset.covariates))
-        levels = pd.Series([value], name=column or name)
-        return rule if is_plain(value) and not is_place(dataset, levels) else WITHHELD
+        name = find_column(name.strip(), list(dataset.covariates)) or name
+        asked = set() if names_a_site(name_parts(name)) else {name}
+        return WITHHELD if unsafe_columns(dataset, {name: pd.Series([value])}, asked) else rule
 
     shared = dict(options)
     if isinstance(rules := shared.get("leave_out"), list):

@@ -13,10 +13,12 @@ _OPENING = """# Tables
 
 <!-- Written by `python -m frontend.exports.manual`. Change the declarations, and not this page. -->
 
-`ethostate fit` writes these as CSV files, where they apply, and the dashboard and the API offer the same. Intervals are
-central 95% intervals. Shares and exits' probabilities are means, so that they add up to one. `searched`, `clear` and
-`replicates` belong to [the search for effects](designs.md#which-effects-are-named). Tables that say where the animals were
-never leave [without coordinates](results.md#without-coordinates). Those from `observed` come with every dataset."""
+`ethostate fit` writes these as CSV files, where they apply, and the dashboard and the API offer
+the same. Intervals are central 95% intervals. Shares and exits' probabilities are means, so
+that they add up to one. `searched`, `clear` and `replicates` belong to [the search for
+effects](designs.md#which-effects-are-named). Tables that say where the animals were never leave
+[without coordinates](results.md#without-coordinates). Those from `observed` come with every
+dataset."""
 
 
 def describe_tables() -> str:

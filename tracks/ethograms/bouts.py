@@ -23,6 +23,7 @@ from tracks.ethograms.pieces.left_out import (
     reasons_for_holes,
     telling_columns,
 )
+from tracks.ethograms.pieces.overlong import name_overlong
 from tracks.ethograms.pieces.uncoded import fill_gaps
 from tracks.parts import Bouts
 from tracks.reading.formats.headers import Sheet
@@ -60,6 +61,7 @@ def read_bouts(rows: Rows, sheet: Sheet | None) -> Dataset:
     bouts = in_order(windows.clip(pd.concat([states, instants], ignore_index=True), spans))
     # Times since 1970 carry rounding errors of under a microsecond.
     bouts = bouts.assign(duration_s=bouts["end_s"] - bouts["start_s"]).set_index("row")
+    name_overlong(rows, bouts.reset_index())
     table = bouts[_COLUMNS].round({"start_s": 6, "duration_s": 6}).astype({"next": str})
     measured = [rows.roles[role] for role in _MEASURED if role in rows.roles] + behaviour_columns
     dataset = assemble(rows, Bouts, table, measured=measured, layout=layout, on_clock=on_clock)

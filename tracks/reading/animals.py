@@ -14,7 +14,7 @@ from tracks.reading.names import (
     plain,
 )
 from tracks.reading.rows import Rows
-from tracks.reading.times.calendar import parse_instants
+from tracks.reading.times.calendar import order_note, parse_instants
 from tracks.reading.times.seconds import Times, filled, to_epoch_seconds
 from tracks.settings import DAY_S
 
@@ -90,9 +90,11 @@ def _periods(rows: Rows, sheet: Sheet, times: Times) -> tuple[pd.Series, pd.Seri
         column = named(names, sheet.table)
         if column and times.on_clock and len(text := filled(sheet.table[column])):
             try:
-                instants, _ = parse_instants(text, rows.options, dates_alone=True)
+                instants, assumed = parse_instants(text, rows.options, dates_alone=True)
             except CellError as error:
                 raise error.placed(sheet.name, error.row) from error
+            if (order := rows.options.date_order) and order_note(order) in assumed:
+                rows.used_options.add("date_order")
             seconds[text.index] = to_epoch_seconds(instants)
             if names == _OFF:
                 # A last day with no time counts in full.

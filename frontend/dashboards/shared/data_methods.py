@@ -12,6 +12,7 @@ _CHOICES = {
     "since": "We left out what came before {}.",
     "until": "We left out what came after {}.",
     "leave_out": "We left out the rows with {}.",
+    "keep_wild_dates": "We kept rows whose dates did not fit the rest.",
     "rater": "Of the raters' scorings, we took: {}.",
     "max_speed": "We left out jumps faster than {} m/s.",
     "split_modifiers": "Each modifier made a behaviour of its own.",
@@ -81,7 +82,7 @@ def _rows(summary: Summary) -> Iterator[str]:
     if (used := account.get("used", kept)) < kept and "step_s" in summary:
         yield (
             f"Of those, {used:,} lay in the steps and got a state; the other {kept - used:,} lay "
-            "beside gaps or in segments that were too short, and got none."
+            "at the ends of segments, or in segments that were too short, and got none."
         )
     elif used < kept:
         yield (
