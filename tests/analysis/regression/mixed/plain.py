@@ -55,7 +55,8 @@ def assert_same_posterior(twin, problem, priors):
     """Up to a constant, with the Jacobian of the sampler's coordinates taken by differences."""
     whitening, likelihood = Laplace(problem, priors).fit()
     target = MixedTarget(priors, whitening, likelihood, Reporting([], lambda latent: latent[:0], 1))
-    plain_log_density = twin.compile_logp(mode="FAST_COMPILE")
+    # Uncompiled, PyTensor cannot add up this many terms itself.
+    plain_terms = twin.compile_logp(sum=False, mode="FAST_COMPILE")
 
     def point_at(position):
         return to_model(whitening.fields(), position)[0]
@@ -64,7 +65,7 @@ def assert_same_posterior(twin, problem, priors):
     for position in np.random.default_rng(0).normal(0, 1, (5, target.size)):
         nudges = 1e-5 * np.eye(target.size)
         slopes = [(point_at(position + it) - point_at(position - it)) / 2e-5 for it in nudges]
-        own = plain_log_density(values_at(point_at(position), priors))
+        own = sum(term.sum() for term in plain_terms(values_at(point_at(position), priors)))
         plain.append(own + np.linalg.slogdet(slopes)[1])
         fast.append(target.log_density(position)[0])
     assert np.ptp(plain) > 1

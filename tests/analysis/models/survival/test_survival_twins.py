@@ -1,6 +1,9 @@
 """The density that the sampler sees, against the same model written as ordinary PyMC."""
 
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pymc as pm
 import pytensor.tensor as pt
 
@@ -26,12 +29,17 @@ def test_the_weibull_is_a_censored_regression_for_each_exit(few_hens):
 
 
 def test_the_free_shape_is_a_poisson_regression_for_each_exit_and_bin(few_hens):
-    [model] = make_plan(few_hens, SurvivalSpec(formula=FORMULA)).models
+    dataset = replace(few_hens, column_kinds=few_hens.column_kinds | {"wind": "category"})
+    [model] = make_plan(dataset, SurvivalSpec(treatment=["wind"])).models
     rows, cells, terms = stays_by_exits(few_hens), model.cells, model.shape.terms
-    assert terms.of_exits
-    assert terms.of_profiles
+    assert {"bends", "curves", "tilts"} <= {it.name.split()[0] for it, _ in terms.spans(0)}
     keys = cells.profiles.iloc[cells.stay_profile[rows["stay"]]].reset_index(drop=True)
     keys["transition"] = rows["transition"]
+    own_exit = pd.Index(terms.exits["transition"]).get_indexer(rows["transition"])
+    own_cell = pd.MultiIndex.from_arrays([cells.profile, cells.transition]).get_indexer(
+        pd.MultiIndex.from_arrays([cells.stay_profile[rows["stay"]], own_exit])
+    )
+    design = cells.design(own_cell).toarray()
 
     baselines = [model.shape.baselines[risk] for risk in keys["|risk"]]
     curves = np.array([it.curves for it in baselines])
@@ -43,11 +51,8 @@ def test_the_free_shape_is_a_poisson_regression_for_each_exit_and_bin(few_hens):
     with pm.Model() as twin:
         latent = declare_latent(model.priors)
         trends = latent[-len(terms.exits) :]
-        own_exit = np.array(
-            [list(terms.exits["transition"]).index(it) for it in rows["transition"]]
-        )
         log_hazard = trends[own_exit, None] * curves[:, 0]
-        log_hazard -= log_means(rows, cells.predictor, latent)[:, None]
+        log_hazard -= pt.dot(design, latent[: cells.predictor.size])[:, None]
         for term, span in terms.spans(cells.predictor.size):
             applies = term.level_of(keys)[:, None] == term.level
             basis = curves[:, term.curve] * applies[..., None]
