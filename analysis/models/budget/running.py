@@ -94,13 +94,16 @@ def compare(timeline: Timeline, spec: BudgetSpec, report: Report, done_before: f
         tables["candidates"] = _by_state(
             {state: _rank(units, state, formulas, own) for state, own in fits.items()}
         )
-    summary: BudgetSummary = {
-        **posterior.diagnosis.summary(),
+    own: BudgetSummary = {
         "model": spec.model,
         "notes": plan.notes + notes,
         "formula": formulas[0].text,
         "units": len(units.table),
         "animals": units.table["animal"].nunique(),
+    }
+    summary: BudgetSummary = {
+        **posterior.diagnosis.summary(),
+        **own,
         **plan.judging.summary(),
         **summarise_checks([check_means(tables["estimates"], tables["contrasts"])]),
     }

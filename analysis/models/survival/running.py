@@ -82,12 +82,9 @@ def _fit_ethogram(dataset: Dataset, spec: SurvivalSpec, report: Report) -> Resul
         **ranking,
     }
     states = {*tables["budget"]["state"], *stays.transitions["from"], *stays.transitions["to"]}
-    summary: SurvivalSummary = {
-        **posterior.diagnosis.summary(),
+    own: SurvivalSummary = {
         "model": spec.model,
         "notes": _data_notes(dataset, all_channels) + stays.notes + plan.warnings,
-        **plan.judging.summary(),
-        **summarise_checks(judge_checks(checks, missed, stays.family == "free")),
         "family": stays.family,
         "denominator": denominator(dataset),
         "states": sorted(states),
@@ -96,6 +93,12 @@ def _fit_ethogram(dataset: Dataset, spec: SurvivalSpec, report: Report) -> Resul
         "stays": len(stays.table),
         "censored": int(stays.table["next"].isna().sum()),
         "animals": stays.table["animal"].nunique(),
+    }
+    summary: SurvivalSummary = {
+        **posterior.diagnosis.summary(),
+        **own,
+        **plan.judging.summary(),
+        **summarise_checks(judge_checks(checks, missed, stays.family == "free")),
     }
     return Result(
         summary, {name: it for name, it in tables.items() if len(it)}, posterior.to_arviz()
