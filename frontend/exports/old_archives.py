@@ -10,6 +10,7 @@ from analysis.regression.formulas import column_aliases, parse_formula
 from tracks import Dataset
 from tracks.gps.seasons import BY_ANIMAL, BY_PLACE, season_rule, seasons_by, with_seasons
 from tracks.importing import read_files
+from tracks.parts import Fixes
 from tracks.reading.numbers import looks_numeric
 from tracks.reading.options import parse_options
 from tracks.reading.sources import SourceFile
@@ -44,7 +45,7 @@ def read_as_recorded(files: Sequence[SourceFile], summary: Summary) -> Dataset:
     kinds = [f"{name}=quantity" for name in _numbers_in_formulas(dataset, summary)]
     if kinds:
         dataset = read_files(files, parse_options(options | {"column_kind": kinds}))
-    return _with_each_animals_seasons(dataset) if dataset.kind == "gps" else dataset
+    return _with_each_animals_seasons(dataset) if dataset.has(Fixes) else dataset
 
 
 def _with_each_animals_seasons(dataset: Dataset) -> Dataset:

@@ -40,7 +40,7 @@ class FollowUpForm(forms.Form):
         fit, given = self._fit, self.cleaned_data
         if given["wish"] == "apply":
             return reading_to_fit(given["dataset"]), {}, fit
-        if given["wish"] == "name" and fit.spec["model"] == "movement":
+        if given["wish"] == "name" and "state_name" in fit.spec:
             old = (fit.summary or {}).get("states", [])
             new = [it.strip() for it in given["names"].split(",")]
             if len(old) != len(new):

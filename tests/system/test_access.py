@@ -140,8 +140,9 @@ def test_lists_and_bodies_give_nothing_of_another_project(server, assemble):
             assert not any(it in as_outsider("GET", path + query).text for it in ids.values())
     [member] = as_outsider("GET", "/members/").json()["results"]
     moved = as_outsider("PATCH", f"/members/{member['id']}/", project=ids["project"])
-    assert moved.json()["project"] == own
-    assert as_outsider("POST", "/fits/", dataset=ids["dataset"], project=own).status_code == 404
+    assert list(moved.json()["fields"]) == ["project"]
+    assert as_outsider("GET", f"/members/{member['id']}/").json()["project"] == own
+    assert as_outsider("POST", "/fits/", dataset=ids["dataset"]).status_code == 404
 
 
 @pytest.mark.servers
