@@ -51,7 +51,7 @@ def draw(chart: Chart, findings: Findings, choice: int) -> go.Figure:
     """Under a selection, the figure itself says what it shows, so that a saved copy does too."""
     if not findings.selection:
         return chart.draw(findings, choice)
-    note = "This figure does not follow the selection."
+    note = "Not limited to the selected animals or times."
     if chart.follows:
         note = f"Selected: {label(findings.selection.in_words(findings.summary['on_clock']))}."
         try:

@@ -81,7 +81,7 @@ def test_a_selection_is_in_the_figure_its_words_and_its_rows(show):
 
     figure, rows = fetch("timeline", animal="a", since=10, until=45)
     assert rows[["state", "start_s", "duration_s"]].to_numpy().tolist() == [["walk", 40, 5]]
-    assert "does not follow" in fetch("budget_by", animal="a")[0]["layout"]["title"]["text"]
+    assert "Not limited" in fetch("budget_by", animal="a")[0]["layout"]["title"]["text"]
 
 
 def test_an_old_timeline_that_lacks_counted_time_gives_no_budget():

@@ -29,9 +29,12 @@ def _competing(findings: Findings) -> bool:
 
 
 def _views(findings: Findings) -> pd.DataFrame:
-    """The population's come first, since those are what a report must have."""
+    """The population's come first, for a report's sake, and before them the selected group's."""
     views = findings.table("answers")[["setting", "animals"]].drop_duplicates()
-    return views.sort_values("animals", kind="stable")
+    views = views.sort_values("animals", kind="stable")
+    return views.sort_values(
+        "setting", key=lambda it: it != findings.selection.group, kind="stable"
+    )
 
 
 def _view_names(findings: Findings) -> list[str]:
