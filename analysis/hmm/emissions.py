@@ -15,6 +15,7 @@ from analysis.hmm.chain import recursions
 from analysis.hmm.streams import FIXED, LATENT, MULTIPLIED, Streams, placements_of
 from analysis.hmm.terms import Kernel
 from analysis.inference.kernels import kernel
+from analysis.inference.numba_internals import borrowed
 
 # The buffers of a `Block` that come before its saved terms.
 _OWN_LAYERS = 4
@@ -110,12 +111,13 @@ def densities_for(kernels: tuple[Kernel, ...]) -> Densities:
     def add_stage(wanted: np.int64, block: Block, table: Floats, streams: Streams) -> None:
         """Given a plain constant as `wanted`, Numba would compile this again for each."""
         steps = slice(block.first, block.first + len(block.scales))
-        data = streams.latent if wanted == LATENT else streams.data
+        # Counting references to each term's views would take a twentieth of the time.
+        data = borrowed(streams.latent if wanted == LATENT else streams.data)
+        total, saved, rows = borrowed(block.densities), borrowed(block.saved), borrowed(table)
         for term in range(len(streams.placements)):
             stage, number, layer, top, bottom, start, stop = streams.placements[term]
             if stage == wanted:
-                own = (block.saved[layer], data[top:bottom], steps, table[start:stop])
-                add_term(number, block.densities, *own)
+                add_term(number, total, saved[layer], data[top:bottom], steps, rows[start:stop])
 
     @kernel
     def start_densities(block: Block, table: Floats, streams: Streams) -> None:
@@ -136,10 +138,12 @@ def densities_for(kernels: tuple[Kernel, ...]) -> Densities:
     @kernel
     def add_scores(gradient: Floats, block: Block, table: Floats, streams: Streams) -> None:
         steps = slice(block.first, block.first + len(block.scales))
+        weights, saved, rows = borrowed(block.smoothed), borrowed(block.saved), borrowed(table)
+        fixed, latent, out = borrowed(streams.data), borrowed(streams.latent), borrowed(gradient)
         for term in range(len(streams.placements)):
             stage, number, layer, top, bottom, start, stop = streams.placements[term]
-            data = streams.latent if stage == LATENT else streams.data
-            own = (block.saved[layer], data[top:bottom], steps, table[start:stop])
-            score_term(number, gradient[start:stop], block.smoothed, *own)
+            data = latent if stage == LATENT else fixed
+            own = (saved[layer], data[top:bottom], steps, rows[start:stop])
+            score_term(number, out[start:stop], weights, *own)
 
     return Densities(start_densities, finish_densities, add_scores)

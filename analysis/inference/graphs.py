@@ -29,6 +29,6 @@ def structure_of(inputs: Sequence[Variable], outputs: Sequence[Variable]) -> Has
 def _operation(op: Op) -> Hashable:
     """One that holds a graph equals only itself, so that graph stands for it."""
     if isinstance(op, HasInnerGraph):
-        return type(op), structure_of(op.inner_inputs, op.inner_outputs)
+        return type(op).__qualname__, structure_of(op.inner_inputs, op.inner_outputs)
     operation: Hashable = op
     return operation

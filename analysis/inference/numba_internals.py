@@ -4,6 +4,8 @@ import uuid
 from collections.abc import Callable
 from types import FunctionType
 
+from llvmlite import ir
+from numba import types
 from numba.core import dispatcher, serialize
 from numba.core.base import BaseContext
 from numba.core.bytecode import FunctionIdentity
@@ -14,6 +16,7 @@ from numba.core.dispatcher import Dispatcher
 from numba.core.extending import _Intrinsic as Intrinsic
 from numba.core.types.containers import BaseTuple
 from numba.cpython.unsafe.tuple import tuple_setitem
+from numba.extending import intrinsic
 
 __all__ = [
     "BaseContext",
@@ -23,6 +26,7 @@ __all__ = [
     "Dispatcher",
     "Intrinsic",
     "NullCache",
+    "borrowed",
     "choose_caches_by",
     "definition_of",
     "rebuild",
@@ -45,8 +49,22 @@ def choose_caches_by(choose: Callable[[FunctionType], NullCache | None]) -> None
     dispatcher.FunctionCache = lambda function: choose(function) or FunctionCache(function)
 
 
-def definition_of(intrinsic: Intrinsic) -> object:
-    return intrinsic._defn
+def definition_of(function: Intrinsic) -> object:
+    return function._defn
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def borrowed(typing_context: object, array: types.Array) -> tuple[object, object]:
+    """In a kernel, a view whose references are not counted. It must not outlive the array."""
+
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: object, arguments: list[ir.Value]
+    ) -> ir.Value:
+        view = context.make_array(array)(context, builder, value=arguments[0])
+        view.meminfo = view.meminfo.type(None)
+        return view._getvalue()
+
+    return array(array), generate
 
 
 def serialised(compiled: CompileResult) -> bytes:
