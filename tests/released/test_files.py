@@ -25,7 +25,8 @@ def test_the_saved_model_gives_the_same_states(released, tmp_path):
 
 def test_the_saved_model_is_applied_with_the_band_in_its_summary(released, tmp_path):
     shutil.copytree(released / "saved", tmp_path / "fit")
-    (tmp_path / "fit/summary.json").write_text(json.dumps({"spec": {"height_band": "30-180"}}))
+    summary = {"model": "movement", "spec": {"height_band": "30-180"}}
+    (tmp_path / "fit/summary.json").write_text(json.dumps(summary))
     fixes = pd.read_csv(released / "inputs/new_walkers.csv").assign(height_above_ground=100)
     fixes.to_csv(tmp_path / "new.csv", index=False)
     run = ethostate("apply", tmp_path / "fit", tmp_path / "new.csv", "--out", tmp_path / "out")

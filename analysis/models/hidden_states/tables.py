@@ -87,7 +87,12 @@ OWN = (
     Table(
         "stays",
         "The share of stays that last at least so long",
-        (text("model", "This one, or a rival"), STATE, number("time_s", "So long", "s"), *_SIMULATED),
+        (
+            text("model", "This one, or a rival"),
+            STATE,
+            number("time_s", "So long", "s"),
+            *_SIMULATED,
+        ),
         shareable=True,
     ),
     Table(

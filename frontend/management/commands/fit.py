@@ -65,7 +65,7 @@ def _read_model(folder: Path, out: Path) -> SavedModel:
             return saved
         summary = opened_summary(json.loads(path.read_bytes()))
         return with_recorded_choices(saved, summary["spec"], had_area=bool(summary.get("area")))
-    except (FileNotFoundError, NotADirectoryError, ValueError) as error:
+    except (FileNotFoundError, NotADirectoryError, json.JSONDecodeError) as error:
         raise CommandError(f"{folder} is not the folder of a flight or movement fit.") from error
 
 

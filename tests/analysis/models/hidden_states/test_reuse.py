@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapely
-from analysis.fitting import plan
 
 import analysis
 import tracks
 from analysis import ApplySpec, BudgetSpec, MovementSpec
+from analysis.fitting import plan
 from analysis.models.hidden_states.saved.reuse import decode_with
 from analysis.models.movement.simulation import MovementTruth, simulate_walks
 from frontend.dashboards.parts import Findings
