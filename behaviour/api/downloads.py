@@ -24,7 +24,7 @@ _LARGE_CELLS = 3_000_000
 class AnyAccept(DefaultContentNegotiation):
     """A path says what it gives, so a client that asks for text/csv is not turned away."""
 
-    def select_renderer(self, request: Any, renderers: Any, format_suffix: Any = None) -> Any:
+    def select_renderer(self, request: object, renderers: Any, format_suffix: object = None) -> Any:
         return renderers[0], renderers[0].media_type
 
 

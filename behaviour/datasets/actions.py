@@ -180,7 +180,10 @@ def discard_unsaved(user: User, dataset: Dataset) -> bool:
         pk__in=saved.uploads.all() if saved else []
     )
     names = [upload.file.name for upload in uploads]
-    for folder in [reading.folder for reading in unsaved] + [dataset.folder] * (saved is None):
+    folders = [reading.folder for reading in unsaved]
+    if saved is None:
+        folders.append(dataset.folder)
+    for folder in folders:
         transaction.on_commit(functools.partial(remove_folder, folder))
     for doomed in [*unsaved, *uploads] if saved else [dataset]:
         doomed.delete()

@@ -1,6 +1,6 @@
 """Estimates as dots with whiskers, in small plots side by side."""
 
-from typing import Any
+from collections.abc import Mapping
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -10,7 +10,7 @@ from frontend.figures.style import FAINT, INK, label, new_panels
 
 def draw_intervals(
     rows: pd.DataFrame,
-    axis: dict[str, Any],
+    axis: Mapping[str, object],
     reference: float | None = None,
     animals: pd.DataFrame | None = None,
 ) -> go.Figure:

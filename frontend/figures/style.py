@@ -4,7 +4,6 @@ import html
 import itertools
 import textwrap
 from collections.abc import Sequence
-from typing import Any
 
 import plotly.colors
 import plotly.graph_objects as go
@@ -55,7 +54,7 @@ def label(text: object) -> str:
     return html.escape(str(text), quote=False).replace("%{", "%&#123;")
 
 
-def new_figure(height: int, **layout: Any) -> go.Figure:
+def new_figure(height: int, **layout: object) -> go.Figure:
     return go.Figure(layout={"template": _TEMPLATE, "height": height, **layout})
 
 

@@ -1,6 +1,5 @@
 """Who did what when: a line for each animal or observation."""
 
-from typing import Any
 from urllib.parse import quote
 
 import numpy as np
@@ -90,11 +89,11 @@ def _evenly_shown(bouts: pd.DataFrame, breaks: Floats, count: int) -> Floats:
     return np.asarray(shown + skipped[np.searchsorted(breaks[:, 0] - skipped[:-1], shown)])
 
 
-def _clock_axis(bouts: pd.DataFrame, breaks: Floats) -> dict[str, Any]:
+def _clock_axis(bouts: pd.DataFrame, breaks: Floats) -> dict[str, object]:
     def written(seconds: Floats) -> list[object]:
         return list(np.datetime_as_string((1000 * seconds).astype("datetime64[ms]")).tolist())
 
-    axis = {"title": "Time (UTC)", "type": "date"}
+    axis: dict[str, object] = {"title": "Time (UTC)", "type": "date"}
     if not len(breaks):
         return axis
     return axis | {

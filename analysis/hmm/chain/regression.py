@@ -12,11 +12,12 @@ from analysis.core.arrays import Floats
 from analysis.regression.formulas import Formula, parse_formula
 from analysis.regression.matrices import Matrix
 from analysis.regression.mixed.predictor import Curves, build_predictor
+from analysis.regression.own_columns import grouping_key, own_column
 from analysis.regression.variables import evaluate
 from tracks import InputError
 
 # The column that counts the steps with each row of covariates. Saved models hold this name.
-STEPS = "|steps"
+STEPS = own_column("steps")
 
 
 class SwitchingRegression:
@@ -49,7 +50,7 @@ class SwitchingRegression:
             str(it): evaluate(it, rows[it.column], self.rows[it.column])
             for it in self.formula.variables
         }
-        groups = {f"|{name}": rows[name].astype(str) for name in self.formula.group_columns}
+        groups = {grouping_key(name): rows[name].astype(str) for name in self.formula.group_columns}
         return pd.DataFrame(values | groups, rows.index)
 
     def encode(self, rows: pd.DataFrame, *, typical: bool = False) -> Matrix:

@@ -21,6 +21,7 @@ from analysis.regression.formulas import Formula, Grouping, Variable
 from analysis.regression.mixed.inference import MixedFit, Reporting, sample_mixed
 from analysis.regression.mixed.predictor import Groups, Predictor, build_predictor
 from analysis.regression.mixed.problem import MixedPriors, Variance, prior_root
+from analysis.regression.own_columns import grouping_key
 from analysis.regression.variables import evaluate, typed
 
 RESIDUAL = "residual"
@@ -61,9 +62,9 @@ def design_for(
 
     It has an SD for each level of any class that it is `residual_by`.
     """
-    groups = {f"|{name}": units[name].astype(str) for name in formula.group_columns}
+    groups = {grouping_key(name): units[name].astype(str) for name in formula.group_columns}
     if residual:
-        groups[f"|{RESIDUAL}"] = units.index.astype(str)
+        groups[grouping_key(RESIDUAL)] = units.index.astype(str)
         terms = ((Variable(residual_by),),) if residual_by else ((),)
         own = Grouping((Variable(RESIDUAL),), terms, correlated=False)
         formula = replace(formula, groupings=(*formula.groupings, own))
@@ -153,7 +154,7 @@ def _flat_on_logs(
     for part in design.predictor.parts:
         within = residuals.var()
         if isinstance(part, Groups):
-            keys = [design.table[f"|{it.column}"].to_numpy() for it in part.grouping.by]
+            keys = [design.table[grouping_key(it.column)].to_numpy() for it in part.grouping.by]
             within = residuals.groupby(keys).var().mean()
         variance = np.fmax(within, noise) * min(part.width / len(shares), 1)
         errors += [min(np.sqrt(variance), 1)] * len(part.scales)

@@ -15,6 +15,7 @@ from analysis.models.hidden_states.inputs.columns import (
 )
 from analysis.models.hidden_states.spec import FlightSpec, MovementSpec
 from analysis.regression.formulas import Formula, Variable, parse_formula
+from analysis.regression.own_columns import own_column
 from analysis.regression.study.description import noun
 from analysis.regression.study.design import ANIMAL, FEWEST_LEVELS, StudyDesign, find_design
 from analysis.regression.study.drift import STUDY_DAY
@@ -30,7 +31,7 @@ MOST_EFFECTS = 1500
 # Terms that no treatment is judged against are worth their time only in a model this small.
 _MOST_WITH_OPTIONAL = 300
 # Animals may share the names of their tracks, so the design knows each by a number.
-_TRACK = "|track"
+_TRACK = own_column("track")
 _GROUPING_KINDS = ("identifier", "category", "time")
 _DRIFT_COLUMNS = 16
 _CYCLE = Variable("time_of_day", "sin")

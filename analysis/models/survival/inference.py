@@ -12,6 +12,7 @@ from analysis.core.spec import SamplingSpec
 from analysis.inference.posterior import pool_posteriors
 from analysis.models.survival.hazards.shapes import Drawing, Hazards, Shape
 from analysis.models.survival.stays.cells import Cells
+from analysis.models.survival.stays.keys import PROFILE, RISK
 from analysis.models.survival.stays.table import Stays, with_exits
 from analysis.regression.matrices import Matrix
 from analysis.regression.mixed.inference import MixedFit, Reporting, sample_mixed
@@ -66,9 +67,9 @@ class Fitted:
     def encode(self, columns: pd.DataFrame, risks: pd.Series) -> Encoded:
         """Stays with any values of the columns."""
         profiles = self.stays.variables(columns.reset_index(drop=True))
-        profiles = profiles.assign(**{"|risk": risks.array})
+        profiles = profiles.assign(**{RISK: risks.array})
         table = with_exits(profiles, self.stays.transitions)
-        bounds = np.searchsorted(table["|profile"], np.arange(len(profiles) + 1))
+        bounds = np.searchsorted(table[PROFILE], np.arange(len(profiles) + 1))
         design = self.cells.predictor.encode(table).astype(np.float32)
         return Encoded(design, bounds, self.shape.encode(profiles))
 

@@ -1,7 +1,7 @@
 """A formula's linear predictor: fixed coefficients, then each smooth's and each grouping's effects.
 
 A table has each variable's evaluated values under its name in the formula, and the text of each
-column that names groups under that name after a "|".
+column that names groups under its `grouping_key`.
 """
 
 from collections.abc import Collection, Sequence
@@ -16,6 +16,7 @@ from analysis.regression.formulas import Formula, Grouping, Smooth, Term, term_n
 from analysis.regression.matrices import Design, Matrix, build_design, indicators, row_products
 from analysis.regression.mixed.bases import bends, random_walk
 from analysis.regression.mixed.problem import Variance
+from analysis.regression.own_columns import grouping_key
 from analysis.regression.variables import distinct_rows, in_natural_order
 from tracks import InputError
 
@@ -31,7 +32,7 @@ class Groups:
 
     def __init__(self, grouping: Grouping, table: pd.DataFrame, weights: Floats) -> None:
         self.grouping, self.name = grouping, term_name(grouping.by)
-        self._keys = [f"|{variable.column}" for variable in grouping.by]
+        self._keys = [grouping_key(variable.column) for variable in grouping.by]
         self.columns = self._keys + names_in(grouping.terms)
         self.levels = pd.MultiIndex.from_frame(distinct_rows(table[self._keys])[1])
         if len(self.levels) < 2:

@@ -6,6 +6,7 @@ import pandas as pd
 from analysis.core.arrays import Floats
 from analysis.models.survival.inference import Draws, Fitted
 from analysis.models.survival.spec import MEMORY
+from analysis.regression.own_columns import source_of
 
 _DAYS, _MOST_STAYS = 6, 150
 _MOVING = (*MEMORY, "time_of_day", "elapsed")
@@ -20,7 +21,7 @@ def simulated_days(fitted: Fitted, seed: int) -> pd.DataFrame:
     firsts = stays.table.drop_duplicates("observation")
     firsts = firsts.iloc[np.unique(np.linspace(0, len(firsts) - 1, _DAYS).astype(int))]
     start = stays.columns.loc[firsts.index].reset_index(drop=True)
-    moving = [name for name in start if name.lstrip("|") in _MOVING]
+    moving = [name for name in start if source_of(name) in _MOVING]
     # Where hazards change with each stay, they take far longer to work out.
     most = _MOST_STAYS // 3 if moving else _MOST_STAYS
     real = stays.table[stays.table["observation"].isin(firsts["observation"])]
@@ -50,7 +51,7 @@ def simulated_days(fitted: Fitted, seed: int) -> pd.DataFrame:
                 "elapsed": start.get("elapsed", 0) + hours,
                 "time_of_day": (start.get("time_of_day", 0) + hours) % 24,
             }
-            now = now.assign(**{name: changes[name.lstrip("|")] for name in moving})
+            now = now.assign(**{name: changes[source_of(name)] for name in moving})
         state = targets[waits_s.argmin(axis=1)]
     names = ["observation", "state", "start_s", "duration_s"]
     simulated = pd.DataFrame(sorted(rows, key=lambda row: row[0]), columns=names)
@@ -68,7 +69,7 @@ def _waits_s(
     risks, days = fitted.stays.transitions["risk"].unique(), np.arange(len(now))
     columns = now.iloc[np.tile(days, len(risks))].reset_index(drop=True)
     state = pd.Series(np.repeat(risks, len(now)), dtype=str)
-    own = [name for name in columns if name.lstrip("|") in ("state", "behaviour")]
+    own = [name for name in columns if source_of(name) in ("state", "behaviour")]
     encoded = fitted.encode(columns.assign(**dict.fromkeys(own, state)), state)
     hazards = (
         encoded.hazards(slice(first, first + len(now)), draws)

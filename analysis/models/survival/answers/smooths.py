@@ -5,6 +5,7 @@ import pandas as pd
 
 from analysis.core.intervals import median_and_interval
 from analysis.models.survival.inference import Fitted
+from analysis.models.survival.stays.keys import RISK
 from analysis.models.survival.stays.table import with_exits
 
 _POINTS = 40
@@ -25,7 +26,7 @@ def smooth_table(fitted: Fitted) -> pd.DataFrame:
             if smooth.by and smooth.by in stays.columns and smooth.by not in ("state", "behaviour"):
                 changes[smooth.by] = level
             profiles = stays.variables(columns.assign(**changes).reset_index(drop=True))
-            table = with_exits(profiles.assign(**{"|risk": risk.array}), stays.transitions)
+            table = with_exits(profiles.assign(**{RISK: risk.array}), stays.transitions)
             table = table[table[smooth.by] == level] if smooth.by else table
             draws = pd.DataFrame(predictor.encode(table, []) @ fitted.draws[: predictor.size])
             draws = draws.groupby(table[smooth.column].to_numpy()).mean()

@@ -7,6 +7,7 @@ from analysis.core.intervals import median_and_interval
 from analysis.models.survival.answers.curves import ANY_EXIT
 from analysis.models.survival.inference import Fitted
 from analysis.models.survival.spec import OUTCOMES
+from analysis.models.survival.stays.keys import EXIT, RISK
 from analysis.models.survival.stays.table import Stays, with_exits
 from analysis.regression.formulas import columns_of
 from analysis.regression.mixed.predictor import Groups
@@ -28,9 +29,9 @@ def variance_table(fitted: Fitted) -> pd.DataFrame:
     if "between" not in kinds.values():
         return pd.DataFrame()
     chosen = stays.table.groupby("risk").sample(_SAMPLE, replace=True, random_state=0)
-    profiles = stays.variables(stays.columns.loc[chosen.index]).assign(**{"|risk": chosen["risk"]})
+    profiles = stays.variables(stays.columns.loc[chosen.index]).assign(**{RISK: chosen["risk"]})
     table = with_exits(profiles, stays.transitions)
-    averaging = pd.get_dummies(table["|exit"]).to_numpy(float).T / _SAMPLE
+    averaging = pd.get_dummies(table[EXIT]).to_numpy(float).T / _SAMPLE
     with_own = {kind for it, kind in kinds.items() if "transition" in columns_of(it.grouping.terms)}
     keys, replicated = stays.transitions[["from", "to"]], _replicated(stays)
     if len(keys) > 1 and not with_own.issuperset({*kinds.values()} - {"other"}):

@@ -10,9 +10,11 @@ import numpy as np
 import pandas as pd
 
 from analysis.core.arrays import Floats, Integers
+from analysis.models.survival.stays.keys import CONSTANT, EXIT, PROFILE, RISK, SHAPE_CLASS
 from analysis.models.survival.stays.table import Stays, with_exits
 from analysis.regression.matrices import Design, Matrix, build_design
 from analysis.regression.mixed.predictor import Groups, Predictor, build_predictor, names_in
+from analysis.regression.own_columns import grouping_key
 from analysis.regression.variables import distinct_rows
 from tracks import InputError
 
@@ -75,15 +77,15 @@ class Cells:
 def collapse(stays: Stays, like: Cells | None = None) -> Cells:
     """With the very effects of the cells it is to be `like`, so that fits can be pooled."""
     exits, variables = stays.transitions, stays.variables(stays.columns)
-    stay_profile, profiles = distinct_rows(variables.assign(**{"|risk": stays.table["risk"]}))
+    stay_profile, profiles = distinct_rows(variables.assign(**{RISK: stays.table["risk"]}))
     most = MAX_FREE_CELLS if stays.family == "free" else MAX_CELLS
-    if profiles["|risk"].map(exits["risk"].value_counts()).sum() > most:
+    if profiles[RISK].map(exits["risk"].value_counts()).sum() > most:
         raise InputError(
             f"The formula needs over {most:,} combinations of covariates and exits, too many "
             "for memory. Round its continuous covariates, or merge rare behaviours."
         )
     table = with_exits(profiles, exits)
-    profile, transition = table["|profile"].to_numpy(), table["|exit"].to_numpy()
+    profile, transition = table[PROFILE].to_numpy(), table[EXIT].to_numpy()
     taken = pd.MultiIndex.from_arrays([profile, exits["to"].take(transition)]).get_indexer(
         pd.MultiIndex.from_arrays([stay_profile, stays.table["next"]])
     )
@@ -102,10 +104,10 @@ def collapse(stays: Stays, like: Cells | None = None) -> Cells:
     predictor = like.predictor if like else build_predictor(stays.formula, table, events, shrunk)
     if like:
         shape_design, shape_classes = like.shape_design, like.shape_classes
-        keys = table[list(shape_classes)].assign(**{"|": 0})
+        keys = table[list(shape_classes)].assign(**{CONSTANT: 0})
         shape_class = keys.merge(
-            shape_classes.assign(**{"|": 0, "|class": shape_classes.index}), "left"
-        )["|class"].to_numpy()
+            shape_classes.assign(**{CONSTANT: 0, SHAPE_CLASS: shape_classes.index}), "left"
+        )[SHAPE_CLASS].to_numpy()
     else:
         shape_class, shape_classes = distinct_rows(table[names_in(stays.shape_formula.terms)])
         shape_design = build_design(stays.shape_formula.terms, shape_classes)
@@ -139,6 +141,10 @@ def _factor(predictor: Predictor, table: pd.DataFrame) -> tuple[Factored, Factor
         index, rows = distinct_rows(table[list(dict.fromkeys(names))])
         return Factored(predictor.encode(rows, groups, fixed=fixed), index)
 
-    by_exit = [each for each in predictor.groups if {"transition", "|transition"} & {*each.columns}]
+    by_exit = [
+        each
+        for each in predictor.groups
+        if {"transition", grouping_key("transition")} & {*each.columns}
+    ]
     others = [each for each in predictor.groups if each not in by_exit]
     return part(by_exit, fixed=True), part(others, fixed=False)

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from analysis.regression.own_columns import source_of
 from tracks import InputError
 from tracks.errors import quoted
 
@@ -15,7 +16,7 @@ def as_in_the_paper(
 
     A transition that an observation lacks gets one censored stay, as long as all the others.
     """
-    own = [name for name in columns if name.lstrip("|") in ("state", "behaviour")]
+    own = [name for name in columns if source_of(name) in ("state", "behaviour")]
     steady = columns.drop(columns=own).groupby(stays["observation"]).nunique().max() <= 1
     if not steady.all():
         raise InputError(

@@ -11,6 +11,7 @@ from analysis.models.survival.stays.imputation import as_in_the_paper
 from analysis.models.survival.stays.questions import write_formula
 from analysis.models.survival.stays.table import Stays
 from analysis.regression.formulas import Formula, parse_formula
+from analysis.regression.own_columns import grouping_key
 from analysis.regression.study.design import StudyDesign, find_design
 from analysis.regression.variables import is_unknown, kinds_of, typed
 from tracks import Dataset, InputError, ReadOptions
@@ -102,7 +103,10 @@ def _named_columns(
     groups = {name for each in formulas for name in each.group_columns}
     return pd.DataFrame(
         {name: typed(columns[name], factors) for name in sorted(values - {"transition"})}
-        | {f"|{name}": columns[name].astype(str) for name in sorted(groups - {"transition"})}
+        | {
+            grouping_key(name): columns[name].astype(str)
+            for name in sorted(groups - {"transition"})
+        }
     )
 
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from analysis.models.survival.spec import Family
+from analysis.models.survival.stays.keys import EXIT, PROFILE, RISK
 from analysis.regression.formulas import Formula
+from analysis.regression.own_columns import grouping_key
 from analysis.regression.study.design import StudyDesign
 from analysis.regression.variables import evaluate
 
@@ -50,7 +52,7 @@ class Stays:
             if each.column != "transition"
         }
         for name in set(self.formula.group_columns) - {"transition"}:
-            variables[f"|{name}"] = columns[f"|{name}"]
+            variables[grouping_key(name)] = columns[grouping_key(name)]
         return pd.DataFrame(dict(sorted(variables.items())), columns.index)
 
     def of_sequence(self, number: int) -> "Stays":
@@ -71,7 +73,7 @@ class Stays:
 def with_exits(profiles: pd.DataFrame, transitions: pd.DataFrame) -> pd.DataFrame:
     """A row for each exit of each profile's `|risk`, numbered in `|profile` and `|exit`."""
     exits = pd.DataFrame(
-        {"|risk": transitions["risk"], "|exit": transitions.index}
-        | dict.fromkeys(["transition", "|transition"], transitions["name"])
+        {RISK: transitions["risk"], EXIT: transitions.index}
+        | dict.fromkeys(["transition", grouping_key("transition")], transitions["name"])
     )
-    return profiles.assign(**{"|profile": range(len(profiles))}).merge(exits, "left", "|risk")
+    return profiles.assign(**{PROFILE: range(len(profiles))}).merge(exits, "left", RISK)

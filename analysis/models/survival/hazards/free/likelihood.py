@@ -16,6 +16,7 @@ from analysis.inference.sparse import Rows, add_transposed, multiply, to_rows
 from analysis.models.survival.hazards.free.baselines import BINS, CURVES, Baseline
 from analysis.models.survival.hazards.free.terms import Terms
 from analysis.models.survival.stays.cells import Cells
+from analysis.models.survival.stays.keys import RISK
 from analysis.regression.matrices import Matrix, indicators
 
 _CELLS_AT_ONCE = 100_000
@@ -49,7 +50,7 @@ class FreeLikelihood:
     def __init__(self, cells: Cells, terms: Terms, baselines: dict[str, Baseline]) -> None:
         own_class, class_risks, of_classes = terms.encode_profiles(cells.profiles)
         names = list(baselines)
-        risks = np.array([names.index(it) for it in [*terms.exits["|risk"], *class_risks]])
+        risks = np.array([names.index(it) for it in [*terms.exits[RISK], *class_risks]])
         curves = np.array([cells.transition, len(terms.exits) + own_class[cells.profile]])
         bases = np.array([each.curves for each in baselines.values()])
         shape = scipy.sparse.vstack([terms.encode_exits(), of_classes], format="csr")
@@ -122,7 +123,7 @@ def _exposures(cells: Cells, baselines: dict[str, Baseline]) -> tuple[Floats, In
     exposures_s, times_s = np.zeros((len(cells.profiles), BINS)), np.exp(cells.log_times)
     bins = np.empty(len(owners), dtype=int)
     for risk, baseline in baselines.items():
-        own = np.flatnonzero((cells.profiles["|risk"] == risk).to_numpy()[owners])
+        own = np.flatnonzero((cells.profiles[RISK] == risk).to_numpy()[owners])
         # A stay of zero stands at the clock's tick, and ended at some time before it.
         bins[own] = baseline.bin_of(times_s[own] * np.where(cells.weights[own] == 0.5, 0.5, 1))
         for some in np.array_split(own, len(own) // _CELLS_AT_ONCE + 1):

@@ -13,10 +13,12 @@ from analysis.models.survival.hazards.free.terms import choose_terms
 from analysis.models.survival.hazards.shapes import Drawing, Frailty, Grid, Listing, padded_grid
 from analysis.models.survival.spec import OUTCOMES
 from analysis.models.survival.stays.cells import Cells
+from analysis.models.survival.stays.keys import RISK
 from analysis.models.survival.stays.table import Stays
 from analysis.regression.formulas import columns_of
 from analysis.regression.matrices import Matrix, indicators
 from analysis.regression.mixed.problem import Problem, Variance
+from analysis.regression.own_columns import grouping_key
 
 _MOST_LEVELS = 12
 _WIDEST_LOG_STEP = 0.35
@@ -32,12 +34,12 @@ class FreeShape:
             risk: find_baseline(own, self._floors_s[risk], stays.resolution_s)
             for risk, own in by_risk["duration_s"]
         }
-        values = stays.variables(stays.columns).assign(**{"|risk": stays.table["risk"]})
+        values = stays.variables(stays.columns).assign(**{RISK: stays.table["risk"]})
         self.terms = choose_terms(
             stays.transitions, values, _treatments(stays, values), _replicates(stays)
         )
         self._of_exits = self.terms.encode_exits()
-        self._units = self.terms.exits["|risk"].map(
+        self._units = self.terms.exits[RISK].map(
             {risk: each.log_time_sd for risk, each in self.baselines.items()}
         )
 
@@ -51,7 +53,7 @@ class FreeShape:
 
     def prior_root(self, log_shape_sd: float) -> Matrix:
         """Of the trends. A rare exit's leans on those of its state's others."""
-        risks, units = self.terms.exits["|risk"].to_numpy(), self._units.to_numpy()
+        risks, units = self.terms.exits[RISK].to_numpy(), self._units.to_numpy()
         covariance = _OF_STATES**2 * (risks[:, None] == risks) + _OF_EXITS**2 * np.eye(len(risks))
         # A slope of several on the log of the time is usual where stays vary little.
         sds = log_shape_sd * np.maximum(units, 1)
@@ -86,7 +88,7 @@ class FreeShape:
         from analysis.models.survival.hazards.free.hazards import FreeHazards
 
         own_class, _, of_classes = self.terms.encode_profiles(profiles)
-        risks = profiles["|risk"].to_numpy()
+        risks = profiles[RISK].to_numpy()
 
         def draw(chosen: slice, predictor: Floats, terms: Floats) -> FreeHazards:
             risk = risks[chosen.start]
@@ -99,7 +101,7 @@ class FreeShape:
                 return np.asarray(np.exp(logs))
 
             classes, index = np.unique(own_class[chosen], return_inverse=True)
-            exits = np.flatnonzero(self.terms.exits["|risk"].to_numpy() == risk)
+            exits = np.flatnonzero(self.terms.exits[RISK].to_numpy() == risk)
             by_bin = factors(self._of_exits, exits), factors(of_classes, classes)
             return FreeHazards(baseline, self._floors_s[risk], np.exp(-predictor), *by_bin, index)
 
@@ -129,4 +131,4 @@ def _replicates(stays: Stays) -> list[tuple[str, ...]]:
         by_outcome = set(columns_of([grouping.by, *grouping.terms])) & set(OUTCOMES)
         if by_outcome and any(design.partitions.same(key, it) for it in design.principal):
             keys.append(key)
-    return [tuple(f"|{name}" for name in key) for key in design.partitions.distinct(keys)]
+    return [tuple(grouping_key(name) for name in key) for key in design.partitions.distinct(keys)]

@@ -15,6 +15,7 @@ import scipy.sparse
 
 from analysis.core.arrays import Integers
 from analysis.models.survival.hazards.free.baselines import BENDS, CURVES
+from analysis.models.survival.stays.keys import RISK
 from analysis.regression.matrices import Matrix, indicators
 from analysis.regression.mixed.problem import Variance
 from analysis.regression.variables import distinct_rows
@@ -93,13 +94,13 @@ class Terms(NamedTuple):
 
     def encode_profiles(self, profiles: pd.DataFrame) -> tuple[Integers, pd.Series, Matrix]:
         """Profiles with one curve are a *class*: each one's, and the classes' risks and rows."""
-        names = ["|risk", *(name for term in self.of_profiles for name in term.levels.names)]
+        names = [RISK, *(name for term in self.of_profiles for name in term.levels.names)]
         index, classes = distinct_rows(profiles[list(dict.fromkeys(names))])
         rows = len(classes) * CURVES
         before = Matrix((rows, sum(len(term.level) for term in self.of_exits)))
         blocks = [before, *(term.encode(classes) for term in self.of_profiles)]
         matrix = scipy.sparse.hstack([*blocks, Matrix((rows, len(self.exits)))], format="csr")
-        return index, classes["|risk"], matrix
+        return index, classes[RISK], matrix
 
 
 def _size_of(term: Term) -> int:
@@ -114,21 +115,21 @@ def choose_terms(
     replicates: Sequence[Sequence[str]],
 ) -> Terms:
     """`stays` has `|risk`, the `treatments`, and the columns of each grouping of `replicates`."""
-    exits = pd.DataFrame({"|risk": transitions["risk"], "transition": transitions["name"]})
+    exits = pd.DataFrame({RISK: transitions["risk"], "transition": transitions["name"]})
     of_exits, of_profiles = [], []
     for risk, own in transitions.groupby("risk"):
-        counts = own["count"].groupby([own["risk"].rename("|risk")]).sum()
+        counts = own["count"].groupby([own["risk"].rename(RISK)]).sum()
         of_exits.append(_curves(f"bends ({risk})", counts, 1, _BENDS_SCALE, "bends"))
         if len(own) > 1:
             counts = own["count"].groupby([own["name"].rename("transition")]).sum()
             of_exits.append(_curves(f"exits' bends ({risk})", counts, 1, _BENDS_SCALE, "exits"))
     for name in treatments:
-        for risk, counts in stays.groupby(["|risk", name]).size().groupby(level=0):
+        for risk, counts in stays.groupby([RISK, name]).size().groupby(level=0):
             if len(counts) > 1:
                 title = f"curves by {name} ({risk})"
                 of_profiles.append(_curves(title, counts, 0, _LEVELS_SCALE, f"curves by {name}"))
     for key in replicates:
-        levels = pd.MultiIndex.from_frame(distinct_rows(stays[["|risk", *key]])[1])
+        levels = pd.MultiIndex.from_frame(distinct_rows(stays[[RISK, *key]])[1])
         title, each = f"tilts by {':'.join(it[1:] for it in key)}", np.arange(len(levels))
         of_profiles.append(Term(title, levels, each, 0 * each, _TILTS_SCALE, of_replicates=True))
     return Terms([term for term in of_exits if len(term.level)], of_profiles, exits)

@@ -9,6 +9,7 @@ import pandas as pd
 from analysis.core.arrays import Floats
 from analysis.models.survival.hazards.shapes import Drawing, Frailty, Grid, Listing, padded_grid
 from analysis.models.survival.stays.cells import Cells
+from analysis.models.survival.stays.keys import PROFILE, RISK
 from analysis.models.survival.stays.table import Stays, with_exits
 from analysis.regression.matrices import Matrix
 from analysis.regression.mixed.problem import Problem, Variance, prior_root
@@ -67,8 +68,8 @@ class FamilyShape:
     def encode(self, profiles: pd.DataFrame) -> Drawing:
         from analysis.models.survival.hazards.parametric.hazards import FamilyHazards
 
-        table, risks = with_exits(profiles, self._transitions), profiles["|risk"].to_numpy()
-        matrix, owners = self._design.encode(table), table["|profile"].to_numpy()
+        table, risks = with_exits(profiles, self._transitions), profiles[RISK].to_numpy()
+        matrix, owners = self._design.encode(table), table[PROFILE].to_numpy()
 
         def draw(chosen: slice, predictor: Floats, terms: Floats) -> FamilyHazards:
             first, end = np.searchsorted(owners, [chosen.start, chosen.stop])
