@@ -183,7 +183,7 @@ class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):
     @gives_file(BYTES, "fits_posterior")
     def posterior(self, request: Request, pk: str) -> FileResponse:
         if "posterior.nc" not in (fit := self._finished()).files:
-            raise exceptions.NotFound("This fit applied an earlier one, which has the posterior.")
+            raise exceptions.NotFound("This fit drew no posterior of its own.")
         stream = fit.open("posterior.nc")
         return FileResponse(stream, as_attachment=True, filename="posterior.nc", content_type=BYTES)
 

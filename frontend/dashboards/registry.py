@@ -18,3 +18,9 @@ DASHBOARDS = {
 
 def dashboard_of(model: str) -> Dashboard:
     return DASHBOARDS.get(model, DECLARED_TABLES)
+
+
+def register_dashboard(model: str, dashboard: Dashboard) -> None:
+    """For an analysis from outside these packages."""
+    if DASHBOARDS.setdefault(model, dashboard) is not dashboard:
+        raise ValueError(f"The model '{model}' has a dashboard already.")

@@ -17,8 +17,9 @@ _OPENING = """# Tables
 the same. Intervals are central 95% intervals. Shares and exits' probabilities are means, so
 that they add up to one. `searched`, `clear` and `replicates` belong to [the search for
 effects](designs.md#which-effects-are-named). Tables that say where the animals were never leave
-[without coordinates](results.md#without-coordinates). Those from `observed` come with every
-dataset."""
+[without coordinates](results.md#without-coordinates). Those from `observed` come with GPS
+tracks and ethograms as they are read. Survival and budgets give the tables of steps only when
+they are fitted to tracks."""
 
 
 def describe_tables() -> str:

@@ -39,7 +39,7 @@ def render_report(name: str, findings: Findings) -> str:
             *((_STATIC / name).read_text("utf-8") for name in ("controls.js", "charts.js")),
         ],
     }
-    return render_to_string("frontend/report.html", context)
+    return render_to_string("frontend/fits/report.html", context)
 
 
 def title_of(result: Result) -> str:

@@ -4,6 +4,7 @@ from django import forms
 from django.http import QueryDict
 
 from analysis import MovementSpec
+from analysis.registry import ANALYSES
 from behaviour.datasets.actions import reading_to_fit, require_read
 from behaviour.datasets.models import Dataset, Reading
 from behaviour.fits.models import Fit
@@ -11,9 +12,17 @@ from frontend.forms.model_settings import ColumnsField, column_choices
 from tracks import InputError
 from tracks.parts import Fixes
 
+_NAMING = "name"
+
+
+def _wishes() -> list[tuple[str, str]]:
+    """Each analysis that can rest on an earlier fit, or else new names for its states."""
+    names = [name for name, analysis in ANALYSES.items() if analysis.earlier != "never"]
+    return [(name, name) for name in (*names, _NAMING)]
+
 
 class FollowUpForm(forms.Form):
-    wish = forms.ChoiceField(choices=[(it, it) for it in ("survival", "budget", "apply", "name")])
+    wish = forms.ChoiceField(choices=_wishes)
     groups = ColumnsField(label="Compare by (optional)", required=False)
     dataset = forms.ModelChoiceField(
         Dataset.objects.none(), label="Other tracks in this project", required=False
@@ -32,15 +41,19 @@ class FollowUpForm(forms.Form):
         self.fields["dataset"].queryset = others.distinct()  # type: ignore[attr-defined]
 
     def clean(self) -> dict[str, object]:
-        if self.cleaned_data.get("wish") == "apply" and not self.cleaned_data.get("dataset"):
+        if self._needs_other_tracks() and not self.cleaned_data.get("dataset"):
             raise forms.ValidationError("Choose the tracks to apply this fit to.")
         return self.cleaned_data
 
+    def _needs_other_tracks(self) -> bool:
+        analysis = ANALYSES.get(self.cleaned_data.get("wish", ""))
+        return analysis is not None and analysis.earlier == "required"
+
     def submission(self) -> tuple[Reading, dict[str, object], Fit | None]:
         fit, given = self._fit, self.cleaned_data
-        if given["wish"] == "apply":
+        if self._needs_other_tracks():
             return reading_to_fit(given["dataset"]), {}, fit
-        if given["wish"] == "name" and "state_name" in fit.spec:
+        if given["wish"] == _NAMING and "state_name" in fit.spec:
             old = (fit.summary or {}).get("states", [])
             new = [it.strip() for it in given["names"].split(",")]
             if len(old) != len(new):
@@ -57,5 +70,4 @@ class FollowUpForm(forms.Form):
                 fit.spec | {"states": None, "state_name": new, "match_label": labels},
                 None,
             )
-        model = "survival" if given["wish"] == "survival" else "budget"
-        return fit.reading, {"model": model, "treatment": given["groups"]}, fit
+        return fit.reading, {"model": given["wish"], "treatment": given["groups"]}, fit

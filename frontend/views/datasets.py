@@ -49,7 +49,7 @@ def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     so_far = dataset.readings.filter(created__lte=reading.created)
     previewed = so_far.filter(preview__isnull=False).first()
     if reading.unfinished or previewed is None or previewed.preview is None:
-        return render(request, "frontend/dataset.html", context)
+        return render(request, "frontend/datasets/dataset.html", context)
 
     preview, sent = previewed.preview, request.POST or None
     summaries = so_far.filter(summary__isnull=False).values_list("summary", flat=True)
@@ -76,7 +76,7 @@ def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
             "models": analyses_for(reading.summary),
             "own_to_a_model": " ".join(OWN_TO_A_MODEL),
         }
-    return render(request, "frontend/dataset.html", context, status=400 if sent else 200)
+    return render(request, "frontend/datasets/dataset.html", context, status=400 if sent else 200)
 
 
 def _reading_shown(request: HttpRequest, dataset: Dataset) -> Reading:
@@ -145,9 +145,9 @@ def show_plan(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
         if not settings.is_valid():
             raise InputError(" ".join(str(it) for own in settings.errors.values() for it in own))
         plan = plan_fit(reading, {"model": settings.model, **settings.given()})
-        return render(request, "frontend/plan.html", {"plan": plan})
+        return render(request, "frontend/datasets/plan.html", {"plan": plan})
     except InputError as error:
-        return render(request, "frontend/plan.html", {"refusal": str(error)})
+        return render(request, "frontend/datasets/plan.html", {"refusal": str(error)})
 
 
 @require_POST
@@ -191,7 +191,7 @@ def explore(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
         "dataset": dataset,
         "base": reverse("api:dataset-detail", args=[dataset.pk]),
     }
-    return render(request, "frontend/explore.html", context)
+    return render(request, "frontend/datasets/explore.html", context)
 
 
 def _dataset(request: HttpRequest, dataset_id: UUID) -> Dataset:

@@ -22,7 +22,7 @@ def confirm(request: HttpRequest, pk: UUID, kind: str) -> HttpResponse:
     require_right_to_delete(user, thing)
     if request.method != "POST":
         context = {"kind": kind, "thing": thing, "losses": count_losses(thing)}
-        return render(request, "frontend/delete.html", context)
+        return render(request, "frontend/projects/delete.html", context)
     delete(user, thing)
     messages.success(request, f"The {kind} is deleted.")
     if kind == "fit":

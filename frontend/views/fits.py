@@ -35,18 +35,20 @@ def show_fit(request: HttpRequest, fit_id: UUID) -> HttpResponse:
         "job": fit,
         "dataset": dataset,
         "editable": dataset.project.editable_by(user),
-        "copy_url": None
-        if fit.applies_another
-        else reverse("dataset", args=[dataset.pk], query=_as_typed(fit)),
         "follow_up": FollowUpForm(None, fit) if fit.reusable else None,
         "others": others.exclude(pk=fit.pk).defer("summary", "tables", "files")[:_MOST_OFFERED],
         "base": reverse("api:fit-detail", args=[fit.pk]),
         "has_tiles": bool(settings.TILES_URL) and "track" in fit.tables,
     }
-    if not fit.summary:
-        return render(request, "frontend/fit.html", context)
-    findings = selected(request, findings_of(fit, {"tiles": request.GET.get("tiles", "")}))
-    response = render(request, "frontend/fit.html", {**context, **describe(findings)})
+    try:
+        if not fit.applies_another:
+            context["copy_url"] = reverse("dataset", args=[dataset.pk], query=_as_typed(fit))
+        if not fit.summary:
+            return render(request, "frontend/fits/fit.html", context)
+        findings = selected(request, findings_of(fit, {"tiles": request.GET.get("tiles", "")}))
+    except InputError as error:
+        return render(request, "frontend/fits/fit.html", {**context, "unreadable": str(error)})
+    response = render(request, "frontend/fits/fit.html", {**context, **describe(findings)})
     if findings.tiles_url:
         allow_images_from(findings.tiles_url, response)
     return response
@@ -63,7 +65,11 @@ def _as_typed(fit: Fit) -> dict[str, object]:
 
 def show_side_by_side(request: HttpRequest, fit_id: UUID) -> HttpResponse:
     fits = [_fit(request, fit_id), _fit(request, uuid_in(request.GET, "other"))]
-    both = [findings_of(fit, {}) for fit in fits]
+    try:
+        both = [findings_of(fit, {}) for fit in fits]
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("fit", fit_id)
     sides = []
     for fit, findings in zip(fits, both, strict=True):
         shown = describe(findings)
@@ -71,7 +77,7 @@ def show_side_by_side(request: HttpRequest, fit_id: UUID) -> HttpResponse:
         base = reverse("api:fit-detail", args=[fit.pk])
         sides.append({**shown, "job": fit, "base": base, "charts": charts})
     context = {"sides": sides, "tables": list(side_by_side.tables(["Left", "Right"], both))}
-    return render(request, "frontend/side_by_side.html", context)
+    return render(request, "frontend/fits/side_by_side.html", context)
 
 
 @require_POST

@@ -41,7 +41,7 @@ def show_people(request: HttpRequest, project_id: UUID) -> HttpResponse:
         "link": link,
         "days": people.INVITATION_DAYS,
     }
-    return render(request, "frontend/people.html", context)
+    return render(request, "frontend/projects/people.html", context)
 
 
 @require_POST

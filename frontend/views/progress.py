@@ -12,7 +12,7 @@ def show_progress(request: HttpRequest, job: Job) -> HttpResponse:
     """The part of a page that is polled. When the job has ended, the page loads again."""
     if not job.unfinished:
         return HttpResponseClientRefresh()
-    return render(request, "frontend/progress.html", {"job": job})
+    return render(request, "frontend/parts/progress.html", {"job": job})
 
 
 def reload_when_refused(respond: Handler) -> Handler:

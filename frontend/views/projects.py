@@ -31,7 +31,7 @@ def list_projects(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         return redirect("project", Project.objects.found(form.cleaned_data["name"], user).pk)
     context = {"form": form, "projects": Project.objects.visible_to(user)}
-    return render(request, "frontend/projects.html", context)
+    return render(request, "frontend/projects/projects.html", context)
 
 
 def show_project(request: HttpRequest, project_id: UUID) -> HttpResponse:
@@ -57,7 +57,9 @@ def show_project(request: HttpRequest, project_id: UUID) -> HttpResponse:
         "editable": project.editable_by(user),
         "form": form,
     }
-    return render(request, "frontend/project.html", context, status=400 if form.errors else 200)
+    return render(
+        request, "frontend/projects/project.html", context, status=400 if form.errors else 200
+    )
 
 
 @require_POST

@@ -139,3 +139,14 @@ def test_a_new_token_is_shown_once_and_not_stored(lab, owner):
     token = owner.post("/tokens/", {"name": "R"}).context["new_token"]
     assertNotContains(owner.get("/tokens/"), token)
     assert token not in str(lab.owner.api_tokens.values())
+
+
+@pytest.mark.parametrize(
+    ("model", "version", "cause"), [("tally", 1, "plug-in"), ("budget", 99, "newer Ethostate")]
+)
+def test_a_fit_that_cannot_be_opened_says_why(lab, dataset, owner, model, version, cause):
+    fit, _ = submit_fit(lab.owner, dataset.reading, {})
+    summary = {"model": model, "format": version, "findings": []}
+    Fit.objects.update(status="done", spec={"model": model}, summary=summary)
+    for words in (cause, "Delete this fit"):
+        assertContains(owner.get(f"/fits/{fit.id}/"), words)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tracks.gps.geodesy import local_projection
+from tracks.runs import begins_run
 
 MOST_STEPS = 50_000
 _STILL_SHARE = 0.1
@@ -36,8 +37,7 @@ def project(track: pd.DataFrame) -> tuple[pd.DataFrame, str]:
 
 def runs_begin(steps: pd.DataFrame) -> np.typing.NDArray[np.bool_]:
     """Whether each step is not the sequel of the one before it in `steps`."""
-    broken = (np.diff(steps.index) != 1) | (np.diff(steps["segment"]) != 0)
-    return np.asarray(np.r_[True, broken][: len(steps)])
+    return begins_run(steps.index.to_numpy() - np.arange(len(steps)), steps["segment"].to_numpy())
 
 
 def broken_line(steps: pd.DataFrame) -> dict[str, np.ndarray]:

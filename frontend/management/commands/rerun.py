@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 import analysis
+from analysis.registry import analysis_named
 from analysis.sharing.withholding import without_places
 from behaviour.management.base import FileCommand
 from frontend.exports.archive import Archive
@@ -32,6 +33,8 @@ class Command(FileCommand):
 
     def handle(self, *, out: Path, **options: Any) -> None:
         archive = Archive(options["zip"])
+        # Without its plug-in, the files would be misread before the model is missed.
+        analysis_named(archive.study["spec"]["model"])
         if any(out.glob("*")):
             raise CommandError(f"{out} is not empty. Choose another folder.")
         out.mkdir(parents=True, exist_ok=True)
