@@ -25,6 +25,7 @@ class Study(NamedTuple):
 
 
 def eagles(seed: int, birds: int = 28, segments: int = 599, steps: int = 45_914) -> Study:
+    """Flight tracks, by default as many as the paper's, and the parameters that made them."""
     table = simulate_tracks(EAGLES, birds, segments, steps, np.random.default_rng(seed))
     return Study(table, EAGLES.model_dump(mode="json"))
 
@@ -32,11 +33,13 @@ def eagles(seed: int, birds: int = 28, segments: int = 599, steps: int = 45_914)
 def hens(
     seed: int, pens: int = 6, hens_in_a_pen: int = 20, days: int = 48, truth: SurvivalTruth = HENS
 ) -> Study:
+    """Stays of hens kept in pens, and the parameters that made them."""
     table = simulate_hens(truth, pens, hens_in_a_pen, days, np.random.default_rng(seed))
     return Study(table, truth.model_dump(mode="json"))
 
 
 def ferrets(seed: int) -> Study:
+    """Ferrets' behaviour in a study of fixed size, and the parameters that made it."""
     table = simulate_ferrets(FERRETS, np.random.default_rng(seed))
     return Study(table, FERRETS.model_dump(mode="json"))
 

@@ -35,6 +35,7 @@ def summarise(dataset: Dataset) -> dict[str, Any]:
 
 
 def account(dataset: Dataset) -> Account:
+    """How many rows were read, kept and dropped, with the assumptions and the options."""
     return {
         "rows": dataset.rows,
         "kept": dataset.rows - sum(dataset.dropped.values()),

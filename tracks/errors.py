@@ -24,6 +24,7 @@ class CellError(InputError):
 
 
 def refuse_cells(column: pd.Series, culprits: pd.Series, complaint: str) -> None:
+    """Raises `CellError` if any of the column's cells is marked in `culprits`."""
     if culprits.any():
         raise CellError(column, culprits, complaint)
 

@@ -102,6 +102,7 @@ def _with_maps(dataset: Dataset, reader: Reader, files: Sequence[SourceFile]) ->
 
 
 def header_key(columns: Sequence[str]) -> str:
+    """A text that is the same for headers that differ only in order, case or punctuation."""
     return " ".join(sorted(map(plain, columns)))
 
 

@@ -48,6 +48,7 @@ class Sketch:
 
 
 def evenly_chosen(table: pd.DataFrame) -> pd.DataFrame:
+    """Every nth row from the first, so that there are at most `SKETCH_ROWS`."""
     return table.iloc[:: len(table) // SKETCH_ROWS + 1]
 
 

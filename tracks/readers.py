@@ -20,6 +20,7 @@ def register_reader(reader: Reader) -> None:
 
 
 def reader_for(kind: str) -> Reader:
+    """Raises `InputError` if the kind is not listed, as when its plug-in is not loaded."""
     if kind not in READERS:
         raise InputError(f"Data of the kind '{kind}' need the plug-in that read them.")
     return READERS[kind]

@@ -39,6 +39,7 @@ def setting(
 
 
 def applies_to(field: FieldInfo, kind: str) -> bool:
+    """Whether a setting is for this kind of data: it is, unless marked for another alone."""
     return not isinstance(extra := field.json_schema_extra, dict) or extra["only"] in ("", kind)
 
 
@@ -50,6 +51,7 @@ class OpenChoices:
 
 
 def choices_of(field: FieldInfo) -> tuple[str, ...]:
+    """The values that a setting offers now, from its open list or its `Literal`; else none."""
     for note in field.metadata:
         if isinstance(note, OpenChoices):
             return note.current()
@@ -58,6 +60,7 @@ def choices_of(field: FieldInfo) -> tuple[str, ...]:
 
 
 def to_seconds(text: str) -> float:
+    """Reads a length such as 0.5s, 4min or 1h. A bare number is seconds; else `ValueError`."""
     if match := re.fullmatch(r"(\d{1,9}\.?\d*|\.\d+) *(ms|s|min|h|d)?", text.strip().lower()):
         return float(match[1]) * SECONDS_IN[match[2] or "s"]
     raise ValueError(f"'{text}' is not a length of time. Write one such as 0.5s, 4min or 1h.")
@@ -70,6 +73,7 @@ Texts = Annotated[tuple[str, ...], BeforeValidator(lambda it: [it] if isinstance
 
 
 def split_pair(text: str, form: str) -> tuple[str, str]:
+    """NAME=VALUE as its two parts, trimmed. `form` shows how to write it, in the `ValueError`."""
     name, equals, value = text.partition("=")
     if not equals or not name.strip():
         raise ValueError(f"'{text}' cannot be understood. Write {form}.")
@@ -86,6 +90,11 @@ class Window(NamedTuple):
 
 
 def parse_window(text: str) -> Window:
+    """A daily window such as dark=18:00-06:00, or one of elapsed time such as 0-10min.
+
+    A daily one may pass midnight, and lasts a whole day if its ends are equal. One with no name is
+    called by its span.
+    """
     name, _, span = (part.strip() for part in text.rpartition("="))
     ends = re.split(" *[-\u2013] *", span)
     if len(ends) == 2:

@@ -30,6 +30,7 @@ def dataset_files(stored: Iterable[str]) -> list[str]:
 
 
 def save_dataset(dataset: Dataset, folder: Path) -> None:
+    """Writes the files into the folder, which is made if need be. The account is written last."""
     folder.mkdir(parents=True, exist_ok=True)
     facts = {each.name: getattr(dataset, each.name) for each in fields(dataset)}
     for position, part in enumerate(facts.pop("parts")):

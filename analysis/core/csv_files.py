@@ -12,10 +12,12 @@ PIECE_ROWS = 10_000
 
 
 def to_csv(table: pd.DataFrame) -> str:
+    """The whole table as one text, for when it is small enough to hold in memory."""
     return "".join(csv_of(table))
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
+    """Writes the table in UTF-8, a piece at a time."""
     with path.open("wb") as stream:
         stream.writelines(text.encode() for text in csv_of(table))
 
@@ -27,6 +29,7 @@ def csv_of(table: pd.DataFrame) -> Iterator[str]:
 
 
 def subsecond_columns(table: pd.DataFrame) -> set[str]:
+    """The columns of times in which any has a fraction of a second."""
     times = table.select_dtypes(["datetime", "datetimetz"])
     return {name for name, column in times.items() if column.dt.microsecond.any()}
 

@@ -84,6 +84,7 @@ _SAVED_MODEL = TypeAdapter(SavedModel)
 
 
 def damaged_model(part: str) -> InputError:
+    """The refusal to raise when this part of a saved model cannot be used."""
     return InputError(
         f"The earlier fit's model is damaged ({part}). Use another copy of it, or fit it again."
     )

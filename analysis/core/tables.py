@@ -28,26 +28,32 @@ class Column:
 
 
 def text(name: str, meaning: str) -> Column:
+    """A required column of words, which has no unit."""
     return Column(name, "text", meaning)
 
 
 def number(name: str, meaning: str, unit: str = "") -> Column:
+    """A required numeric column, with its unit if it has one."""
     return Column(name, "number", meaning, unit)
 
 
 def flag(name: str, meaning: str) -> Column:
+    """A required column of true or false."""
     return Column(name, "flag", meaning)
 
 
 def instant(name: str, meaning: str) -> Column:
+    """A required column of times in UTC."""
     return Column(name, "time", meaning, "UTC")
 
 
 def optional(*columns: Column) -> tuple[Column, ...]:
+    """The same columns, marked as ones that a table may lack."""
     return tuple(replace(column, required=False) for column in columns)
 
 
 def several(column: Column, prefix: str) -> Column:
+    """The column as a pattern for any number of them, or none, whose names begin with `prefix`."""
     return replace(column, required=False, prefix=prefix)
 
 

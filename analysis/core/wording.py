@@ -20,11 +20,13 @@ def estimate(row: Row, centre: str = "median", gap: str = " ", factor: float = 1
 
 
 def percent(row: Row, centre: str) -> str:
+    """A share times 100, with its interval if it has one, as in "42% (35 to 49)"."""
     text = estimate(row, centre, factor=100)
     return text.replace(" (", "% (", 1) if " (" in text else f"{text}%"
 
 
 def length_of_time(seconds: float) -> str:
+    """To two significant figures: in s under two minutes, in min under two hours, and else in h."""
     unit, size = next(
         it for it in [("s", 1), ("min", 60), ("h", 3600)] if seconds < 120 * it[1] or it[0] == "h"
     )

@@ -103,6 +103,7 @@ def _numbered(functions: Sequence[Callable[..., None]]) -> Callable[..., None]:
 
 @functools.cache
 def densities_for(kernels: tuple[Kernel, ...]) -> Densities:
+    """The kernels that combine these terms' densities and scores, built once for each tuple."""
     compiled = [each.build() for each in kernels]
     add_term = _numbered([each.add for each in compiled])
     score_term = _numbered([each.score for each in compiled])

@@ -85,6 +85,7 @@ def lay_out(
 
 
 def placements_of(streams: Streams) -> list[Placement]:
+    """Each term's row of `streams.placements`, with its fields named."""
     return [Placement(*row) for row in streams.placements.tolist()]
 
 

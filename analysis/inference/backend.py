@@ -102,6 +102,7 @@ def _compile_likelihood(op: Op, **context: object) -> tuple[Dispatcher, str]:
 
 @contextmanager
 def new_model() -> Iterator[pm.Model]:
+    """Opens an empty PyMC model that checks no bounds, with PyTensor's C compiler turned off."""
     with pytensor.config.change_flags(cxx=""), pm.Model(check_bounds=False) as model:
         yield model
 

@@ -14,6 +14,7 @@ _COMPILED_FILES = ("compiled/*.nbc", "kernels/*/*/*.nb[ci]", "pytensor/numba/*.n
 
 
 def compiled_folder() -> Path:
+    """The part of the cache that holds compiled code. This does not create it."""
     return cache_folder() / "compiled"
 
 

@@ -24,6 +24,7 @@ TOOLCHAIN = (
 
 
 def digest(*parts: object) -> str:
+    """The first 32 hexadecimal digits of the SHA-256 of the parts' `repr`."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 

@@ -41,6 +41,7 @@ FunctionIdentity._unique_ids = iter(lambda: uuid.uuid4().int, None)
 
 
 def set_cache(function: Dispatcher, cache: NullCache) -> None:
+    """Replaces the object through which a compiled function loads and saves its code."""
     function._cache = cache
 
 
@@ -50,6 +51,7 @@ def choose_caches_by(choose: Callable[[FunctionType], NullCache | None]) -> None
 
 
 def definition_of(function: Intrinsic) -> object:
+    """The Python function that an intrinsic was made from."""
     return function._defn
 
 
@@ -73,4 +75,5 @@ def serialised(compiled: CompileResult) -> bytes:
 
 
 def rebuild(context: BaseContext, parts: tuple[object, ...]) -> CompileResult:
+    """A compiled function, back from the parts to which Numba reduced it for storage."""
     return CompileResult._rebuild(context, *parts)

@@ -119,4 +119,5 @@ def pool_posteriors(posteriors: Sequence[Posterior]) -> Posterior:
 
 
 def label_names(labels: pd.DataFrame) -> list[str]:
+    """A text for each row, in the form "parameter (level)"."""
     return list(labels["parameter"] + " (" + labels["level"] + ")")

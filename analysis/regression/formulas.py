@@ -31,6 +31,7 @@ Term = tuple[Variable, ...]
 
 
 def term_name(term: Term) -> str:
+    """Its variables joined by colons, or "Intercept" if it has none."""
     return ":".join(map(str, term)) or "Intercept"
 
 
@@ -97,6 +98,7 @@ class Formula:
 
 
 def columns_of(terms: Iterable[Term]) -> list[str]:
+    """The columns that the terms use, each once, in order of appearance."""
     return list(dict.fromkeys(variable.column for term in terms for variable in term))
 
 
@@ -148,6 +150,7 @@ def _write(formula: Formula) -> str:
 
 
 def parse_formula(text: str) -> Formula:
+    """The fixed terms, groupings and smooths, without repeats. Bad syntax is an `InputError`."""
     text = _with_powers(text.strip().removeprefix("~").strip())
     _check_characters(text)
     groupings = [

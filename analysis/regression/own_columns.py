@@ -7,6 +7,7 @@ _MARK = "|"
 
 
 def own_column(name: str) -> str:
+    """The name behind a mark that sets it apart from the variables' names."""
     return _MARK + name
 
 

@@ -55,6 +55,11 @@ def factors_of(dataset: Dataset) -> frozenset[str]:
 
 
 def is_unknown(values: pd.Series, factors: Collection[str] = ("animal",)) -> pd.Series:
+    """Which values are missing. What counts depends on the column.
+
+    Any spelling of a missing value counts among numbers, but only a blank or "NA" among words. A
+    unit or a behaviour that is one of the `factors` may even be called "NA".
+    """
     is_factor = values.name in factors
     if values.dtype.kind == "f" or (is_factor and values.name in _UNITS):
         return values.isna()

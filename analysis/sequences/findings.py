@@ -8,6 +8,7 @@ from tracks.ethograms.budgets import DENOMINATORS
 
 
 def describe_budget(contents: Contents) -> Iterator[str]:
+    """One text on the three largest shares of time, or none without a budget of several states."""
     if contents.has("budget") and contents.table("budget")["state"].nunique() > 1:
         first, *others = (
             contents.table("budget").query("group == 'all'").nlargest(3, "share").to_dict("records")

@@ -41,6 +41,7 @@ def counted_time(dataset: Dataset, groups: pd.DataFrame) -> pd.DataFrame:
 def step_timeline(
     steps: pd.DataFrame, states: pd.Series, groups: pd.DataFrame, step_s: float
 ) -> pd.DataFrame:
+    """A row for each run of steps in one state, group and segment, in seconds since 1970."""
     by = as_columns(groups)
     firsts = run_starts(states, by, steps["segment"])
     table = steps[["animal"]].assign(
@@ -55,4 +56,5 @@ def step_timeline(
 
 
 def seconds_of(instants: pd.Series) -> pd.Series:
+    """Times with a zone, as seconds since 1970 began in UTC."""
     return (instants - pd.Timestamp(0, tz="UTC")).dt.total_seconds()

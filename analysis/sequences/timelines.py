@@ -85,6 +85,7 @@ class Timeline:
 
 
 def of_bouts(dataset: Dataset) -> Circumstances:
+    """Each bout's animal, observation and other nameable columns, and its time if on the clock."""
     bouts = dataset.table
     columns = nameable_columns(dataset).assign(**bouts[["animal", "observation"]])
     clock_s = bouts["start_s"] if dataset.on_clock else None

@@ -80,6 +80,7 @@ def _looks_harmless(levels: pd.Series, asked: bool) -> bool:
 
 
 def names_a_site(parts: list[str]) -> bool:
+    """Whether any word of a column's name is one for a site, an axis or an area."""
     return bool((vocabulary.SITES | vocabulary.AXES | {"area"}).intersection(parts))
 
 

@@ -52,6 +52,7 @@ class _Secrets:
 
 
 def is_shareable(summary: Summary, name: str) -> bool:
+    """Whether the result's model declares this table safe to share. An undeclared one is not."""
     table = outputs_of(summary["model"]).table(name)
     return table is not None and table.shareable
 

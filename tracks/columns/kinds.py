@@ -56,6 +56,7 @@ def guess_column_kind(values: pd.Series, roles: Mapping[str, str]) -> ColumnKind
 
 
 def kind_by_role(name: str, roles: Mapping[str, str]) -> ColumnKind | None:
+    """The kind that a column's role dictates, or None if it has no such role."""
     return next((kind for role, kind in _BY_ROLE.items() if roles.get(role) == name), None)
 
 
@@ -86,6 +87,7 @@ def holds_classes(values: pd.Series, kind: str) -> bool:
 
 
 def known_levels(values: pd.Series) -> pd.Series:
+    """The distinct values as text, without those that mean missing."""
     levels = values.drop_duplicates().dropna().astype(str)
     return levels[~is_missing(levels)]
 

@@ -19,6 +19,7 @@ _DERIVED = ("year", "date", "hour", "season", "window", "modifier")
 
 
 def with_column_kinds(dataset: Dataset) -> Dataset:
+    """The dataset with its covariates tidied, their kinds recorded, and any changes noted."""
     chosen, units = _chosen_kinds(dataset), _units(dataset)
     covariates, assumptions = dataset.covariates.copy(deep=False), [*dataset.assumptions]
     kinds: dict[str, str] = {}

@@ -37,6 +37,10 @@ _COLUMNS += ["next", "start_known"]
 
 
 def read_bouts(rows: Rows, sheet: Sheet | None) -> Dataset:
+    """An ethogram's dataset: entries become pieces, which are linked, merged and cut to windows.
+
+    What is dropped or assumed on the way is recorded in `rows`.
+    """
     as_stays(rows)
     entries, on_clock, behaviour_columns = read_entries(rows, sheet)
     layout = choose_layout(rows, entries)

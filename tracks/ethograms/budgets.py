@@ -19,6 +19,7 @@ _COUNTED_KINDS = {
 
 
 def denominator(dataset: Dataset) -> str:
+    """The name of the time that shares are taken of, which by default is the time in sight."""
     return str(dataset.options.get("denominator", "in_sight"))
 
 

@@ -57,12 +57,14 @@ def has_scans_or_marks(table: pd.DataFrame, chosen: Roles) -> bool:
 
 
 def has_behaviours(table: pd.DataFrame, chosen: Roles) -> bool:
+    """Whether a column holds behaviours or censoring, or the table is laid out for survival."""
     if any(has_role(table, chosen, NAMES, role) for role in ("behaviour", "censored")):
         return True
     return bool(_survival_roles(table))
 
 
 def guess_roles(table: pd.DataFrame, chosen: Roles) -> dict[str, str]:
+    """A column for each role that the cells or the names suggest."""
     found = {}
     if marks := _marks_column(table):
         found["status"] = marks

@@ -23,6 +23,7 @@ def behaviours(dataset: Dataset) -> list[str]:
 
 
 def summarise_bouts(dataset: Dataset) -> dict[str, object]:
+    """The count of observations, the behaviours and channels, and budgets by animal and in all."""
     table = dataset.table.assign(counted=counted(dataset))
     by_animal = _budget(table, ["animal"])
     return {
@@ -44,6 +45,7 @@ def _budget(table: pd.DataFrame, within: list[str]) -> list[dict[str, JsonValue]
 
 
 def describe_totals(summary: Mapping[str, Any]) -> list[str]:
+    """What the shares are of, then the overall budget as a table in plain text."""
     totals = pd.DataFrame(summary["totals"]).astype({"share": float})
     return [
         f"Shares are of {DENOMINATORS[summary['denominator']]}:",
@@ -52,6 +54,7 @@ def describe_totals(summary: Mapping[str, Any]) -> list[str]:
 
 
 def span_of_bouts(dataset: Dataset) -> tuple[pd.Timestamp, pd.Timestamp]:
+    """The earliest start and the latest end, in UTC. They are true dates only if on the clock."""
     table = dataset.table
     ends_s = [table["start_s"].min(), (table["start_s"] + table["duration_s"]).max()]
     first, last = to_instants(pd.Series(ends_s))
@@ -59,6 +62,10 @@ def span_of_bouts(dataset: Dataset) -> tuple[pd.Timestamp, pd.Timestamp]:
 
 
 def first_bouts(dataset: Dataset) -> pd.DataFrame:
+    """The earliest coded bouts of the first few observations, to sketch.
+
+    Times on the clock become seconds since each observation's first coded bout.
+    """
     table = dataset.table[~is_blank(dataset.table)]
     table = table[table["observation"].isin(table["observation"].unique()[:_SKETCH_LINES])]
     if dataset.on_clock:

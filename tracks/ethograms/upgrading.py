@@ -30,6 +30,10 @@ _CENSORING_LOST = (
 
 
 def with_uncoded_state(dataset: Dataset) -> Dataset:
+    """The dataset with its gaps judged again, and its bouts linked across those that are states.
+
+    If what was stored no longer tells why the gaps are there, the bouts stay and a note says so.
+    """
     options = ReadOptions(**dataset.options)
     table = dataset.table.assign(
         row=dataset.table.index, end_s=dataset.table["start_s"] + dataset.table["duration_s"]

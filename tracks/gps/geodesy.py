@@ -10,6 +10,7 @@ WGS84 = pyproj.Geod(ellps="WGS84")
 
 
 def to_longitude_latitude(x: pd.Series, y: pd.Series, crs: str) -> tuple[pd.Series, pd.Series]:
+    """Coordinates in `crs`, as degrees on WGS 84. An unknown system is an `InputError`."""
     import geopandas  # Slow to import, and only projected files need it.
 
     try:

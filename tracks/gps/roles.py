@@ -32,10 +32,12 @@ NAMES = {
 
 
 def has_degrees(table: pd.DataFrame, chosen: Roles) -> bool:
+    """Whether a column was chosen as, or is named like, either a longitude or a latitude."""
     return any(has_role(table, chosen, NAMES, role) for role in ("longitude", "latitude"))
 
 
 def may_have_positions(table: pd.DataFrame, chosen: Roles) -> bool:
+    """Whether there are x and y, or two columns whose first rows look like precise degrees."""
     if all(has_role(table, chosen, NAMES, role) for role in ("x", "y")):
         return True
     # With no names to go by, two columns of long decimals are likely to be coordinates.
@@ -44,6 +46,7 @@ def may_have_positions(table: pd.DataFrame, chosen: Roles) -> bool:
 
 
 def guess_roles(table: pd.DataFrame, chosen: Roles) -> dict[str, str]:
+    """A column for each role by its name. Degrees displace x and y, unless both were chosen."""
     guesses = guess_by_name(table, NAMES, {})
     if not {*guesses, *chosen} >= {"longitude", "latitude"}:
         return guesses

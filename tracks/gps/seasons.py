@@ -34,6 +34,7 @@ def with_seasons(dataset: Dataset, rule: str = BY_PLACE) -> Dataset:
 
 
 def seasons_by(dataset: Dataset, rule: str) -> pd.Series:
+    """Each fix's season, in its own hemisphere or, by `rule`, its animal's median latitude's."""
     return _seasons(dataset, _southern(dataset, rule))
 
 

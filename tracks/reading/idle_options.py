@@ -16,6 +16,7 @@ _OF_BOUTS += ["keep_reentries", "first_stays_whole"]
 
 
 def idle_options(rows: Rows, layout: str, on_clock: bool) -> list[str]:
+    """A sentence for each option that was changed from its default in vain, with the reason."""
     options, roles = rows.options, rows.roles
     why = {name: text for name, text in _IDLE_UNLESS_USED.items() if name not in rows.used_options}
     if options.date_order and order_note(options.date_order) in rows.assumptions:

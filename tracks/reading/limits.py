@@ -8,6 +8,7 @@ MAX_CELLS = 400_000_000
 
 
 def check_rows(count: int) -> None:
+    """Refuses more than `MAX_ROWS`."""
     if count > MAX_ROWS:
         raise InputError(
             f"The data have more rows than the limit of {MAX_ROWS:,}. "
@@ -16,6 +17,7 @@ def check_rows(count: int) -> None:
 
 
 def check_shape(name: str, rows: int, columns: int) -> None:
+    """Refuses a table of more than `MAX_COLUMNS` columns or `MAX_CELLS` cells."""
     if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         raise InputError(
             f"{name} is past the limit of {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. "

@@ -69,11 +69,13 @@ _OFFSET = re.compile(r"(?i)(?:UTC|GMT) ?([-+]) ?(0?\d|1[0-4])(?::?([0-5]\d))?(?!
 
 
 def words(name: str) -> list[str]:
+    """A name's runs of letters and digits, split at camel case too, in lower case."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
 @functools.lru_cache(maxsize=4096)
 def plain(name: str) -> str:
+    """Only the letters and digits, in lower case: "Animal_ID" gives "animalid"."""
     return "".join(words(name))
 
 
@@ -117,6 +119,7 @@ def spellings_of(column: str) -> tuple[str, str]:
 
 
 def named(names: str, columns: Iterable[str]) -> str | None:
+    """The column with the earliest of the space-separated names, or None if none has any."""
     return next(iter(matching(names, columns)), None)
 
 

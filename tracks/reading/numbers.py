@@ -19,6 +19,7 @@ _SAMPLE_ROWS = 500
 
 
 def is_missing(text: pd.Series) -> pd.Series:
+    """Which cells are exactly one of the spellings of a missing value."""
     return text.isin(_MISSING_SPELLINGS)
 
 
@@ -64,6 +65,7 @@ def _has_decimals(text: pd.Series, mark: str) -> bool:
 
 
 def is_number(text: pd.Series) -> pd.Series:
+    """Which cells are digits, with at most a sign, a decimal point and an exponent."""
     return text.str.fullmatch(_PLAIN)
 
 

@@ -21,16 +21,19 @@ _DECLARED: dict[str, RoleNames] = {}
 
 
 def declare_roles(kind: str, names: RoleNames) -> None:
+    """Registers the names by which a kind of data's columns are known, in place of any earlier."""
     _DECLARED[kind] = names
     _known_names.cache_clear()
     _count_roles.cache_clear()
 
 
 def known_kinds() -> tuple[str, ...]:
+    """The kinds of data whose roles have been declared, in that order."""
     return tuple(_DECLARED)
 
 
 def known_roles() -> tuple[str, ...]:
+    """The roles of every declared kind of data, each once."""
     return tuple(dict.fromkeys(role for names in _DECLARED.values() for role in names))
 
 
@@ -61,6 +64,7 @@ def fills_every_role(columns: Iterable[str]) -> bool:
 
 
 def has_role(table: pd.DataFrame, chosen: Roles, names: RoleNames, role: str) -> bool:
+    """Whether a column was chosen for the role, or has one of the role's names."""
     return bool(chosen.get(role) or named(names[role], table.columns))
 
 

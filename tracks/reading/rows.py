@@ -168,4 +168,5 @@ class Rows:
 
 
 def spelling_key(names: pd.Series) -> pd.Series:
+    """The names without case or white space, so that spellings of one name are equal."""
     return names.str.casefold().str.replace(r"\s+", "", regex=True)

@@ -28,6 +28,7 @@ def rows_with(rows: Rows, column: str, value: str) -> pd.Series:
 
 
 def leave_out(rows: Rows, rules: list[tuple[str, str]]) -> None:
+    """Drops the rows that match any (column, value). A column that is not there is refused."""
     for name, value in rules:
         if (column := find_column(name, rows.columns)) is None:
             raise InputError(
@@ -55,6 +56,10 @@ def split_rules(rows: Rows) -> tuple[list[tuple[str, str]], list[tuple[str, str]
 
 
 def keep_chosen_animals(rows: Rows, animals: pd.Series) -> None:
+    """Drops other animals' rows if some were chosen, and refuses a choice that is not there.
+
+    Names that differ only in case or spaces are noted, and stay apart.
+    """
     names = sorted(animals.unique())
     spellings = spelling_key(pd.Series(names, dtype=str))
     if alike := [

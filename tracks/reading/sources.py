@@ -85,6 +85,7 @@ def check_sizes(files: Sequence[tuple[str, int]]) -> None:
 
 
 def check_total(size: int) -> None:
+    """Refuses a size over `MAX_BYTES`."""
     if size > MAX_BYTES:
         raise InputError(TOO_LARGE)
 
@@ -95,6 +96,7 @@ def _check_count(files: int) -> None:
 
 
 def is_workbook(data: bytes) -> bool:
+    """Whether the bytes are a zip that holds a workbook, or begin as an old Excel file does."""
     if not data.startswith(_ZIP_MARKS):
         return data.startswith(b"\xd0\xcf\x11\xe0")
     return _holds_workbook(zipfile.ZipFile(io.BytesIO(data)))

@@ -49,6 +49,7 @@ def infer(
     *,
     keep_true_values: bool = False,
 ) -> tuple[Posterior, Decoded]:
+    """The posterior, by chains that start from the Laplace fit, and the states that they decode."""
     setup, regression = laplace.setup, laplace.setup.switching.regression
     rows = setup.preset.labels() + [
         (*row, True) for row in setup.switching.labels(setup.preset.states)

@@ -12,14 +12,17 @@ USUAL_LOG_SPREAD = -0.3
 
 
 def spread(parameters: Floats) -> Floats:
+    """0.02 + exp(second row), for each state. The floor keeps a state from collapsing."""
     return np.asarray(_LEAST_SPREAD + np.exp(parameters[1]))
 
 
 def positive_mean(parameters: Floats, scaling: Scaling) -> Floats:
+    """exp(centre + first row), for each state, where the centre is the mean of the data's logs."""
     return np.asarray(np.exp(scaling.centre + parameters[0]))
 
 
 def positive_priors(priors: MovementPriors, scaling: Scaling) -> list[NormalPrior]:
+    """One for each row. The mean's widens with the SD of the data's logs, if that is over 1."""
     return [
         NormalPrior(0, priors.mean_sd * max(scaling.scale, 1)),
         NormalPrior(USUAL_LOG_SPREAD, priors.log_spread_sd),
@@ -32,4 +35,5 @@ def centred_logs(values: Floats, scaling: Scaling) -> Floats:
 
 
 def standard_scores(values: Floats, scaling: Scaling) -> Floats:
+    """(value - centre) / scale, in the shape of the values."""
     return (values - scaling.centre) / scaling.scale

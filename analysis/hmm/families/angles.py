@@ -17,6 +17,7 @@ def pull(parameters: Floats) -> Floats:
 
 
 def angle_priors(priors: MovementPriors, scaling: Scaling) -> list[NormalPrior]:
+    """The same normal about zero for both parameters, whatever the data's scaling."""
     return [NormalPrior(0, priors.turn_sd), NormalPrior(0, priors.turn_sd)]
 
 

@@ -22,10 +22,12 @@ def register(family: Family) -> None:
 
 
 def names_for(use: Use) -> tuple[str, ...]:
+    """The families that may be put to this use, by name, in the list's order."""
     return tuple(family.name for family in FAMILIES if use in family.uses)
 
 
 def family_named(name: str) -> Family:
+    """Raises `InputError` if no such family is listed, as when its plug-in is not loaded."""
     for family in FAMILIES:
         if family.name == name:
             return family

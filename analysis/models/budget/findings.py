@@ -8,6 +8,7 @@ from analysis.core.wording import AS_OBSERVED, estimate
 
 
 def effects(clear: pd.DataFrame) -> Iterator[str]:
+    """A sentence for each clear contrast, with the observed difference where the model misfits."""
     for row in clear.to_dict("records"):
         sides = [f"{row['variable']}={row[side]}" for side in ("level", "versus")]
         where = "" if row["within"] == "all" else f", where {row['within']}"

@@ -46,6 +46,7 @@ Tables = dict[str, pd.DataFrame]
 
 
 def run(dataset: Dataset, spec: BudgetSpec, earlier: SavedModel | None, report: Report) -> Result:
+    """Compares an ethogram's budgets, or those of tracks once their states have been found."""
     treatments, grouped_by = spec.treatments(), spec.grouped_by
     if dataset.has(Fixes):
         found = find_states(dataset, spec, earlier, report)
@@ -67,6 +68,10 @@ def run(dataset: Dataset, spec: BudgetSpec, earlier: SavedModel | None, report: 
 
 
 def compare(timeline: Timeline, spec: BudgetSpec, report: Report, done_before: float) -> Result:
+    """Fits each state's share of time, and gives the estimates, the contrasts and their checks.
+
+    `done_before` is the fraction of the progress that earlier work has taken.
+    """
     plan = make_plan(timeline.circumstances, timeline.lengths, spec)
     units, formulas = make_units(timeline, plan, spec.without), plan.formulas
     designs, notes = _designs(plan, units, spec)

@@ -10,6 +10,10 @@ _PRESSED_WITHIN_SDS = 1.2
 
 
 def pressed_bounds(preset: Flight, posterior: Posterior, unsupported: list[str]) -> list[str]:
+    """One note, or none, naming the parameters whose median is within 1.2 SDs of a bound.
+
+    The `unsupported` states are passed over.
+    """
     flying = [0, 2, 4]
     bounded = [
         ("climb_m", [0, 2], "min_climb_m"),

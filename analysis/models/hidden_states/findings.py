@@ -13,6 +13,7 @@ from analysis.sequences.findings import describe_budget
 
 
 def describe(contents: Contents) -> Iterator[str]:
+    """The budget, the steps' lengths and the stays, then any ranking and agreement with labels."""
     yield from describe_budget(contents)
     if missed := _missed(contents, "share"):
         yield f"The shares are as observed; the model's switching misses {listed(list(missed))}."
@@ -70,6 +71,10 @@ def _best_model(candidates: pd.DataFrame) -> Iterator[str]:
 
 
 def effects(clear: pd.DataFrame) -> Iterator[str]:
+    """A sentence for each clear change in a switch's chance, then in a state's long-run share.
+
+    Of shares that change by the same amount in one contrast, as two states' must, one is told.
+    """
     for row in clear[clear["quantity"] == "probability"].to_dict("records"):
         yield (
             f"Animals switch from {row['from']} to {row['to']} "

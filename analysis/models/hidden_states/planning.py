@@ -50,6 +50,7 @@ class _Term(NamedTuple):
 
 
 def rules_for(dataset: Dataset, spec: FlightSpec | MovementSpec) -> StepRules:
+    """The rules that the fixes' intervals suggest, or the paper's, with the spec's own on top."""
     rules = suggest_rules(fix_intervals_s(dataset.table), spec.step_s or dataset.fixed_step_s)
     if isinstance(spec, FlightSpec) and spec.preset == "paper":
         rules = PAPER_RULES

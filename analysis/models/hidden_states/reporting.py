@@ -40,6 +40,7 @@ def _measures(preset: Preset) -> list[str]:
 
 
 def summarise_states(dataset: Dataset, decoded: Decoded) -> StatesSummary:
+    """The notes, counts and settings that every result with decoded states reports."""
     setup, steps = decoded.setup, decoded.setup.steps
     return {
         "notes": notes.about_the_data(dataset, setup) + notes.about_the_states(decoded),
@@ -68,6 +69,7 @@ def switching_tables(decoded: Decoded, design: StudyDesign, seed: int) -> dict[s
 
 
 def against_labels(dataset: Dataset, decoded: Decoded, spec: Reporting) -> dict[str, pd.DataFrame]:
+    """Tables that compare each step's decoded state with the label that came with its fix."""
     labels = labels_at_steps(dataset, decoded.setup.steps)
     states = states_table(as_sequences(decoded))["state"]
     return compare_with_labels(labels, states, decoded.states, spec.matches())
@@ -76,6 +78,7 @@ def against_labels(dataset: Dataset, decoded: Decoded, spec: Reporting) -> dict[
 def exposure_tables(
     dataset: Dataset, sequences: StateSequences, spec: Reporting
 ) -> dict[str, pd.DataFrame]:
+    """The table of time in the height band or the area, or nothing if there is neither."""
     if spec.height_band or dataset.area:
         return {"exposure": time_in_zones(dataset, sequences, spec.band_m())}
     return {}
@@ -84,6 +87,7 @@ def exposure_tables(
 def report_states(
     dataset: Dataset, decoded: Decoded, spec: Reporting, treatments: tuple[str, ...]
 ) -> tuple[TracksSummary, dict[str, pd.DataFrame]]:
+    """The summary and the tables, by name, that follow from decoded states, with their checks."""
     sequences, steps = as_sequences(decoded), decoded.setup.steps
     tables = overview_tables(dataset, sequences, spec.budget_by, treatments)
     states = tables["states"]

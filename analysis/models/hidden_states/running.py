@@ -46,6 +46,10 @@ class Sampled(NamedTuple):
 def sample_states(
     dataset: Dataset, spec: FlightSpec | MovementSpec, report: Report, *, compare: bool
 ) -> Sampled:
+    """Chooses a model, samples it and decodes the states, giving its tables and saved form too.
+
+    Another solution that fits almost as well makes the saved model's verdict doubtful.
+    """
     rng = np.random.default_rng(spec.seed)
     choice = choose(dataset, spec, rng, report, compare=compare)
     posterior, decoded = infer(

@@ -29,6 +29,7 @@ def further_column(name: str) -> str:
 
 
 def measurement(steps: pd.DataFrame, name: str) -> pd.Series:
+    """A measure's value at each step. The climb is the last altitude less the first."""
     if name == "climb_m":
         return steps["altitude_end_m"] - steps["altitude_start_m"]
     if name in ("step_m", "turn_rad"):

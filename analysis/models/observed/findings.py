@@ -9,6 +9,7 @@ from analysis.sequences.findings import describe_budget
 
 
 def describe(contents: Contents) -> Iterator[str]:
+    """The budget, then how far the raters overlap if there are any to compare."""
     yield from describe_budget(contents)
     if contents.has("raters"):
         raters = contents.table("raters")

@@ -13,6 +13,7 @@ _MOST_STATES_LISTED, _FEWEST_STAYS = 6, 10
 
 
 def describe(contents: Contents) -> Iterator[str]:
+    """The budget, the median stays, and the share of the commonest exit that has a rival."""
     yield from describe_budget(contents)
     answers = contents.table("answers").query("animals == 'population' and setting == 'all'")
     stays = answers.query("to == 'any' and quantity == 'median_s'").dropna(subset="median")

@@ -82,6 +82,7 @@ def infer(
     spec: SamplingSpec,
     report: Report,
 ) -> Fitted:
+    """Samples the model, reporting the fixed coefficients and what the shape lists."""
     names, listing, effects = cells.predictor.fixed.names, shape.listing(), cells.predictor.size
     reporting = Reporting(
         [("coefficient", name) for name in names] + listing.labels,

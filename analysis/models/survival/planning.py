@@ -75,6 +75,7 @@ class Plan:
 
 
 def make_plan(dataset: Dataset, spec: SurvivalSpec) -> Plan:
+    """The spec's model and then its candidates, with priors, scenarios and any warnings."""
     models: list[Model] = []
     for stays in select_stays(in_channel(dataset, spec.channel), [spec, *spec.candidates()]):
         cells = collapse(stays)

@@ -10,6 +10,7 @@ from tracks.parts import Bouts
 
 
 def plan_design(dataset: Dataset, spec: SurvivalSpec) -> Preview:
+    """An ethogram's full plan. Tracks have no stays yet, so they get their budgets' design."""
     if dataset.has(Bouts):
         return make_plan(dataset, spec).describe()
     # Tracks have no stays until they are decoded, but their design is that of their budgets.

@@ -32,6 +32,7 @@ from tracks.parts import Fixes
 
 
 def run(dataset: Dataset, spec: SurvivalSpec, earlier: SavedModel | None, report: Report) -> Result:
+    """Fits the stays of an ethogram, or those in sequences of states drawn for tracks."""
     if not dataset.has(Fixes):
         return _fit_ethogram(dataset, spec, report)
     # An ethogram needs none of the hidden states' kernels.

@@ -154,6 +154,7 @@ class SurvivalSpec(Decoding):
 
 
 def split_transition(text: str) -> tuple[str, str]:
+    """The two states of a text such as nest>litter. Any other form is an `InputError`."""
     if match := re.fullmatch(_TRANSITION, text.strip()):
         return match[1], match[2]
     raise InputError(f"'{text}' is not a transition. Write one such as nest>litter.")

@@ -96,6 +96,7 @@ class MixedTarget:
 def sample_mixed(
     problem: Problem, priors: MixedPriors, reporting: Reporting, spec: SamplingSpec, report: Report
 ) -> MixedFit:
+    """Samples in coordinates that a Laplace approximation whitens, keeping draws of all effects."""
     report(COMPILING)
     compile_priors(priors)
     report(STARTING)

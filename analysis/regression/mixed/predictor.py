@@ -24,6 +24,7 @@ _MOST_EFFECTS, _MOST_CORRELATED = 500_000, 64
 
 
 def names_in(terms: Sequence[Term]) -> list[str]:
+    """The terms' variables as they are written, each once, in order of appearance."""
     return list(dict.fromkeys(str(variable) for term in terms for variable in term))
 
 

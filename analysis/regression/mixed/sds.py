@@ -44,6 +44,7 @@ class Sds(NamedTuple):
 
 
 def guess_sds(evidence: Mapping[int, Evidence], priors: MixedPriors) -> Sds:
+    """Each log SD's centre and error, from its evidence and its prior, a pool at a time."""
     count = len(priors.variances)
     sds = Sds(np.zeros(count), np.ones(count), np.eye(count), np.ones(count), np.zeros(count, bool))
     for pool in priors.pools:

@@ -27,6 +27,7 @@ def noun(key: Key, count: int = 2) -> str:
 
 
 def counted(key: Key, count: int) -> str:
+    """A number of a grouping's levels in words, such as "1 pen" or "6 pens"."""
     return f"{count:,} {noun(key, count)}"
 
 
@@ -87,6 +88,7 @@ def _about_the_unit(design: StudyDesign, treatment: Treatment) -> list[str]:
 
 
 def confounded(design: StudyDesign) -> list[str]:
+    """A sentence for each replicated treatment with which another column changes exactly."""
     return [
         f"{quoted(each.twins)} changes exactly with {each.name}, so an effect of one is equally "
         "an effect of the other."

@@ -9,6 +9,7 @@ from analysis.regression.study.partitions import Key
 
 
 def written_key(key: Iterable[str]) -> str:
+    """A grouping as a formula has it, such as pen:date, with backticks where a name needs them."""
     return ":".join(map(written, key))
 
 

@@ -103,6 +103,7 @@ def renamed(rows: Rows, behaviours: pd.Series) -> pd.Series:
 
 
 def kinds_of(options: ReadOptions, behaviours: pd.Series) -> pd.Series:
+    """For each entry, "uncoded" if blank, "out_of_sight" if its name says so, or else "state"."""
     names = pd.Series(behaviours.dropna().unique(), dtype=str)
     unseen = names.map(lambda name: bool(_UNSEEN.fullmatch(plain(name)))).astype(bool)
     for pattern in options.out_of_sight:
@@ -114,6 +115,7 @@ def kinds_of(options: ReadOptions, behaviours: pd.Series) -> pd.Series:
 
 
 def fits_pattern(names: pd.Series, pattern: str) -> pd.Series:
+    """Which names match in full, ignoring case and spaces, where * stands for any text."""
     parts = spelling_key(pd.Series(pattern.split("*"), dtype=str))
     return spelling_key(names).str.fullmatch(".*".join(map(re.escape, parts)))
 

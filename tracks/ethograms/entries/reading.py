@@ -63,6 +63,7 @@ def read_entries(rows: Rows, sheet: Sheet | None) -> tuple[pd.DataFrame, bool, l
 
 
 def start_role(rows: Rows) -> str | None:
+    """The role that says when an entry begins: "start" before "time", or None with neither."""
     return next((role for role in ("start", "time") if role in rows.roles), None)
 
 
@@ -127,6 +128,7 @@ def _marks(rows: Rows) -> pd.Series:
 
 
 def drop_duplicates(rows: Rows, pieces: pd.DataFrame) -> pd.DataFrame:
+    """The pieces without repeats. A row that gave nothing but repeats is dropped from `rows`."""
     same = ["observation", "channel", "behaviour", "modifier", "mark", "start_s", "end_s"]
     repeated = pieces.duplicated(same)
     gone = pd.Index(pieces["row"][repeated]).difference(pieces["row"][~repeated])

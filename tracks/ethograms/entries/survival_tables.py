@@ -27,6 +27,7 @@ def cut_off(rows: Rows) -> pd.Series:
 
 
 def as_stays(rows: Rows) -> None:
+    """Rewrites `rows` if they are bare survival times, or have a row for each possible exit."""
     flagged = bool(rows.roles.keys() & {"censored", "event"})
     stateless = "behaviour" not in rows.roles and not rows.options.behaviour_column
     if rows.options.layout == "times" or (stateless and flagged and not rows.options.layout):

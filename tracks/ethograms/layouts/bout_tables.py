@@ -15,6 +15,7 @@ from tracks.settings import DAY_S
 
 
 def read_bout_table(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.DataFrame:
+    """The entries as pieces, with their ends and whether each was cut off."""
     before = rows.index
     pieces = entries.assign(end_s=_ends_s(rows, entries, on_clock))
     pieces = pieces[~pieces["row"].isin(before.difference(rows.index))]

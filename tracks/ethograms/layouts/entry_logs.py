@@ -15,6 +15,10 @@ _RUN_ROWS = 3
 
 
 def read_entry_log(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.DataFrame:
+    """The entries as pieces, each lasting until the next in its observation and channel.
+
+    One with no next, or with none within the longest stay, has no length and is cut off.
+    """
     if rows.options.keep_reentries:
         entries = drop_duplicates(rows, entries)
     entries = entries.sort_values(["observation", "start_s"], kind="stable")

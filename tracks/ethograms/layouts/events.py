@@ -10,6 +10,11 @@ from tracks.reading.times.wild_dates import set_aside
 
 
 def pair_events(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.DataFrame:
+    """A piece from each start to its stop, and the point events.
+
+    A stop with no start is dropped. A start with no stop is cut off at its behaviour's next start,
+    or else at the session's last event.
+    """
     rows.require("status", "the mark of starts and stops")
     entries = drop_duplicates(rows, entries)
     points, events = entries[entries["mark"] == "point"], entries[entries["mark"] != "point"]

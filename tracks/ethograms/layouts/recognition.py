@@ -29,6 +29,7 @@ _PAST_THE_VIDEO_S = 1
 
 
 def choose_layout(rows: Rows, entries: pd.DataFrame) -> EthogramLayout:
+    """The layout that the options give, or else a guess. Either is noted among the assumptions."""
     chosen = rows.options.layout
     layout = "bouts" if chosen == "times" else chosen or _guess(rows, entries)
     rows.assume(f"Each row is read as {_DESCRIPTIONS[layout]}.")
@@ -58,6 +59,7 @@ def _guess(rows: Rows, entries: pd.DataFrame) -> EthogramLayout:
 def to_pieces(
     rows: Rows, entries: pd.DataFrame, layout: EthogramLayout, on_clock: bool
 ) -> pd.DataFrame:
+    """The entries as the layout reads them, with ends, and with which starts and ends were seen."""
     if layout not in ("entries", "frames"):
         blank = entries["kind"] == "uncoded"
         rows.drop(pd.Index(entries["row"][blank]), "no behaviour")

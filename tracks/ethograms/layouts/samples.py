@@ -32,6 +32,10 @@ def usual_interval(entries: pd.DataFrame) -> float | None:
 
 
 def read_frames(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.DataFrame:
+    """A piece for each frame, lasting until the next.
+
+    Where that is over 1.5 median intervals away, the frame has the usual length and is cut off.
+    """
     pieces = drop_duplicates(rows, entries).sort_values(["observation", "start_s"], kind="stable")
     intervals_s = _intervals_s(pieces)
     frame_s = intervals_s.groupby("observation").transform("median").fillna(intervals_s.median())
@@ -62,6 +66,7 @@ def read_frames(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.DataFra
 
 
 def read_scans(rows: Rows, entries: pd.DataFrame, on_clock: bool) -> pd.DataFrame:
+    """The entries without repeats, as pieces of no length in which states become scans."""
     pieces = drop_duplicates(rows, entries)
     scans = pieces[pieces["mark"] != "point"]
     sizes = scans.groupby(["observation", "channel", "start_s"]).size()

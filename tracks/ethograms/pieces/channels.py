@@ -44,6 +44,7 @@ def assign_channels(rows: Rows, pieces: pd.DataFrame, tolerance_s: float) -> pd.
 
 
 def in_order(pieces: pd.DataFrame) -> pd.DataFrame:
+    """Sorted by observation, channel, start and end, and numbered afresh. Ties keep their order."""
     # Entries at one time have no length, and stay in the order of the file.
     return pieces.sort_values([*STREAM, "start_s", "end_s"], kind="stable", ignore_index=True)
 

@@ -21,6 +21,7 @@ def tolerance_s(options: ReadOptions, pieces: pd.DataFrame, layout: str) -> floa
 
 
 def is_nested(pieces: pd.DataFrame, tolerance: float) -> pd.Series:
+    """Whether an earlier piece in its channel outlasts each by more than `tolerance` seconds."""
     return (reached_s(pieces) - pieces["end_s"]).round(6) > tolerance
 
 
@@ -60,12 +61,17 @@ def link(
 
 
 def with_next(pieces: pd.DataFrame) -> pd.DataFrame:
+    """Sets `next` to the state that each piece runs on into, or leaves it as stated.
+
+    It is missing for a piece that was cut off, or is no state.
+    """
     sequel = pieces["behaviour"].where(pieces["kind"] == "state").shift(-1)
     following = sequel.where(pieces["runs_on"], pieces["next"])
     return pieces.assign(next=following.where((pieces["kind"] == "state") & ~pieces["cut"]))
 
 
 def count_repeats(pieces: pd.DataFrame) -> int:
+    """How many pieces of a coded state only continue the bout before them."""
     coded = (pieces["kind"] == "state") & (pieces["behaviour"] != UNCODED)
     return int((pieces["continues"] & coded).sum())
 

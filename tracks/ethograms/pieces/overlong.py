@@ -10,6 +10,7 @@ _MOST_NAMED = 5
 
 
 def name_overlong(rows: Rows, bouts: pd.DataFrame) -> None:
+    """Notes a bout or gap that is over half an animal's time in a channel and dwarfs the median."""
     lengths_s = bouts["duration_s"]
     gap_names = [UNCODED, rows.options.uncoded_as]
     is_gap = (bouts["kind"] == "uncoded") | bouts["behaviour"].isin(gap_names)

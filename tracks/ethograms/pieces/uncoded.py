@@ -36,5 +36,6 @@ def fill_gaps(states: pd.DataFrame, instants: pd.DataFrame, tolerance_s: float) 
 
 
 def share_of(pieces: pd.DataFrame, wanted: pd.Series) -> float:
+    """The wanted pieces' part of the total length, from 0 to 1; zero if that total is zero."""
     lengths_s = pieces["end_s"] - pieces["start_s"]
     return float(lengths_s[wanted].sum() / lengths_s.sum()) if lengths_s.sum() else 0.0

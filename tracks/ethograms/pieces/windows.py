@@ -66,6 +66,7 @@ def _reach(pieces: pd.DataFrame, spans: pd.DataFrame) -> tuple[np.ndarray, np.nd
 
 
 def drop_rows_outside(rows: Rows, pieces: pd.DataFrame, spans: pd.DataFrame) -> None:
+    """Drops the rows that neither start nor stop a piece that reaches into the spans."""
     coded = pieces[pieces["partner"] >= 0]
     inside = coded[_reach(coded, spans)[1] > 0]
     reason = "outside the windows" if rows.options.window else "outside the dates"

@@ -31,6 +31,7 @@ _POLYGONS = ("POLYGON", "MULTIPOLYGON", "CURVEPOLYGON", "MULTISURFACE")
 
 
 def copy_shapes(file: SourceFile, target: Path) -> None:
+    """Writes one layer's geometries and coordinate system to `target`, only reading the source."""
     # An immutable database has no journal, so no file beside it is looked for.
     address = f"{file.path.absolute().as_uri()}?mode=ro&immutable=1"
     with (

@@ -85,6 +85,7 @@ def read_positions(rows: Rows) -> pd.DataFrame:
 
 
 def off_the_earth(positions: pd.DataFrame) -> pd.Series:
+    """Which positions have a longitude beyond 180 degrees or a latitude beyond 90, either way."""
     return (positions["longitude"].abs() > 180) | (positions["latitude"].abs() > 90)
 
 

@@ -13,6 +13,7 @@ _OTHER_SENSORS = "argos|radio|geoloc|sigfox|ring|mark|acoustic|acceler|accessory
 
 
 def drop_flagged(rows: Rows) -> None:
+    """Drops outliers, failed and 2D fixes, other sensors' rows, and fixes with too high an HDOP."""
     for name in rows.columns:
         if words(name) == ["visible"]:
             rows.drop(rows.column(name).str.lower().isin(NO), "flagged as outlier")
@@ -33,6 +34,7 @@ def drop_flagged(rows: Rows) -> None:
 
 
 def possible_altitudes(rows: Rows, altitude_m: pd.Series) -> pd.Series:
+    """The heights, with NaN for those out of range and for the fillers -999 and 9999."""
     # Tags write these where they have no height.
     fillers = altitude_m.isin([-999, 9999])
     impossible = fillers | (altitude_m.notna() & ~altitude_m.between(*ALTITUDE_RANGE_M))

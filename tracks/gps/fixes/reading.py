@@ -32,6 +32,10 @@ _DATUMS |= {"agl": "ground", "ground": "ground"}
 
 
 def read_fixes(rows: Rows, sheet: Sheet | None) -> Dataset:
+    """A dataset of the chosen and unflagged fixes, in order, with their seasons.
+
+    What is dropped or assumed on the way is recorded in `rows`.
+    """
     if "time" not in rows.roles and "date" in rows.roles:
         rows.roles["time"] = rows.roles.pop("date")
     planar = is_planar(rows)

@@ -21,6 +21,7 @@ _RETRIES = urllib3.Retry(total=4, backoff_factor=0.5, status_forcelist=[429, 500
 
 
 def tile_name(west: int, south: int) -> str:
+    """The server's name for the tile with this south-west corner, in whole degrees."""
     latitude = f"{'N' if south >= 0 else 'S'}{abs(south):02}_00"
     return f"Copernicus_DSM_COG_30_{latitude}_{'E' if west >= 0 else 'W'}{abs(west):03}_00_DEM"
 

@@ -20,6 +20,11 @@ _FEWEST_STILL_FIXES = 20
 
 
 def add_ground(dataset: Dataset, files: Sequence[SourceFile], download: bool) -> Dataset:
+    """The dataset with the ground's height, terrain and relief, and altitudes over sea level.
+
+    Later files take precedence over earlier ones, and all of them over downloaded tiles. Terrain
+    that came in a column is kept.
+    """
     fixes, notes = dataset.table, []
     blocks = list(each_block(fixes))
     tiles = copernicus.Tiles()

@@ -24,6 +24,7 @@ def check_xls(name: str, data: bytes) -> None:
 
 
 def check_xlsb(name: str, sheet: bytes) -> None:
+    """Refuses a sheet whose cells span far more places than its size in bytes accounts for."""
     _check_places(name, _places(_xlsb_cells(sheet)), len(sheet))
 
 

@@ -16,6 +16,7 @@ class _Observation(TypedDict):
 
 
 def read_boris_project(name: str, data: bytes) -> Page:
+    """One page of all events, noting observations with none. A damaged project is refused."""
     try:
         project = json.loads(data)
         ethogram = {entry["code"]: entry for entry in project["behaviors_conf"].values()}

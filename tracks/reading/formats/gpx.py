@@ -8,6 +8,7 @@ from tracks.reading.formats.headers import Page, page_of_records
 
 
 def read_gpx(name: str, data: bytes) -> Page:
+    """One page of the track points with their tracks' names or, with none, of the waypoints."""
     points: list[dict[str, str]] = []
     waypoints: list[dict[str, str]] = []
     assigned = tracks = 0

@@ -43,6 +43,7 @@ class Page(NamedTuple):
 
 
 def page_of_records(name: str, records: list[dict[str, str]], notes: list[str]) -> Page:
+    """A row for each record and a column for each key, blank where a record lacks it."""
     names = list(dict.fromkeys(key for record in records for key in record))
     check_shape(name, len(records), len(names))
     rows = {at: [record.get(key, "") for key in names] for at, record in enumerate(records, 1)}

@@ -119,6 +119,10 @@ class _PackedOds(Packed):
 
 
 def pack_cells(name: str, data: bytes) -> Packed:
+    """The workbook in a form that can be opened, with the way back to its cells' places.
+
+    An xls or xlsb file is only checked, and a compact xlsx is left as it is.
+    """
     if not data.startswith(b"PK"):
         check_xls(name, data)
         return Packed(data)

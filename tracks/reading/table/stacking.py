@@ -60,6 +60,7 @@ class Table:
 
 
 def read_table(files: Sequence[SourceFile], options: ReadOptions) -> Table:
+    """Stacks the pages of data, keeping each row's origin. A sheet of animals is kept apart."""
     files = sorted(files, key=lambda file: file.batch)
     _check_uploads(files)
     pages, piler = PageReader(list(options.columns.values())), Piler()

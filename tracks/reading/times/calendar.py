@@ -64,6 +64,10 @@ def parse_instants(
 
 
 def localise(wall: pd.Series, options: ReadOptions) -> tuple[pd.Series, str]:
+    """Wall-clock times in UTC, and a sentence on the zone: the column name's, or else the options'.
+
+    A time that the clocks skip is refused, as is one that they repeat unless the order settles it.
+    """
     name = str(wall.name)
     in_name = offset_in(name) or ("UTC" if {"utc", "gmt"} & set(words(name)) else None)
     zone = in_name or options.zone
@@ -124,6 +128,7 @@ def _dates(
 
 
 def order_note(order: str) -> str:
+    """The assumption that says which part of a date comes first."""
     return f"Dates are read with the {_ORDERS[order]} first."
 
 

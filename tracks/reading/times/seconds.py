@@ -35,10 +35,12 @@ class Times:
 
 
 def to_instants(seconds: pd.Series) -> pd.Series:
+    """Seconds since 1970 as times in UTC, to the nearest microsecond. None may be missing."""
     return pd.to_datetime((seconds * 1e6).round().astype("int64"), unit="us", utc=True)
 
 
 def to_epoch_seconds(instants: pd.Series) -> pd.Series:
+    """Times with a zone, as seconds since 1970 began in UTC."""
     return (instants - _EPOCH).dt.total_seconds()
 
 
@@ -71,6 +73,7 @@ def drop_undated(rows: Rows, role: str) -> None:
 
 
 def read_durations(rows: Rows, text: pd.Series) -> pd.Series:
+    """Seconds, from times with colons or numbers in their unit. Absurd lengths are refused."""
     if _mostly(text, _COLONS):
         seconds = _from_colons(rows, text)
     else:
@@ -81,6 +84,7 @@ def read_durations(rows: Rows, text: pd.Series) -> pd.Series:
 
 
 def frame_rate(rows: Rows) -> pd.Series | float:
+    """Frames a second: the option's, or else each row's from a column. With neither, it refuses."""
     if rows.options.frame_rate:
         rows.used_options.add("frame_rate")
         return rows.options.frame_rate

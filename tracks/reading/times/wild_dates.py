@@ -27,6 +27,7 @@ def drop_wild_dates(rows: Rows, times: Times, role: str) -> None:
 
 
 def animals_of(rows: Rows) -> pd.Series:
+    """Each row's animal or, where no column names one, its file."""
     return rows.text("animal") if "animal" in rows.roles else rows.source("file")
 
 

@@ -13,12 +13,14 @@ _MOSTLY = 0.5
 
 
 def unsupported_states(decoded: Decoded) -> list[str]:
+    """The states whose count of steps, over the drawn paths, has a 2.5% quantile under five."""
     counts = [np.bincount(path, minlength=len(decoded.states)) for path in decoded.paths]
     fewest = np.quantile(counts, 0.025, axis=0)
     return [state for state, n in zip(decoded.states, fewest, strict=True) if n < _FEWEST_STEPS]
 
 
 def about_the_states(decoded: Decoded) -> list[str]:
+    """Notes on states with little support, and on ridge soaring where there is no terrain."""
     notes = []
     if unsupported := unsupported_states(decoded):
         notes.append(
@@ -31,6 +33,7 @@ def about_the_states(decoded: Decoded) -> list[str]:
 
 
 def about_the_data(dataset: Dataset, setup: Setup) -> list[str]:
+    """The setup's notes, then those on animals, fixes and time that the steps cover badly."""
     fixes, rules, steps, notes = dataset.table, setup.rules, setup.steps, list(setup.notes)
     if left_out := sorted(set(fixes["animal"].unique()) - set(steps["animal"].unique())):
         notes.append(

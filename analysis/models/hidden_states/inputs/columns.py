@@ -68,6 +68,7 @@ def measure_at_steps(dataset: Dataset, steps: pd.DataFrame, name: str) -> pd.Ser
 
 
 def labels_at_steps(dataset: Dataset, steps: pd.DataFrame) -> pd.Series:
+    """The label of each step's first fix; missing if it has none, or the step was not measured."""
     labels = dataset.covariates[dataset.roles["label"]].iloc[steps["fix"]].reset_index(drop=True)
     return labels.mask(is_missing(labels) | steps["step_m"].isna())
 

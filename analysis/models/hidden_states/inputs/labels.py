@@ -31,6 +31,7 @@ def _spelled(state: str, states: Sequence[str]) -> str:
 
 
 def check_matches(matches: Matches, states: Sequence[str]) -> None:
+    """Refuses a match of a label to a state that the model does not have."""
     if unknown := {_spelled(state, states) for own in matches.values() for state in own} - set(
         states
     ):

@@ -146,6 +146,10 @@ def _amount(name: str, family: str, values: pd.Series) -> Amount:
 
 
 def with_covariates(setup: Setup, dataset: Dataset, text: str) -> Setup:
+    """The setup with switching that follows the formula in `text`; unchanged if it names no column.
+
+    A formula with no effects on the switches, or too many, is refused.
+    """
     formula, notes = parse_formula(text), list(setup.notes)
     if not formula.columns:
         return setup

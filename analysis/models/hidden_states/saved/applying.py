@@ -24,6 +24,10 @@ from tracks import Dataset
 
 
 def run(dataset: Dataset, spec: ApplySpec, earlier: SavedModel | None, report: Report) -> Result:
+    """Decodes the tracks with the earlier fit's draws, and reports as a fit does.
+
+    Where labels anchor the states, agreement with them is judged on a decoding without them.
+    """
     report(Progress("Decoding the states", 0.3))
     saved = with_new_choices(check_saved_model(earlier), spec)
     setup, choices = set_up(saved, dataset), choices_for(dataset, saved, spec.seed)

@@ -22,6 +22,7 @@ class Choices:
 
 
 def choices_to_save(dataset: Dataset, spec: HiddenSpec) -> SavedChoices:
+    """The spec's choices of what to report and whether to anchor, and whether there was an area."""
     return {
         "height_band": spec.height_band,
         "match_label": list(spec.match_label),

@@ -26,6 +26,7 @@ def _beyond(name: str, share: float, low: float, high: float) -> list[str]:
 def unseen_measurements(
     preset: Flight | Movement, steps: pd.DataFrame, ranges: Mapping[str, list[float]]
 ) -> list[str]:
+    """Notes on measures that are lacking, beyond the fit's `ranges`, or wrongly zero or less."""
     notes = []
     for name, values in preset.measurements(steps).items():
         if not values.count():
@@ -47,6 +48,7 @@ def unseen_measurements(
 
 
 def unseen_covariates(rows: pd.DataFrame, regression: SwitchingRegression) -> list[str]:
+    """Notes on numbers beyond the fit's range, and on new levels. Text for numbers is refused."""
     notes = []
     for name in regression.formula.columns:
         old, new = regression.rows[name], rows[name]

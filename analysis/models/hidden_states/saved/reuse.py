@@ -39,6 +39,7 @@ from tracks.gps.step_rules import StepRules
 
 
 def decode_with(saved: SavedModel, dataset: Dataset, seed: int) -> Decoded:
+    """The states of these tracks under a saved model, with the choices that were saved with it."""
     return decode_as_chosen(
         saved, set_up(saved, dataset), choices_for(dataset, saved, seed), dataset
     )
@@ -47,6 +48,7 @@ def decode_with(saved: SavedModel, dataset: Dataset, seed: int) -> Decoded:
 def decode_as_chosen(
     saved: SavedModel, setup: Setup, choices: Choices, dataset: Dataset
 ) -> Decoded:
+    """The states under the saved draws, anchored by labels if that was chosen and any match."""
     reporting, notes = choices.reporting, setup.notes + choices.notes
     states, matches, hints = setup.preset.states, reporting.matches(), setup.hints
     check_matches(matches, states)

@@ -28,6 +28,7 @@ _TAIL = 0.002
 
 
 def units_of(dataset: Dataset) -> SavedUnits:
+    """What the units depend on: the layout, and whether times and terrain came in columns."""
     return {
         "layout": dataset.layout,
         "timed": "time" in dataset.roles,
@@ -42,6 +43,7 @@ def save_model(
     diagnosis: SamplerSummary,
     tables: Mapping[str, pd.DataFrame],
 ) -> SavedModel:
+    """All that decoding other tracks needs, with 150 evenly spaced draws. This writes no file."""
     setup, switching = decoded.setup, decoded.setup.switching
     assert isinstance(setup.preset, Flight | Movement)
     chosen = np.linspace(0, len(decoded.draws) - 1, _SAVED_DRAWS).astype(int)

@@ -82,6 +82,7 @@ def missed_answers(subset: Subset, competing: bool) -> list[Key]:
 
 
 def is_headline(key: Key) -> bool:
+    """Whether an answer is an exit's probability, or the median stay whatever the exit."""
     return key[2] == "probability" or key[1:] == (ANY_EXIT, "median_s")
 
 

@@ -18,6 +18,10 @@ _RATIO_COLUMNS = ["transition", "versus", "time_s", "median", "lower", "upper"]
 
 
 def curve_table(outcomes: Outcomes, competing: bool) -> pd.DataFrame:
+    """A row for each curve, state, exit and time, with the median and interval over the draws.
+
+    Only `competing` exits have cumulative incidences. Times below the minimum bout are left out.
+    """
     parts = []
     for risk, outcome in outcomes.items():
         shown = np.arange(len(risk.times_s))[risk.shown][risk.times_s[risk.shown] >= risk.floor_s]

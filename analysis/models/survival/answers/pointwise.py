@@ -11,6 +11,7 @@ _BLOCK_STAYS = 500
 
 
 def score_stays(fitted: Fitted) -> Floats:
+    """Shape (2, stays): each stay's leave-one-out log density, over its Pareto k."""
     scores = np.empty((2, len(fitted.stays.table)))
     for risk in risks_of(fitted):
         for first in range(0, len(risk.stays), _BLOCK_STAYS):

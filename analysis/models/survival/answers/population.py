@@ -17,6 +17,12 @@ from analysis.regression.variables import distinct_rows
 
 
 def population_draws(fitted: Fitted, seed: int) -> Draws:
+    """A copy of the draws, shape (effects, draws), with the error of having sampled these groups.
+
+    In each draw, a stratum's random effects all shift by a normal error whose SD is theirs times
+    sqrt(sum(w^2)) / sum(w), where w is the weight of each level's stays. A drift gains one error of
+    its own SD.
+    """
     rng, draws = np.random.default_rng([seed, 4]), fitted.draws.copy()
     cells, variances = fitted.cells, fitted.mixed.priors.variances
     names, predictor = [each.name for each in variances], cells.predictor

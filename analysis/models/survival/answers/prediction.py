@@ -73,6 +73,7 @@ class Risk:
 
 
 def risks_of(fitted: Fitted) -> Iterator[Risk]:
+    """A `Risk` for each set of stays that share their exits, in the order of the transitions."""
     return (
         Risk(fitted, exits) for _, exits in fitted.stays.transitions.groupby("risk", sort=False)
     )

@@ -17,6 +17,10 @@ KEYS = ["from", "to", "quantity"]
 
 
 def answers_of(risk: Risk, outcome: Outcome, competing: bool) -> dict[Key, Floats]:
+    """Draws of the mean and median stay, each of shape (draws,), by (state, exit, quantity).
+
+    With `competing` exits, also those over any exit, and each exit's probability.
+    """
     draws, exits = {}, list(enumerate(risk.exits["to"]))
     for quantity, (overall, by_exit) in {
         "mean_s": outcome.mean_s(),

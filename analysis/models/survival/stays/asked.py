@@ -31,6 +31,10 @@ def what_is_asked(
     bouts: pd.DataFrame,
     notes: list[str],
 ) -> Asked:
+    """Each spec's formula, with the first's shape formula and treatments, and the columns needed.
+
+    Remarks on the formulas are added to `notes`.
+    """
     spec = specs[0]
     formulas = [
         _by_transition(it.formula, columns, bouts, notes) if it.formula else None for it in specs

@@ -9,6 +9,11 @@ from tracks.reading.times.seconds import to_instants
 
 
 def bout_columns(dataset: Dataset) -> pd.DataFrame:
+    """A row for each bout: the dataset's columns, its state, its times and what came before it.
+
+    `elapsed` is in hours since the observation's first bout. The previous state is known only if it
+    led straight into this one, and its duration in seconds only if its start was seen too.
+    """
     bouts = dataset.table
     by_observation = bouts.groupby("observation")
     before = by_observation[["behaviour", "next", "duration_s", "start_known"]].shift()

@@ -47,6 +47,11 @@ class Baseline(NamedTuple):
 
 
 def find_baseline(durations_s: pd.Series, floor_s: float, resolution_s: float) -> Baseline:
+    """One state's bins and curves, from the lengths of its stays.
+
+    The edges are evenly spaced in a blend of the log time and its empirical distribution, so that
+    bins are narrower where stays are many.
+    """
     logs = np.log(np.maximum(durations_s.to_numpy(), max(floor_s, resolution_s / 2)))
     low, high = np.quantile(logs, 0.002) - 0.3, logs.max() + 0.1
     if floor_s:

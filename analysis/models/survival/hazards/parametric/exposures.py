@@ -35,6 +35,7 @@ class Exposures(NamedTuple):
 
 
 def find_exposures(cells: Cells) -> Exposures:
+    """Each distinct pair of shape class and profile, with its stays and their log times' range."""
     profiles = len(cells.stay_bounds) - 1
     pairs, of_cell = np.unique(cells.shape_class * profiles + cells.profile, return_inverse=True)
     shape_class, profile = np.divmod(pairs, profiles)

@@ -33,6 +33,13 @@ class Curve(NamedTuple):
 
 @functools.cache
 def curve_of(family: Family) -> Curve:
+    """The spline's coefficients, of shape (log shapes, z), with the power of the shape in z.
+
+    log H is log(-log Phi(-z)) for the lognormal, log(-log Q(k, k exp(z / sqrt(k)))) for the gamma,
+    and else z + k log Gamma(1 + 1/k). Here k is the shape, and Q the regularised upper incomplete
+    gamma function.
+    """
+
     def nodes(low: float, high: float, step: float) -> Floats:
         return low + step * np.arange(-_MARGIN, round((high - low) / step) + _MARGIN + 1.0)
 
