@@ -6,11 +6,15 @@ import numpy as np
 import pandas as pd
 import pymc as pm
 import pytensor.tensor as pt
+import pytest
 
 from analysis import SurvivalSpec
 from analysis.models.survival.planning import make_plan
 from tests.analysis.models.survival.plain import FORMULA, log_means, stays_by_exits
 from tests.analysis.regression.mixed.plain import assert_same_posterior, declare_latent
+
+# As the table of log cumulative hazards states it.
+SPLINE_ERROR = 1e-6
 
 
 def test_the_weibull_is_a_censored_regression_for_each_exit(few_hens):
@@ -26,6 +30,27 @@ def test_the_weibull_is_a_censored_regression_for_each_exit(few_hens):
         pm.Censored("stays", pm.Weibull.dist(shape, scale), None, cut_off_s, observed=times_s)
 
     assert_same_posterior(twin, model.shape.problem(model.cells), model.priors)
+
+
+@pytest.mark.parametrize("family", ["gamma", "lognormal"])
+def test_a_tabulated_family_is_a_censored_regression_for_each_exit(few_hens, family):
+    [model] = make_plan(few_hens, SurvivalSpec(formula=FORMULA, family=family)).models
+    rows, predictor = stays_by_exits(few_hens), model.cells.predictor
+    times_s, taken = rows["duration_s"].to_numpy(), rows["taken"].to_numpy()
+
+    with pm.Model() as twin:
+        latent = declare_latent(model.priors)
+        shape = pt.exp(latent[predictor.size :])[rows.groupby("behaviour").ngroup().to_numpy()]
+        centre = log_means(rows, predictor, latent)
+        if family == "gamma":
+            law = pm.Gamma.dist(shape, shape / pt.exp(centre))
+        else:
+            law = pm.LogNormal.dist(centre, shape)
+        stays = pm.Censored("stays", law, None, np.where(taken, np.inf, times_s), observed=times_s)
+
+    # Only an exit not taken reads the table. Its term is -H, and e in log H is e H in that.
+    error = -SPLINE_ERROR * twin.logp(stays, sum=False)[0][~taken].sum()
+    assert_same_posterior(twin, model.shape.problem(model.cells), model.priors, error)
 
 
 def test_the_free_shape_is_a_poisson_regression_for_each_exit_and_bin(few_hens):

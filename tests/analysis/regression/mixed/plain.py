@@ -51,8 +51,11 @@ def values_at(point, priors):
     return values
 
 
-def assert_same_posterior(twin, problem, priors):
-    """Up to a constant, with the Jacobian of the sampler's coordinates taken by differences."""
+def assert_same_posterior(twin, problem, priors, error=None):
+    """Up to a constant, with the Jacobian of the sampler's coordinates taken by differences.
+
+    For an approximate likelihood, `error` bounds its error in terms of the twin's values.
+    """
     whitening, likelihood = Laplace(problem, priors).fit()
     target = MixedTarget(priors, whitening, likelihood, Reporting([], lambda latent: latent[:0], 1))
     # Uncompiled, PyTensor cannot add up this many terms itself.
@@ -61,13 +64,22 @@ def assert_same_posterior(twin, problem, priors):
     def point_at(position):
         return to_model(whitening.fields(), position)[0]
 
-    fast, plain = [], []
+    fast, plain, points = [], [], []
     for position in np.random.default_rng(0).normal(0, 1, (5, target.size)):
         nudges = 1e-5 * np.eye(target.size)
         slopes = [(point_at(position + it) - point_at(position - it)) / 2e-5 for it in nudges]
-        own = sum(term.sum() for term in plain_terms(values_at(point_at(position), priors)))
+        points.append(values_at(point_at(position), priors))
+        own = sum(term.sum() for term in plain_terms(points[-1]))
         plain.append(own + np.linalg.slogdet(slopes)[1])
         fast.append(target.log_density(position)[0])
     assert np.ptp(plain) > 1
-    np.testing.assert_allclose(np.diff(fast), np.diff(plain), rtol=0, atol=1e-4)
+    tolerance = 1e-4
+    if error is not None:
+        error_at = twin.compile_fn(
+            error, inputs=twin.value_vars, mode="FAST_COMPILE", on_unused_input="ignore"
+        )
+        errors = np.array([error_at(point) for point in points])
+        tolerance = errors[:-1] + errors[1:]
+    assert np.isfinite([*fast, *plain]).all()
+    np.testing.assert_array_less(np.abs(np.diff(fast) - np.diff(plain)), tolerance)
     assert_gradient(target.log_density, position)
