@@ -9,6 +9,8 @@ from typing import IO
 
 from django.core.files.storage import FileSystemStorage, default_storage
 
+from tracks import InputError
+
 
 class DurableStorage(FileSystemStorage):
     def _save(self, name: str, content: object) -> str:
@@ -37,3 +39,10 @@ def remove_folder(name: str) -> None:
 def folder_bytes(name: str) -> int:
     paths = Path(default_storage.path(name)).rglob("*")
     return sum(path.stat().st_size for path in paths if path.is_file())
+
+
+def could_not_store(error: OSError) -> InputError:
+    return InputError(
+        f"The server could not store the files ({error.strerror}). Ask its administrator to make "
+        "room, and send them again."
+    )

@@ -16,7 +16,7 @@ from behaviour.datasets.models import Dataset, Reading, ReadingSummary, Upload
 from behaviour.jobs.models import Status
 from behaviour.jobs.publishing import publish
 from behaviour.projects.models import Project, User
-from behaviour.storage import remove_folder
+from behaviour.storage import could_not_store, remove_folder
 from tracks import InputError, ReadOptions
 from tracks.reading.sources import EXTRAS, check_sizes, check_total
 
@@ -118,10 +118,7 @@ def _stored(sent: dict[Upload, "File[bytes]"]) -> Iterator[None]:
         for upload in sent:
             upload.file.delete(save=False)
         if isinstance(error, OSError):
-            raise InputError(
-                f"The server could not store the files ({error.strerror}). Ask its administrator "
-                "to make room, and send them again."
-            ) from error
+            raise could_not_store(error) from error
         raise
 
 
