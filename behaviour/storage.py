@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
@@ -26,9 +27,13 @@ class DurableStorage(FileSystemStorage):
 
 
 def checksum(stream: IO[bytes]) -> str:
+    return checksum_of_chunks(iter(lambda: stream.read(2**20), b""))
+
+
+def checksum_of_chunks(chunks: Iterable[bytes]) -> str:
     digest = hashlib.sha256()
-    while block := stream.read(2**20):
-        digest.update(block)
+    for chunk in chunks:
+        digest.update(chunk)
     return digest.hexdigest()
 
 

@@ -1,7 +1,7 @@
 """The one record that describes an analysis to the forms, the commands, the API and the jobs."""
 
 import pkgutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NotRequired
 
@@ -52,6 +52,15 @@ class Outputs:
 
     def table(self, name: str) -> Table | None:
         return next((table for table in self.tables if table.name == name), None)
+
+
+def models_by_table(outputs: Mapping[str, Outputs]) -> dict[Table, list[str]]:
+    """Each distinct declaration, with the names of the models that give it."""
+    models: dict[Table, list[str]] = {}
+    for name, own in outputs.items():
+        for table in own.tables:
+            models.setdefault(table, []).append(name)
+    return models
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,10 @@ class Column:
     required: bool = True
     prefix: str | None = None
 
+    @property
+    def meaning_with_unit(self) -> str:
+        return f"{self.meaning} ({self.unit})" if self.unit else self.meaning
+
 
 def text(name: str, meaning: str) -> Column:
     """A required column of words, which has no unit."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import JsonValue
 
+from analysis.core.record import models_by_table
 from analysis.core.tables import Column, Table
 from analysis.registry import ANALYSES
 
@@ -17,10 +18,7 @@ _TYPES: dict[str, dict[str, JsonValue]] = {
 
 def row_schemas() -> list[JsonValue]:
     """One for each table. Where analyses differ on a table of one name, each has its own."""
-    models: dict[Table, list[str]] = {}
-    for analysis in ANALYSES.values():
-        for table in analysis.outputs.tables:
-            models.setdefault(table, []).append(analysis.name)
+    models = models_by_table({name: it.outputs for name, it in ANALYSES.items()})
     return [_row_schema(table, names) for table, names in models.items()]
 
 
@@ -37,5 +35,5 @@ def _row_schema(table: Table, models: list[str]) -> JsonValue:
 def _properties(columns: tuple[Column, ...]) -> Iterator[tuple[str, JsonValue]]:
     for column in columns:
         if column.prefix is None:
-            meaning = f"{column.meaning} ({column.unit})" if column.unit else column.meaning
+            meaning = column.meaning_with_unit
             yield column.name, {**_TYPES[column.type], "nullable": True, "description": meaning}

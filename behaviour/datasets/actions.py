@@ -16,7 +16,7 @@ from behaviour.datasets.models import Dataset, Reading, ReadingSummary, Upload
 from behaviour.jobs.models import Status
 from behaviour.jobs.publishing import publish
 from behaviour.projects.models import Project, User
-from behaviour.storage import could_not_store, remove_folder
+from behaviour.storage import checksum_of_chunks, could_not_store, remove_folder
 from tracks import InputError, ReadOptions
 from tracks.reading.sources import EXTRAS, check_sizes, check_total
 
@@ -90,17 +90,10 @@ def _describe(
             name=str(file.name),
             size=file.size,
             purpose=purpose,
-            sha256=_checksum(file),
+            sha256=checksum_of_chunks(file.chunks()),
         ): file
         for purpose, file in sent
     }
-
-
-def _checksum(file: "File[bytes]") -> str:
-    digest = hashlib.sha256()
-    for chunk in file.chunks():
-        digest.update(chunk)
-    return digest.hexdigest()
 
 
 def _identity(upload: Upload) -> tuple[str, str, str]:

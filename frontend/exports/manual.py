@@ -3,9 +3,10 @@
 To renew them after a change: `python -m frontend.exports.manual > docs/tables.md`
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from analysis.core.tables import Column, Table
+from analysis.core.record import models_by_table
+from analysis.core.tables import Table
 from analysis.models.observed import record as observed
 from analysis.registry import ANALYSES
 
@@ -23,11 +24,8 @@ they are fitted to tracks."""
 
 
 def describe_tables() -> str:
-    sources: dict[Table, list[str]] = {}
     outputs = {name: it.outputs for name, it in ANALYSES.items() if it.earlier != "required"}
-    for name, own in (outputs | {observed.NAME: observed.OUTPUTS}).items():
-        for table in own.tables:
-            sources.setdefault(table, []).append(name)
+    sources = models_by_table(outputs | {observed.NAME: observed.OUTPUTS})
     parts = ["\n".join(_section(table, models)) for table, models in sources.items()]
     return "\n\n".join([_OPENING, *parts]) + "\n"
 
@@ -36,13 +34,8 @@ def _section(table: Table, models: list[str]) -> Iterator[str]:
     yield f"## `{table.name}.csv` ({', '.join(models)})\n"
     yield f"{table.meaning}.\n" if table.shareable else f"{table.meaning}. It holds places.\n"
     yield "| Column | Meaning |\n|---|---|"
-    yield from _rows(table.columns)
-
-
-def _rows(columns: Iterable[Column]) -> Iterator[str]:
-    for column in columns:
-        unit = f" ({column.unit})" if column.unit else ""
-        yield f"| `{column.name}` | {column.meaning}{unit} |"
+    for column in table.columns:
+        yield f"| `{column.name}` | {column.meaning_with_unit} |"
 
 
 if __name__ == "__main__":

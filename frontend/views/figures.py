@@ -81,12 +81,11 @@ def _figure(request: Request, findings: Findings, name: str) -> HttpResponse:
 
 
 def _rows(
-    request: Request, findings: Findings, name: str, stored: Callable[[str], StoredTable]
+    findings: Findings, chart: Chart, choice: int, stored: Callable[[str], StoredTable]
 ) -> StreamingHttpResponse:
-    chart, choice = _chosen(request, findings, name)
     if chart.follows and chart.rows is None:
-        return stored_csv_response(name, stored(chart.data), findings.selection.of)
-    return csv_response(name, rows_shown(chart, findings, choice))
+        return stored_csv_response(chart.name, stored(chart.data), findings.selection.of)
+    return csv_response(chart.name, rows_shown(chart, findings, choice))
 
 
 def _gives_figure(name: str) -> Callable[[View], View]:
@@ -126,10 +125,10 @@ def send_figure(request: Request, pk: UUID, name: str) -> HttpResponse:
 def send_rows(request: Request, pk: UUID, name: str) -> StreamingHttpResponse:
     """The rows that the figure shows, for the same choice and selection."""
     fit = _fit(request, pk)
-    chart, _ = _chosen(request, findings := findings_of(fit, request.query_params), name)
+    chart, choice = _chosen(request, findings := findings_of(fit, request.query_params), name)
     if chart.rows is None and not (chart.follows and findings.selection):
         return whole_csv_response(fit, chart.data, name)
-    return _rows(request, findings, name, fit.stored_table)
+    return _rows(findings, chart, choice, fit.stored_table)
 
 
 @_gives_figure("datasets_figure")
@@ -145,7 +144,8 @@ def send_observed_figure(request: Request, pk: UUID, name: str) -> HttpResponse:
 def send_observed_rows(request: Request, pk: UUID, name: str) -> StreamingHttpResponse:
     """The rows that the figure shows, for the same choice and selection."""
     findings = overview_of(reading := _reading(request, pk), request.query_params)
-    return _rows(request, findings, name, lambda table: _observed_table(reading, table))
+    chart, choice = _chosen(request, findings, name)
+    return _rows(findings, chart, choice, lambda table: _observed_table(reading, table))
 
 
 @gives_file("text/csv", "datasets_table_csv")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from analysis.core.summaries import Summary
+from analysis.core.wording import listed
 from tracks import ReadOptions
 from tracks.settings import to_seconds
 
@@ -33,7 +34,7 @@ def describe_data(summary: Summary) -> list[str]:
         return []
     options = summary["account"]["options"]
     choices = [
-        sentence.format(_listed(options[name]))
+        sentence.format(_in_words(options[name]))
         for name, sentence in _CHOICES.items()
         if name in options
     ]
@@ -43,12 +44,12 @@ def describe_data(summary: Summary) -> list[str]:
     return [*choices, *_merges(tidying), *_minimum_bouts(tidying), *_rows(summary)]
 
 
-def _listed(value: object) -> str:
+def _in_words(value: object) -> str:
     if isinstance(value, float):
         return f"{value:g}"
     if not isinstance(value, list):
         return str(value)
-    return " and ".join(filter(None, [", ".join(value[:-1]), value[-1]]))
+    return listed(value)
 
 
 def _merges(options: ReadOptions) -> Iterator[str]:
@@ -57,7 +58,7 @@ def _merges(options: ReadOptions) -> Iterator[str]:
         old, _, new = rule.partition("=")
         merged.setdefault(new.strip(), []).append(old.strip())
     if merged:
-        parts = (f"{_listed(old)} as {new}" for new, old in merged.items())
+        parts = (f"{listed(old)} as {new}" for new, old in merged.items())
         yield f"We renamed or merged behaviours, counting {'; '.join(parts)}."
 
 
@@ -68,7 +69,7 @@ def _minimum_bouts(options: ReadOptions) -> Iterator[str]:
             f"{to_seconds(length):g} s for {name.strip()}" if name else f"{to_seconds(length):g} s"
             for name, _, length in rules
         ]
-        yield f"The minimum bout was {_listed(parts)}; shorter ones joined their neighbours."
+        yield f"The minimum bout was {listed(parts)}; shorter ones joined their neighbours."
 
 
 def _rows(summary: Summary) -> Iterator[str]:
