@@ -87,6 +87,8 @@ def fit(
             "versions": _versions(),
         }
     )
+    if dataset.on_clock:
+        summary["clock"] = dataset.clock_summary()
     summary.update(write_findings(Contents.of(result), analysis.outputs))
     check_result(result, analysis.outputs)
     return result

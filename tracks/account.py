@@ -31,6 +31,7 @@ def summarise(dataset: Dataset) -> dict[str, Any]:
     }
     if dataset.on_clock:
         summary["first"], summary["last"] = (time.isoformat() for time in reader.span(dataset))
+        summary["clock"] = dataset.clock_summary()
     return summary
 
 

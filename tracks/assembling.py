@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import pandas as pd
 
+from tracks.clock import Clock
 from tracks.dataset import Dataset
 from tracks.parts import Part
 from tracks.reading.limits import check_shape
@@ -42,4 +43,5 @@ def assemble(
         dropped_rows=dropped_rows,
         assumptions=rows.assumptions,
         options=rows.options.model_dump(mode="json", exclude_defaults=True),
+        clock=Clock(rows.options.zone),
     )

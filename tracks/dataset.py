@@ -5,10 +5,13 @@ from typing import Any, Self, TypeVar
 
 import pandas as pd
 
+from tracks.clock import Clock, ClockSummary
 from tracks.outline import Outline
 from tracks.parts import PLANAR, Fixes, Part
 
 OnePart = TypeVar("OnePart", bound=Part)
+# The derived column of day, twilight and night.
+LIGHT = "light"
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,10 @@ class Dataset:
         Where several raters' scorings are kept: a rater and her observation, then another's of it.
     column_kinds
         For each covariate: `identifier`, `category`, `quantity`, `time` or `place`.
+    clock
+        What hours and dates are told by. The files' times were read in `timezone`.
+    derived
+        Of tracks, the covariates that follow from each row's time and place, and are in no file.
     """
 
     parts: tuple[Part, ...]
@@ -51,6 +58,8 @@ class Dataset:
     area: str | None = None
     doubles: list[list[str]] = field(default_factory=list)
     column_kinds: dict[str, str] = field(default_factory=dict)
+    clock: Clock = field(default_factory=Clock)
+    derived: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         kinds = [part.kind for part in self.parts]
@@ -84,12 +93,26 @@ class Dataset:
 
     @property
     def timezone(self) -> str:
+        """The zone of the files' times that named none."""
         return str(self.options.get("timezone", "UTC"))
 
     @property
     def fixed_step_s(self) -> float | None:
         """Fixes that came with no times are a second apart."""
         return None if "time" in self.roles else 1.0
+
+    def local_times(self, instants: pd.Series) -> pd.Series:
+        """What the clock shows at an instant for each row, at that row's place if it has one."""
+        return self.clock.read(instants, self.table.get("longitude"))
+
+    def clock_summary(self) -> ClockSummary:
+        clock, longitude = self.clock, self.table.get("longitude")
+        return {
+            "zone": clock.zone,
+            "from_positions": clock.from_positions,
+            "travels": longitude is not None and bool(clock.hours_ahead(longitude).any()),
+            "columns": self.derived + ([] if "time_of_day" in self.covariates else ["time_of_day"]),
+        }
 
     def has(self, kind: type[Part]) -> bool:
         return any(isinstance(part, kind) for part in self.parts)

@@ -2,19 +2,22 @@
 
 import json
 from collections.abc import Callable, Iterable
-from dataclasses import fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import IO
 
 import pandas as pd
 
+from tracks.clock import Clock
 from tracks.columns.tidying import with_column_kinds
 from tracks.dataset import Dataset
 from tracks.ethograms.upgrading import with_uncoded_state
-from tracks.parts import Bouts, Part
+from tracks.gps.local_time import with_derived_found
+from tracks.parts import Bouts, Fixes, Part
 
-# Format 2 added kinds of columns and the uncoded state, and format 3 parts beside the main one.
-FORMAT_VERSION = 3
+# Format 2 added kinds of columns and the uncoded state, format 3 parts beside the main one, and
+# format 4 the clock.
+FORMAT_VERSION = 4
 Opener = Callable[[str], IO[bytes]]
 
 _ACCOUNT = "dataset.json"
@@ -38,6 +41,7 @@ def save_dataset(dataset: Dataset, folder: Path) -> None:
             getattr(part, name).to_parquet(folder / _part_file(position, name))
     for name in _OWN_FRAMES:
         facts.pop(name).to_parquet(folder / f"{name}.parquet")
+    facts["clock"] = asdict(dataset.clock)
     kind, *others = (part.kind for part in dataset.parts)
     heading = {"format": FORMAT_VERSION, "kind": kind, "other_parts": others}
     (folder / _ACCOUNT).write_text(json.dumps(heading | facts))
@@ -52,8 +56,16 @@ def load_dataset(opener: Opener) -> Dataset:
     kinds = [facts.pop("kind"), *facts.pop("other_parts", ())]
     parts = tuple(_load_part(opener, position, kind) for position, kind in enumerate(kinds))
     frames = {name: _load_frame(opener, f"{name}.parquet") for name in _OWN_FRAMES}
-    dataset = Dataset(parts, **facts, **frames)
+    clock = Clock(**facts.pop("clock", {}))
+    dataset = Dataset(parts, **facts, **frames, clock=clock)
+    if version < 4:
+        dataset = _with_the_files_clock(dataset)
     return _from_format_1(dataset) if version == 1 else dataset
+
+
+def _with_the_files_clock(dataset: Dataset) -> Dataset:
+    dataset = replace(dataset, clock=Clock(dataset.timezone))
+    return with_derived_found(dataset) if isinstance(dataset.main, Fixes) else dataset
 
 
 def _from_format_1(dataset: Dataset) -> Dataset:

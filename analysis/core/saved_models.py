@@ -63,7 +63,9 @@ class SavedModel(TypedDict):
     preset: dict[str, JsonValue]
     rules: SavedRules
     units: SavedUnits
+    # The fit's clock. Where the second is absent, hours were those of the zone everywhere.
     timezone: str
+    clock_from_positions: NotRequired[bool]
     # The rule by which the seasons came from the calendar, if they did.
     seasons: NotRequired[str | None]
     choices: NotRequired[SavedChoices]

@@ -9,6 +9,8 @@ from typing import Literal
 from pydantic import JsonValue
 from typing_extensions import TypedDict
 
+from tracks.clock import ClockSummary
+
 Suits = Literal["yes", "partly", "no"]
 Verdict = Literal["converged", "doubtful"]
 # A spec, or the options of a reading, in the form that is stored and sent.
@@ -71,6 +73,8 @@ class Summary(SamplerSummary, SuitabilitySummary, DesignSummary, total=False):
     inputs: dict[str, str]
     account: RowAccount
     on_clock: bool
+    # Only of data on the clock.
+    clock: ClockSummary
     palette: list[str]
     versions: dict[str, str]
     findings: list[str]

@@ -110,7 +110,8 @@ def written(column: str) -> str:
 def column_aliases(outline: Outline) -> dict[str, str]:
     """Further names for covariates: their roles', and `year` for a column called `Year`."""
     covariates = outline["covariates"]
-    calendar = {part: named(part, covariates) for part in ("year", "season", "date", "hour")}
+    parts = ("year", "season", "date", "hour", "light")
+    calendar = {part: named(part, covariates) for part in parts}
     names = (calendar | outline["columns"]).items()
     return {alias: name for alias, name in names if name in covariates and alias not in covariates}
 

@@ -9,6 +9,7 @@ from analysis.core.arrays import Integers
 from analysis.regression.formulas import Variable, column_aliases
 from tracks import Dataset, InputError
 from tracks.columns.kinds import guess_column_kind, holds_classes
+from tracks.dataset import LIGHT
 from tracks.reading.numbers import is_missing, looks_numeric, parse_numbers
 
 # Each takes the values, and those that the model was fitted to.
@@ -24,6 +25,9 @@ _FUNCTIONS: dict[str | None, Callable[[pd.Series, pd.Series], pd.Series]] = {
     "sin": lambda hours, _: np.sin(hours * np.pi / 12),
     "cos": lambda hours, _: np.cos(hours * np.pi / 12),
 }
+# The kind of the derived light. It is a class that every animal passes through, so the design must
+# not take it for a grouping, or for a treatment's twin, where short tracks each have one level.
+_PHASE = "phase"
 # Reading has checked these, and an animal or a behaviour may really be called NA.
 _UNITS = ("animal", "track", "observation")
 _BEHAVIOURS = ("transition", "state", "behaviour", "previous", "before_previous")
@@ -43,6 +47,8 @@ def kinds_of(dataset: Dataset) -> dict[str, str]:
         name: dataset.column_kinds.get(name) or guess_column_kind(values, dataset.roles)
         for name, values in dataset.covariates.items()
     }
+    if LIGHT in dataset.derived and LIGHT in kinds:
+        kinds[LIGHT] = _PHASE
     aliases = column_aliases(dataset.outline())
     return kinds | {alias: kinds[name] for alias, name in aliases.items()}
 
@@ -51,7 +57,9 @@ def factors_of(dataset: Dataset) -> frozenset[str]:
     """The `nameable_columns` that a model must take as classes, even if they hold numbers."""
     kinds = kinds_of(dataset)
     columns = nameable_columns(dataset).items()
-    return frozenset(name for name, values in columns if holds_classes(values, kinds[name]))
+    return frozenset(
+        name for name, it in columns if kinds[name] == _PHASE or holds_classes(it, kinds[name])
+    )
 
 
 def is_unknown(values: pd.Series, factors: Collection[str] = ("animal",)) -> pd.Series:
@@ -121,7 +129,6 @@ def in_natural_order(levels: Iterable[str]) -> list[str]:
     return list(pd.DataFrame({"n": numbers, "name": names}).sort_values(["n", "name"])["name"])
 
 
-def time_of_day(instants: pd.Series, zone: str) -> pd.Series:
-    """In hours, rounded to a quarter of one so that rows can share a predictor."""
-    local = instants.dt.tz_convert(zone).dt.tz_localize(None)
+def time_of_day(local: pd.Series) -> pd.Series:
+    """In hours, from what the clock showed, rounded to a quarter so that rows share a predictor."""
     return ((local - local.dt.normalize()).dt.total_seconds() // 900 + 0.5) / 4

@@ -14,6 +14,7 @@ from analysis.sequences.state_sequences import PLACES, Heights, StateSequences
 from analysis.sequences.timelines import of_fixes
 from tracks import Dataset, InputError
 from tracks.gps.geodesy import unwrapped
+from tracks.gps.local_time import at_steps
 
 # The lowest and the highest height above the ground, in metres.
 Band = tuple[float, float]
@@ -33,7 +34,7 @@ def time_in_zones(dataset: Dataset, sequences: StateSequences, band_m: Band | No
     )
     # From the states to the states and their total.
     summing = np.c_[np.eye(len(states)), [state not in total.without for state in states]]
-    design, tables = of_fixes(dataset, steps["fix"]).design(), []
+    design, tables = of_fixes(at_steps(dataset, steps)).design(), []
     for zone, (parts, band) in _zones(sequences, dataset.area, band_m).items():
         steps_inside, by_step = _steps_in_zone(sequences, animal, parts, band)
         seconds = (step_s * steps_inside) @ summing

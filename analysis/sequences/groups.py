@@ -8,6 +8,7 @@ import pandas as pd
 from analysis.core.arrays import Integers
 from analysis.regression.variables import in_natural_order, kinds_of
 from tracks import Dataset
+from tracks.dataset import LIGHT
 from tracks.parts import Fixes
 from tracks.reading.numbers import is_missing, looks_numeric, parse_numbers
 
@@ -29,13 +30,14 @@ def budget_groups(dataset: Dataset, unit: str, asked: Sequence[str] = ()) -> pd.
     groups = {"animal": table["animal"]}
     is_tracked, timely = dataset.has(Fixes), []
     if is_tracked:
-        timely.append("hour")
+        timely += ["hour", LIGHT] if LIGHT in dataset.derived else ["hour"]
     elif "window" in dataset.options:
         timely.append("window")
     for name in dict.fromkeys([*asked, *(name for name in timely if name in covariates)]):
         values = table[name] if name in ("animal", "track") else covariates[name]
         is_measure = name in asked and kinds.get(name) in ("quantity", "place")
         groups[name] = _classes(values, is_measure)
+    most = _MOST_COVARIATES + 1 if LIGHT in timely else _MOST_COVARIATES
     units = table.groupby(["animal", unit]).ngroup()
     measured = {
         "all",
@@ -46,7 +48,7 @@ def budget_groups(dataset: Dataset, unit: str, asked: Sequence[str] = ()) -> pd.
         if (
             name in measured
             or kinds[name] in ("quantity", "place")
-            or len(groups) > _MOST_COVARIATES
+            or len(groups) > most
             or not 2 <= values.head(2000).nunique() + 1 <= _MOST_LEVELS + 1
         ):
             continue

@@ -11,6 +11,7 @@ from analysis.sequences.step_tables import states_table, track_table
 from analysis.sequences.timeline_table import step_timeline
 from analysis.sequences.timelines import decoded_timeline
 from tracks import Dataset
+from tracks.gps.local_time import at_steps
 
 
 def overview_tables(
@@ -22,7 +23,7 @@ def overview_tables(
 ) -> dict[str, pd.DataFrame]:
     """`budget`, `timeline`, `states` and `track`."""
     steps, states = sequences.steps, states_table(sequences)
-    groups = groups_with(dataset, [*budget_by, *treatments]).iloc[steps["fix"]]
+    groups = groups_with(at_steps(dataset, steps), [*budget_by, *treatments])
     timeline = decoded_timeline(dataset, sequences)
     design = timeline.circumstances.design(treatments, grouped_by)
     return {

@@ -68,7 +68,8 @@ class StateSequences:
     steps
         A row for each step, numbered from 0, in order of animal, track and time: `animal`, `track`,
         the number of its unbroken `segment`, its `start` and `end` in UTC, and the `fix` (a row
-        of the dataset) whose columns hold for it. Where places are known, it has the `PLACES` too.
+        of the dataset) whose columns hold for it, as `at_steps` gives them. Where places are known,
+        it has the `PLACES` too.
     probabilities
         Of each state at each step, with shape (steps, states).
     paths

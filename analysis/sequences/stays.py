@@ -8,6 +8,7 @@ from analysis.core.arrays import Integers
 from analysis.sequences.state_sequences import StateSequences
 from analysis.sequences.timeline_table import seconds_of
 from tracks import Dataset
+from tracks.gps.local_time import at_steps
 from tracks.parts import Bouts
 from tracks.runs import run_starts
 
@@ -58,10 +59,13 @@ def as_ethogram(dataset: Dataset, sequences: StateSequences, count: int, seed: i
             "sequence": bouts["sequence"],
         }
     )
-    fixes = dataset.main.take(firsts["fix"])
-    options = {"timezone": dataset.timezone, "min_bout": [f"{step_s / 2:f}"]}
+    starts = at_steps(dataset, firsts)
+    # A stay's time of day is that of its place.
+    table["longitude"] = starts.table["longitude"]
     return dataset.with_main(
-        Bouts(table, fixes.covariates, fixes.origin), layout="bouts", options=options
+        Bouts(table, starts.covariates, starts.origin),
+        layout="bouts",
+        options={"min_bout": [f"{step_s / 2:f}"]},
     )
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 from analysis.core.arrays import Floats
 from analysis.sequences.state_sequences import PLACES, Heights, StateSequences
 from tracks import Dataset
+from tracks.gps.local_time import at_steps
 from tracks.gps.step_rules import CLOCK_JITTER
 from tracks.reading.names import named
 from tracks.runs import run_numbers
@@ -35,7 +36,7 @@ def track_table(dataset: Dataset, sequences: StateSequences, states: pd.DataFram
     steps, season = sequences.steps, named("season", dataset.covariates)
     places = PLACES if sequences.has_places else ()
     return dataset.with_own_axes(steps[["animal", "track", "segment", "start", *places]]).assign(
-        season=dataset.covariates[season].array.take(steps["fix"].to_numpy()) if season else "",
+        season=at_steps(dataset, steps).covariates[season] if season else "",
         **(_height_columns(sequences, sequences.heights) if sequences.heights else {}),
         state=states["state"],
         probability=sequences.probabilities.max(axis=1).round(4),

@@ -85,7 +85,7 @@ TRACK = Table(
         _SPAN[0],
         *_PLACE,
         *optional(*(number(f"end_{it.name}", "At the step's end", it.unit) for it in _PLACE)),
-        text("season", "Of its first fix"),
+        text("season", "At its start"),
         number("measured_altitude_m", "As the tag gave it", "m"),
         number("altitude_m", "Smoothed, by a flight model", "m"),
         number("end_altitude_m", "At the step's end", "m"),

@@ -17,6 +17,7 @@ from analysis.sequences.state_sequences import StateSequences
 from analysis.sequences.timeline_table import seconds_of
 from tracks import Dataset
 from tracks.ethograms.budgets import counted
+from tracks.gps.local_time import at_steps
 from tracks.runs import begins_run
 from tracks.settings import DAY_S
 
@@ -92,11 +93,10 @@ def of_bouts(dataset: Dataset) -> Circumstances:
     return _circumstances(dataset, columns, clock_s, "observation")
 
 
-def of_fixes(dataset: Dataset, chosen: pd.Series) -> Circumstances:
-    """Of the fixes at the `chosen` positions, such as those at which steps begin."""
-    fixes = dataset.table.iloc[chosen].reset_index(drop=True)
-    columns = nameable_columns(dataset).iloc[chosen].reset_index(drop=True)
-    columns = columns.assign(**fixes[["animal", "track"]])
+def of_fixes(dataset: Dataset) -> Circumstances:
+    """Of each fix or, for a dataset `at_steps`, of each step."""
+    fixes = dataset.table
+    columns = nameable_columns(dataset).assign(**fixes[["animal", "track"]])
     columns[TRACK] = fixes["animal"] + ", " + fixes["track"]
     clock_s = seconds_of(fixes["time"]) if dataset.on_clock else None
     return _circumstances(dataset, columns, clock_s, TRACK)
@@ -140,7 +140,7 @@ def observed_timeline(dataset: Dataset) -> Timeline:
 def decoded_timeline(dataset: Dataset, sequences: StateSequences) -> Timeline:
     """A step gives its time to each state by that state's probability."""
     return Timeline(
-        of_fixes(dataset, sequences.steps["fix"]),
+        of_fixes(at_steps(dataset, sequences.steps)),
         list(sequences.states),
         Matrix(sequences.probabilities),
         ~sequences.opens_segment,

@@ -8,6 +8,7 @@ import pandas as pd
 from tracks import Dataset
 from tracks.columns import vocabulary
 from tracks.columns.kinds import guess_column_kind, kind_by_role, known_levels, name_parts
+from tracks.dataset import LIGHT
 from tracks.parts import Fixes
 from tracks.reading.numbers import looks_numeric, parse_numbers
 from tracks.reading.options import split_column_kind
@@ -40,6 +41,9 @@ def unsafe_columns(
         # A formula may call such a column by its role.
         has_role = kind_by_role(dataset.roles.get(name, name), dataset.roles)
         is_trusted = has_role or name in chosen or _looks_harmless(levels, name in asked)
+        if name == LIGHT and name in dataset.derived:
+            # The hours of dawn and dusk give both latitude and longitude, as to a geolocator.
+            is_trusted = name in chosen
         if is_place(dataset, levels) or not is_trusted:
             unsafe[name] = levels
     return unsafe

@@ -17,8 +17,10 @@ from analysis.regression.formulas import parse_formula
 from analysis.regression.variables import nameable_columns
 from analysis.sequences.groups import BY
 from analysis.sharing.columns import names_a_site, unsafe_columns
+from analysis.sharing.times import telling_times, without_changes_of
 from tracks import Dataset
 from tracks.columns.kinds import name_parts
+from tracks.dataset import LIGHT
 from tracks.errors import quoted
 from tracks.reading.names import find_column
 from tracks.reading.numbers import looks_numeric
@@ -29,6 +31,8 @@ _NAMING = ("group", "grouping", "variable")
 _FORMULAS = ("formula", "shape_formula", "switching_formula")
 # These name only columns, files, states and versions.
 _NAMES_ONLY = (*_FORMULAS, "spec", "inputs", "fitted_to", "versions", "states", "palette", "model")
+# A clock from positions tells only a band of 15°, as the animals' daily rhythm in UTC does anyway.
+_CLOCK = "clock"
 _COORDINATE = re.compile(r"\d\.\d{3}|\d,\d{4}|\d{6}|°|\b(lat|lon)_\d|[NS]\d\d(_00_)?[EW]\d{3}")
 _MOST_LEVELS, _SHORTEST_LEVEL = 5000, 4
 
@@ -60,13 +64,23 @@ def is_shareable(summary: Summary, name: str) -> bool:
 def without_places(result: Result, dataset: Dataset) -> Result:
     """`dataset` is what it was fitted to. Names of animals, behaviours and files stay."""
     secrets = _find_secrets(result, dataset)
+    whole = dict(result.tables)
+    if "timeline" in whole and dataset.on_clock:
+        telling = telling_times(dataset.clock_summary())
+        whole["timeline"] = without_changes_of(whole["timeline"], telling)
     tables = {
         name: _without_secrets(table, secrets)
-        for name, table in result.tables.items()
+        for name, table in whole.items()
         if is_shareable(result.summary, name)
     }
     summary = _shareable_summary(result.summary, dataset, secrets)
     summary["withheld_columns"] = secrets.modelled
+    if LIGHT in secrets.columns and LIGHT in dataset.derived:
+        summary["notes"].append(
+            "This copy has no results by light, since the hours of dawn and dusk tell where the "
+            "animals were. To share them all the same, choose the kind category for that column "
+            "(--column-kind light=category)."
+        )
     if not secrets.modelled:
         return Result(summary, tables, result.posterior, result.model)
     summary["notes"].append(
@@ -106,6 +120,8 @@ def _find_secrets(result: Result, dataset: Dataset) -> _Secrets:
         # Numbers are rounded, binned and scaled on their way, so only their name finds them.
         if len(levels) > _MOST_LEVELS or looks_numeric(levels):
             words.append(name)
+        elif name == LIGHT and name in dataset.derived:
+            words += list(levels)
         else:
             words += [it for it in levels if len(it) >= _SHORTEST_LEVEL and it not in staying]
     return _Secrets(set(unsafe), sorted(modelled.intersection(unsafe)), _any_of(words))
@@ -147,7 +163,7 @@ def _shareable_summary(summary: Summary, dataset: Dataset, secrets: _Secrets) ->
         reason = reason if is_safe(reason) else WITHHELD
         dropped[reason] = dropped.get(reason, 0) + count
     scrubbed = {
-        name: value if name in _NAMES_ONLY else _scrubbed(value, secrets.telling)
+        name: value if name in (*_NAMES_ONLY, _CLOCK) else _scrubbed(value, secrets.telling)
         for name, value in summary.items()
         if name not in ("area", "account")
     }

@@ -17,6 +17,7 @@ from frontend.dashboards.parts import Chart, Findings, Table
 from frontend.dashboards.registry import dashboard_of
 from frontend.dashboards.shared.data_methods import describe_data
 from frontend.figures.style import draw_message, label, with_note
+from tracks.clock import describe_clock, zone_name
 
 
 class Shown(TypedDict):
@@ -34,6 +35,10 @@ class Shown(TypedDict):
     follows: bool
     selected: bool
     view_query: str
+    clock_sentence: str
+    # What the times of a selection are typed in, and those that are chosen.
+    time_unit: str
+    times: dict[str, str]
     animals: list[str]
     groups: list[tuple[str, list[str]]]
 
@@ -53,7 +58,7 @@ def draw(chart: Chart, findings: Findings, choice: int) -> go.Figure:
         return chart.draw(findings, choice)
     note = "Not limited to the selected animals or times."
     if chart.follows:
-        note = f"Selected: {label(findings.selection.in_words(findings.summary['on_clock']))}."
+        note = f"Selected: {label(findings.selection.in_words(findings.clock))}."
         try:
             if rows_shown(chart, findings, choice).empty:
                 return draw_message("Nothing lies within your selection.")
@@ -96,6 +101,7 @@ def describe(findings: Findings) -> Shown:
         levels = findings.table("budget")[["group", "level"]].drop_duplicates()
         groups = [(name, list(own)) for name, own in levels.groupby("group", sort=False)["level"]]
     columns = set(findings.table("timeline")) if findings.has("timeline") else set()
+    recorded = findings.summary.get("clock")
     return {
         "summary": findings.summary,
         "sentences": sentences_of(findings),
@@ -108,6 +114,9 @@ def describe(findings: Findings) -> Shown:
         "follows": any(chart.follows for chart in charts_of(findings)),
         "selected": bool(findings.selection),
         "view_query": _view_query(findings),
+        "clock_sentence": describe_clock(recorded) if recorded else "",
+        "time_unit": zone_name(findings.clock) if findings.clock else "s",
+        "times": findings.selection.in_fields(findings.clock),
         "data_methods": describe_data(findings.summary),
         "animals": dict(groups).get("animal", []),
         "groups": [(name, own) for name, own in groups if BY + name in columns],

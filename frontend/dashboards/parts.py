@@ -11,8 +11,11 @@ from analysis.core.results import Contents
 from analysis.core.wording import Row
 from frontend.dashboards.selection import Selection
 from frontend.figures.style import colours_of
+from tracks.clock import ClockSummary, hours_name
+from tracks.dataset import LIGHT
 
 _OPEN_ROWS = 30
+_UNRECORDED = ClockSummary(zone="UTC", from_positions=False, travels=False, columns=[])
 # Each heading's column by name, or a function of the row.
 Columns = dict[str, str | Callable[[Row], str]]
 
@@ -26,6 +29,13 @@ class Findings(Contents):
 
     def selected(self, name: str) -> pd.DataFrame:
         return self.selection.of(self.table(name))
+
+    @property
+    def clock(self) -> ClockSummary | None:
+        """None for data with no dates. Results that record no clock are shown in UTC."""
+        if not self.summary["on_clock"]:
+            return None
+        return self.summary.get("clock", _UNRECORDED)
 
     @property
     def colours(self) -> dict[str, str]:
@@ -71,6 +81,13 @@ class Dashboard(NamedTuple):
     charts: Sequence[Chart]
     tables: Callable[[Findings], Iterable[Table]]
     methods: str = ""
+
+
+def with_clock(name: str, clock: ClockSummary | None) -> str:
+    """A variable's name for an axis, with the clock that it goes by, if it does."""
+    if clock and name in clock["columns"] and name not in (LIGHT, "season", "year"):
+        return f"{name} ({hours_name(clock)})"
+    return name
 
 
 def distinct(table: str, column: str) -> Callable[[Findings], list[str]]:

@@ -10,9 +10,10 @@ import pandas as pd
 from analysis.sequences.groups import BY
 from analysis.sequences.timeline_table import seconds_of
 from tracks import InputError
+from tracks.clock import ClockSummary, seconds_ahead, zone_name
 from tracks.errors import quoted
 
-_FURTHEST_S = 1e12
+_FURTHEST_S, _RULED_S = 1e12, 9e9
 
 
 @dataclass(frozen=True)
@@ -25,13 +26,14 @@ class Selection:
     until_s: float = math.inf
 
     @classmethod
-    def parse(cls, given: Mapping[str, str]) -> "Selection":
+    def parse(cls, given: Mapping[str, str], zone: str = "UTC") -> "Selection":
+        """Times that name no zone of their own are in `zone`."""
         since, until = given.get("since"), given.get("until")
         selection = cls(
             given.get("animal", ""),
             given.get("group", ""),
-            _seconds(since) if since else -math.inf,
-            _seconds(until) if until else math.inf,
+            _seconds(since, zone) if since else -math.inf,
+            _seconds(until, zone, last=True) if until else math.inf,
         )
         if selection.since_s > selection.until_s:
             raise InputError(f"The selection ends ({until}) before it begins ({since}).")
@@ -49,7 +51,15 @@ class Selection:
         query = {name: str(seconds) for name, seconds in times.items() if math.isfinite(seconds)}
         return query | {name: it for name in ("animal", "group") if (it := getattr(self, name))}
 
-    def in_words(self, on_clock: bool) -> str:
+    def in_fields(self, clock: ClockSummary | None) -> dict[str, str]:
+        """The times as the page's form holds them."""
+        return {
+            name: _on_the_clock(seconds, clock) if clock else f"{seconds:.10g}"
+            for name, seconds in [("since", self.since_s), ("until", self.until_s)]
+            if math.isfinite(seconds)
+        }
+
+    def in_words(self, clock: ClockSummary | None) -> str:
         parts = []
         if self.animal:
             parts.append(f"animal {self.animal}")
@@ -57,7 +67,7 @@ class Selection:
             parts.append(self.group)
         for word, seconds in [("from", self.since_s), ("until", self.until_s)]:
             if math.isfinite(seconds):
-                parts.append(f"{word} {_written(seconds, on_clock)}")
+                parts.append(f"{word} {_written(seconds, clock)}")
         return ", ".join(parts)
 
     def of(self, rows: pd.DataFrame) -> pd.DataFrame:
@@ -88,18 +98,27 @@ class Selection:
         )
 
 
-def _written(seconds: float, on_clock: bool) -> str:
-    if not on_clock:
+def _on_the_clock(seconds: float, clock: ClockSummary) -> str:
+    # Zones have no rules for the furthest times that a person may type.
+    ahead_s = seconds_ahead(pd.Series([np.clip(seconds, -_RULED_S, _RULED_S)]), clock["zone"])[0]
+    return str(np.datetime64(round(seconds + ahead_s), "s"))
+
+
+def _written(seconds: float, clock: ClockSummary | None) -> str:
+    if clock is None:
         return f"{seconds:,.10g} s"
-    return f"{np.datetime64(round(seconds), 's')} UTC".replace("T", " ", 1)
+    written, name = _on_the_clock(seconds, clock).replace("T", " ", 1), zone_name(clock)
+    return f"{written} UTC" if name == "UTC" else f"{written} ({name})"
 
 
-def _seconds(text: str) -> float:
+def _seconds(text: str, zone: str, *, last: bool = False) -> float:
     seconds = pd.to_numeric(text, errors="coerce")
     if pd.isna(seconds):
-        seconds = seconds_of(
-            pd.to_datetime(pd.Series([text]), format="ISO8601", utc=True, errors="coerce")
-        )[0]
+        moment = pd.to_datetime(pd.Series([text]), format="ISO8601", errors="coerce")
+        if moment.dt.tz is None:
+            # An hour that daylight saving repeats is taken whole.
+            moment = moment.dt.tz_localize(zone, ambiguous=[not last], nonexistent="shift_forward")
+        seconds = seconds_of(moment)[0]
     if not abs(seconds) < _FURTHEST_S:
         raise InputError(f"'{text}' is not a time. Write one such as 2024-05-01T10:00, or seconds.")
     return float(seconds)

@@ -1,6 +1,7 @@
-"""Running a zip of format 1 again: its own model, on the data as they were read for it."""
+"""Running an older zip again: its own model, on the data as they were read for it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,10 @@ import pandas as pd
 
 from analysis.regression.formulas import column_aliases, parse_formula
 from tracks import Dataset
-from tracks.gps.seasons import BY_ANIMAL, BY_PLACE, season_rule, seasons_by, with_seasons
+from tracks.clock import Clock
+from tracks.dataset import LIGHT
+from tracks.gps.local_time import by_clock, clock_notes
+from tracks.gps.seasons import BY_ANIMAL, with_seasons_by, with_tracks
 from tracks.importing import read_files
 from tracks.parts import Fixes
 from tracks.reading.numbers import looks_numeric
@@ -45,16 +49,23 @@ def read_as_recorded(files: Sequence[SourceFile], summary: Summary) -> Dataset:
     kinds = [f"{name}=quantity" for name in _numbers_in_formulas(dataset, summary)]
     if kinds:
         dataset = read_files(files, parse_options(options | {"column_kind": kinds}))
-    return _with_each_animals_seasons(dataset) if dataset.has(Fixes) else dataset
+    dataset = without_local_time(dataset)
+    if "season" in dataset.derived:
+        return with_seasons_by(with_tracks(dataset, BY_ANIMAL), BY_ANIMAL)
+    return dataset
 
 
-def _with_each_animals_seasons(dataset: Dataset) -> Dataset:
-    if season_rule(dataset) != BY_PLACE:
+def without_local_time(dataset: Dataset) -> Dataset:
+    """For a zip that records no clock: its hours were in the files' zone, and it had no light."""
+    if not dataset.has(Fixes) or not dataset.on_clock:
         return dataset
-    if (seasons_by(dataset, BY_ANIMAL) == dataset.covariates["season"]).all():
-        return dataset
-    covariates = dataset.covariates.drop(columns="season")
-    return with_seasons(dataset.with_frames(covariates=covariates), BY_ANIMAL)
+    notes, added = clock_notes(dataset), {LIGHT}.intersection(dataset.derived)
+    dataset = replace(
+        dataset.with_frames(covariates=dataset.covariates.drop(columns=list(added))),
+        derived=[name for name in dataset.derived if name not in added],
+        assumptions=[it for it in dataset.assumptions if it not in notes],
+    )
+    return with_tracks(by_clock(dataset, Clock(dataset.timezone)))
 
 
 def _numbers_in_formulas(dataset: Dataset, summary: Summary) -> Iterator[str]:

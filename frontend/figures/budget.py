@@ -82,7 +82,9 @@ def _dots(own: pd.DataFrame, lines: pd.Series) -> go.Box:
     )
 
 
-def draw_budget_by(budget: pd.DataFrame, group: str, colours: dict[str, str]) -> go.Figure:
+def draw_budget_by(
+    budget: pd.DataFrame, group: str, colours: dict[str, str], title: str
+) -> go.Figure:
     """Bars side by side or, where those would be too many, a strip of them for each state."""
     rows = budget[budget["group"] == group]
     strips = len(colours) if len(rows) > _MOST_BARS else 1
@@ -106,7 +108,7 @@ def draw_budget_by(budget: pd.DataFrame, group: str, colours: dict[str, str]) ->
         if strips > 1:
             figure.update_yaxes(title={"text": label(state), "font_size": 12}, row=position + 1)
     figure.update_yaxes(tickformat=".1~%", rangemode="tozero").update_xaxes(type="category")
-    figure.update_xaxes(title=label(group), row=strips)
+    figure.update_xaxes(title=label(title), row=strips)
     if strips > 1:
         return figure.update_layout(showlegend=False, title="Share of time")
     return figure.update_yaxes(title="Share of time")

@@ -7,16 +7,20 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.core.arrays import Floats
-from frontend.figures.style import label, new_figure
+from frontend.figures.style import FAINT, label, new_figure
+from tracks.runs import run_starts
 
 _MOST_LINES, _MOST_BARS, _BINS = 30, 5000, 600
 _MOST_BREAKS, _OUTLINED_UP_TO = 40, 400
+_DARK = {"night": "#0b1433", "twilight": FAINT}
 
 
-def draw_timeline(
-    bouts: pd.DataFrame, colours: dict[str, str], on_clock: bool = False
-) -> go.Figure:
-    """`bouts` has `line`, `state`, `start_s` and `duration_s`, and perhaps `animal`."""
+def draw_timeline(bouts: pd.DataFrame, colours: dict[str, str], clock: str = "") -> go.Figure:
+    """`bouts` has `line`, `state`, `start_s` and `duration_s`, and perhaps `animal` and `light`.
+
+    If a `clock` is named, the seconds count from 1970 on that clock.
+    """
+    on_clock = bool(clock)
     lines, notes = list(bouts["line"].unique()), []
     if len(lines) > _MOST_LINES:
         notes.append(f"Thinned: the first {_MOST_LINES} of {len(lines):,} lines are shown.")
@@ -24,14 +28,20 @@ def draw_timeline(
     breaks = _empty_spans(bouts) if on_clock else np.empty((0, 2))
     if len(breaks):
         notes.append("Times with no records are skipped.")
+    dark = _dark_spells(bouts) if "light" in bouts else bouts.head(0)
+    if len(dark) > _MOST_BARS:
+        notes.append("Choose a stretch to see the nights.")
+        dark = dark.head(0)
     if len(bouts) > _MOST_BARS:
         notes.append("Thinned: each sliver shows its commonest state. Choose a stretch to see all.")
         bouts = _coarsened(bouts, breaks)
     animals = bouts.drop_duplicates("line").set_index("line").get("animal", pd.Series())
     figure = new_figure(
-        170 + 24 * len(lines),
+        170 + (32 if len(dark) else 24) * len(lines),
         title=" ".join(notes),
-        xaxis=_clock_axis(bouts, breaks) if on_clock else {"title": "Time in the observation (s)"},
+        xaxis=_clock_axis(bouts, breaks, clock)
+        if on_clock
+        else {"title": "Time in the observation (s)"},
         yaxis={
             "tickvals": list(range(len(lines))),
             "ticktext": list(map(label, lines)),
@@ -42,7 +52,7 @@ def draw_timeline(
         showlegend=True,
         meta={"animals": [quote(animals.get(line, "")) for line in lines]},
     )
-    unit = 1000 if on_clock else 1
+    unit, width = 1000 if on_clock else 1, 0.6 if len(dark) else 0.8
     for state, colour in colours.items():
         own = bouts[bouts["state"] == state]
         trace = {
@@ -57,7 +67,7 @@ def draw_timeline(
             # An outline saves a brief bout from vanishing, but among many it hides the others.
             outline = {"color": colour, "width": 0.4 * (len(bouts) <= _OUTLINED_UP_TO)}
             figure.add_bar(
-                **trace, base=starts, x=lengths, orientation="h", width=0.8, marker_line=outline
+                **trace, base=starts, x=lengths, orientation="h", width=width, marker_line=outline
             )
         elif len(own):
             figure.add_scatter(
@@ -67,7 +77,31 @@ def draw_timeline(
                 marker_symbol="line-ns",
                 marker_line={"color": colour, "width": 2},
             )
+    for light, own in dark.groupby("state"):
+        figure.add_bar(
+            y=pd.Index(lines).get_indexer(own["line"]),
+            base=own["start_s"].to_numpy() * unit,
+            x=own["duration_s"].to_numpy(np.float32) * unit,
+            orientation="h",
+            offset=0.33,
+            width=0.12,
+            name=light,
+            marker={"color": _DARK[light], "line_width": 0},
+            hoverinfo="name",
+        )
     return figure
+
+
+def _dark_spells(bouts: pd.DataFrame) -> pd.DataFrame:
+    """Each night and twilight, for a strip under each line: migrants do not share theirs."""
+    ends_s = bouts["start_s"] + bouts["duration_s"]
+    unbroken = ((bouts["start_s"] - ends_s.shift()).abs() > 1).cumsum()
+    firsts = run_starts(bouts["line"], bouts["light"], unbroken)
+    spells = bouts.iloc[firsts].assign(
+        state=lambda rows: rows["light"].astype(str),
+        duration_s=np.add.reduceat(bouts["duration_s"].to_numpy(), firsts),
+    )
+    return spells[spells["state"].isin(list(_DARK))]
 
 
 def _empty_spans(bouts: pd.DataFrame) -> Floats:
@@ -89,11 +123,11 @@ def _evenly_shown(bouts: pd.DataFrame, breaks: Floats, count: int) -> Floats:
     return np.asarray(shown + skipped[np.searchsorted(breaks[:, 0] - skipped[:-1], shown)])
 
 
-def _clock_axis(bouts: pd.DataFrame, breaks: Floats) -> dict[str, object]:
+def _clock_axis(bouts: pd.DataFrame, breaks: Floats, clock: str) -> dict[str, object]:
     def written(seconds: Floats) -> list[object]:
         return list(np.datetime_as_string((1000 * seconds).astype("datetime64[ms]")).tolist())
 
-    axis: dict[str, object] = {"title": "Time (UTC)", "type": "date"}
+    axis: dict[str, object] = {"title": f"Time ({label(clock)})", "type": "date"}
     if not len(breaks):
         return axis
     return axis | {

@@ -2,13 +2,18 @@
 
 import math
 import re
+from collections.abc import Mapping
+from typing import Any
 
+import pandas as pd
 from django import template
 
 from analysis.core.suitability import MEANINGS
+from tracks.clock import Clock, zone_name
 from tracks.ethograms.budgets import DENOMINATORS
 from tracks.outline import Outline, unit_of
 
+_TO_A_SECOND = "%Y-%m-%d %H:%M:%S"
 register = template.Library()
 
 
@@ -33,6 +38,15 @@ def duration(seconds: float) -> str:
         return f"about {max(math.ceil(seconds / 5), 1) * 5} seconds"
     minutes = max(round(seconds / 60), 1)
     return "about a minute" if minutes == 1 else f"about {minutes} minutes"
+
+
+@register.filter
+def time_span(summary: Mapping[str, Any]) -> str:
+    """Of a reading, by its clock. One that records none is in UTC."""
+    clock = summary.get("clock")
+    instants = pd.to_datetime(pd.Series([summary["first"], summary["last"]]), format="ISO8601")
+    first, last = Clock(clock["zone"] if clock else "UTC").read(instants).dt.strftime(_TO_A_SECOND)
+    return f"from {first} to {last} ({zone_name(clock) if clock else 'UTC'})"
 
 
 @register.filter

@@ -14,8 +14,10 @@ from tracks import InputError
 
 def selected(request: HttpRequest, findings: Findings) -> Findings:
     """With the address's selection or, if that cannot be used, with none and a message."""
+    # The form says that its times are local. Other addresses are in UTC, as the API's are.
+    zone = findings.clock["zone"] if findings.clock and request.GET.get("local") else "UTC"
     try:
-        chosen = replace(findings, selection=Selection.parse(request.GET))
+        chosen = replace(findings, selection=Selection.parse(request.GET, zone))
         if chosen.selection.group and chosen.has("timeline"):
             chosen.selected("timeline")
     except InputError as error:

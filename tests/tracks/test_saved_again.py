@@ -114,7 +114,11 @@ def test_the_dataset_is_that_of_the_clean_file(read, table, way):
     clean, again = read(csv(table)), read(save(table), **choices)
     assert (again.rows, again.dropped) == (12, {})
     assert sorted(again.table["animal"].unique()) == ["007", "7", "Zoë"]
-    pd.testing.assert_frame_equal(again.table, clean.table, check_exact=True)
+    # A track is named after the day that it begins, by the clock of the chosen zone.
+    by_the_clock = ["track"] if "timezone" in choices and table is TRACK else []
+    pd.testing.assert_frame_equal(
+        *(it.table.drop(columns=by_the_clock) for it in (again, clean)), check_exact=True
+    )
     assert again.covariates.rename(columns=str.lower)["site"].equals(clean.covariates["site"])
 
 

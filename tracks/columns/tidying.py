@@ -8,7 +8,7 @@ from tracks.columns.cells import list_cells
 from tracks.columns.kinds import guess_column_kind, kind_by_role, known_levels, numbers_enclosures
 from tracks.columns.stray_levels import fill_down, mend_levels
 from tracks.columns.stray_text import mend_numbers, note_mixture, stray_text
-from tracks.dataset import Dataset
+from tracks.dataset import LIGHT, Dataset
 from tracks.errors import InputError, quoted
 from tracks.reading.names import find_column, plain
 from tracks.reading.numbers import is_number, looks_numeric
@@ -26,6 +26,10 @@ def with_column_kinds(dataset: Dataset) -> Dataset:
     for name, values in dataset.covariates.items():
         if fixed := kind_by_role(name, dataset.roles):
             kinds[name] = fixed
+            continue
+        if name == LIGHT and name in dataset.derived and chosen.get(name) in (None, "category"):
+            # Its twilight may be rare, but is no slip of the pen.
+            kinds[name] = "category"
             continue
         covariates[name], kinds[name], notes = _tidy(
             values, chosen.get(name), units, dataset.origin

@@ -91,7 +91,7 @@ def _left_out(rows: Rows, pieces: pd.DataFrame) -> pd.Series | int:
 def _more_covariates(dataset: Dataset, bouts: pd.DataFrame) -> pd.DataFrame:
     covariates = dataset.covariates
     if dataset.on_clock:
-        covariates = with_calendar(covariates, to_instants(bouts["start_s"]), dataset.timezone)
+        covariates = with_calendar(covariates, dataset.clock.read(to_instants(bouts["start_s"])))
     if (bouts["modifier"] != "").any():
         covariates = covariates.assign(modifier=bouts["modifier"])
     if "window" in dataset.options:

@@ -163,7 +163,7 @@ def _covariates(dataset: Dataset, bouts: pd.DataFrame) -> pd.DataFrame:
     if not dataset.on_clock:
         return covariates
     was, now = (
-        with_calendar(table[[]], to_instants(table["start_s"]), dataset.timezone)
+        with_calendar(table[[]], dataset.clock.read(to_instants(table["start_s"])))
         for table in (dataset.table, bouts)
     )
     derived = [name for name in was if was[name].equals(dataset.covariates.get(name))]

@@ -51,7 +51,9 @@ class ReadOptions(Frozen):
     )
     decimal_mark: Literal["point", "comma"] | None = setting("Decimal mark", "1.5 or 1,5.")
     timezone: str | None = setting(
-        "Time zone", "Such as Europe/Zurich or UTC+2, for times that name none. By default UTC."
+        "Time zone",
+        "Such as Europe/Zurich or UTC+2, for times that name none, and for hours and dates. By "
+        "default times are read as UTC, and tracks get local hours from their positions.",
     )
     crs: str | None = setting(
         "Coordinate system", "Of x and y, such as EPSG:32632; or planar, for none.", only=GPS

@@ -57,7 +57,7 @@ class Plan:
 def plan_design(dataset: Dataset, spec: BudgetSpec) -> Preview:
     """The `formula`, the `design` in words and any `warnings`. Tracks are not decoded for it."""
     if dataset.has(Fixes):
-        circumstances = of_fixes(dataset, pd.Series(range(len(dataset.table))))
+        circumstances = of_fixes(dataset)
         lengths = np.ones(len(dataset.table))
     else:
         timeline = observed_timeline(in_channel(dataset, spec.channel))

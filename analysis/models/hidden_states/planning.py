@@ -24,6 +24,7 @@ from analysis.regression.study.judging import Judging, judge
 from analysis.regression.study.partitions import Key
 from analysis.regression.variables import evaluate, kinds_of, nameable_columns
 from tracks import Dataset
+from tracks.gps.local_time import at_steps
 from tracks.gps.step_rules import PAPER_RULES, StepRules, fix_intervals_s, suggest_rules
 from tracks.gps.steps import checked_segments
 
@@ -64,17 +65,15 @@ def plan_design(dataset: Dataset, spec: FlightSpec | MovementSpec) -> Preview:
     intervals_s = fix_intervals_s(dataset.table).to_numpy()
     checked_segments(dataset.table, intervals_s, rules_for(dataset, spec))
     states = max(spec.counts()) if isinstance(spec, MovementSpec) else len(STATES)
-    plan = plan_switching(dataset, spec, dataset.table.index.to_series(), states)
+    plan = plan_switching(dataset, spec, states)
     summary = plan.judging.summary()
     return {"formula": plan.formula, "design": summary["design"], "warnings": summary["unjudged"]}
 
 
-def plan_switching(
-    dataset: Dataset, spec: FlightSpec | MovementSpec, fixes: pd.Series, states: int
-) -> Plan:
-    """`fixes` has the row of each step's fix."""
+def plan_switching(stepped: Dataset, spec: FlightSpec | MovementSpec, states: int) -> Plan:
+    """For a dataset `at_steps`, or for its fixes if there are no steps yet."""
     asked = parse_formula(spec.switching_formula())
-    design, values = _study(dataset, fixes, asked)
+    design, values = _study(stepped, asked)
     if spec.formula or not design.treatments:
         return Plan(asked.text, judge(design, asked, values))
 
@@ -92,31 +91,29 @@ def plan_switching(
     return Plan(formula.text, judging)
 
 
-def plain_design(dataset: Dataset, fixes: pd.Series) -> StudyDesign:
+def plain_design(dataset: Dataset, steps: pd.DataFrame) -> StudyDesign:
     """With no treatment."""
-    return _study(dataset, fixes, parse_formula("1"))[0]
+    return _study(at_steps(dataset, steps), parse_formula("1"))[0]
 
 
-def _study(
-    dataset: Dataset, fixes: pd.Series, formula: Formula
-) -> tuple[StudyDesign, dict[Variable, pd.Series]]:
+def _study(dataset: Dataset, formula: Formula) -> tuple[StudyDesign, dict[Variable, pd.Series]]:
     """The design, and the values of the formula's fixed variables."""
     kinds, nameable = kinds_of(dataset), nameable_columns(dataset)
     classes = [name for name, it in kinds.items() if it in _GROUPING_KINDS and name != STUDY_DAY]
     own = dataset.table[["animal", "track"]]
     columns = nameable[classes].assign(**own, **{_TRACK: own.groupby([*own]).ngroup()})
-    columns, observation = columns.take(fixes.to_numpy()).reset_index(drop=True), _TRACK
+    observation = _TRACK
     kinds = {name: kind for name, kind in kinds.items() if name not in own}
 
     factors, treatments = class_columns(dataset, formula), fixed_columns(formula)
     for name in formula.columns:
-        columns[name] = values_at(dataset, fixes, name, factors, [])
+        columns[name] = values_at(dataset, name, factors, [])
     if treatments and dataset.on_clock:
-        days = values_at(dataset, fixes, STUDY_DAY, (), [])
+        days = values_at(dataset, STUDY_DAY, (), [])
         if days.dtype.kind == "f" and STUDY_DAY not in formula.columns:
             columns[STUDY_DAY] = days
         if columns["animal"].nunique() < FEWEST_LEVELS and STRETCH not in nameable:
-            columns[STRETCH] = runs_of_days(dataset).to_numpy()[fixes]
+            columns[STRETCH] = runs_of_days(dataset)
             if columns[STRETCH].nunique() > columns[_TRACK].nunique():
                 observation = STRETCH
 

@@ -52,7 +52,7 @@ class FoundStates:
         return overview_tables(self.dataset, self.sequences, self.budget_by, treatments, grouped_by)
 
     def transitions(self, seed: int) -> Tables:
-        design = plain_design(self.dataset, self.sequences.steps["fix"])
+        design = plain_design(self.dataset, self.sequences.steps)
         return transition_tables(self.sequences, design, self.switch_sd_scale, seed)
 
     def add_to(self, result: Result, tables: Tables) -> Result:

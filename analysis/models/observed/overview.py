@@ -11,6 +11,7 @@ from analysis.sequences.groups import budget_groups
 from analysis.sequences.observed import observed_budget, observed_transitions
 from analysis.sequences.timeline_table import bout_timeline, counted_time, seconds_of
 from tracks import Bouts, Dataset, Fixes
+from tracks.dataset import LIGHT
 from tracks.ethograms.budgets import channels, denominator, in_channel
 from tracks.ethograms.summary import behaviours
 from tracks.gps.geodesy import legs
@@ -21,6 +22,7 @@ from tracks.runs import run_starts
 from tracks.settings import DAY_S
 
 _SPEEDS_M_S = (0.1, 1, 5)
+_HOUR = "hour of the day"
 _MOST_PIECES = 3_000_000
 
 
@@ -28,6 +30,9 @@ def explore(dataset: Dataset) -> Result:
     """Tracks are described by their speed between fixes, as if that were an ethogram."""
     summary: ObservedSummary = {"model": "observed", "on_clock": dataset.on_clock, "notes": []}
     tables: dict[str, pd.DataFrame] = {}
+    if dataset.on_clock:
+        summary["clock"] = dataset.clock_summary()
+        summary["clock"]["columns"].append(_HOUR)
     if dataset.has(Fixes):
         dataset, palette = _by_speed(dataset)
         summary["notes"] = [
@@ -89,12 +94,15 @@ def _by_speed(dataset: Dataset) -> tuple[Dataset, list[str]]:
             "channel": "1",
             "kind": "state",
             "behaviour": classes.iloc[firsts].astype(str),
+            "longitude": runs["longitude"],
             "start_s": seconds_of(runs["time"]),
             "duration_s": np.add.reduceat(after_s.fillna(0).to_numpy(), firsts),
             "next": classes.iloc[firsts].astype(str).shift(-1),
         }
     )
-    bouts = Bouts(table, dataset.covariates.iloc[firsts], dataset.origin.iloc[firsts])
+    # A run of one speed may last from day into night, so it has no one light.
+    covariates = dataset.covariates.drop(columns=[LIGHT] if LIGHT in dataset.derived else [])
+    bouts = Bouts(table, covariates.iloc[firsts], dataset.origin.iloc[firsts])
     ethogram = dataset.with_main(bouts, layout="bouts")
     return ethogram.where(table["behaviour"].notna()), names
 
@@ -106,8 +114,7 @@ def _cut_by_time(dataset: Dataset) -> tuple[Dataset, list[str]]:
     if dataset.on_clock:
         instants = to_instants(bouts["start_s"])
         offset_s = (
-            instants.dt.tz_convert(dataset.timezone).dt.tz_localize(None)
-            - instants.dt.tz_localize(None)
+            dataset.local_times(instants) - instants.dt.tz_localize(None)
         ).dt.total_seconds()
     hourly = dataset.on_clock or 4 * 3600 < ends_s.max() <= 24 * 3600
     width_s = 3600 if hourly else 60 * max(np.ceil(ends_s.max() / 60 / 12), 1)
@@ -127,13 +134,7 @@ def _cut_by_time(dataset: Dataset) -> tuple[Dataset, list[str]]:
         days, rest_s = np.divmod(np.maximum(last_s - opens_s - DAY_S, 0), DAY_S)
         durations_s += days * width_s + np.minimum(rest_s, width_s)
     table = bouts.loc[rows].assign(start_s=starts_s, duration_s=durations_s)
-    name = (
-        "hour of the day"
-        if dataset.on_clock
-        else "hour of the observation"
-        if hourly
-        else "from minute"
-    )
+    name = _HOUR if dataset.on_clock else "hour of the observation" if hourly else "from minute"
     levels = pd.Series(period % 24 if hourly else period * width_s / 60).astype(int).astype(str)
     covariates = dataset.covariates.loc[rows].reset_index(drop=True).assign(**{name: levels})
     return dataset.with_frames(

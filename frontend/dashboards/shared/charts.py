@@ -5,13 +5,15 @@ import plotly.graph_objects as go
 
 from analysis.sequences.groups import BY
 from analysis.sequences.selected import selected_budget
-from frontend.dashboards.parts import Chart, Findings, rows_by
+from frontend.dashboards.parts import Chart, Findings, rows_by, with_clock
 from frontend.figures.budget import draw_budget, draw_budget_by
 from frontend.figures.chains import draw_chains
 from frontend.figures.style import colours_of
 from frontend.figures.timeline import draw_timeline
 from frontend.figures.transition_diagram import draw_transition_diagram
 from frontend.figures.transition_grid import draw_transition_grid
+from tracks.clock import seconds_ahead, zone_name
+from tracks.dataset import LIGHT
 
 _MANY_TRANSITIONS, _SHOWN_FROM = 20, 0.15
 # More could not be told apart.
@@ -63,6 +65,12 @@ def _budget_by_rows(findings: Findings, choice: int) -> pd.DataFrame:
     return rows[rows["group"] == _groups(findings)[choice]]
 
 
+def _budget_by(findings: Findings, choice: int) -> go.Figure:
+    group = _groups(findings)[choice]
+    title = with_clock(group, findings.clock)
+    return draw_budget_by(findings.table("budget"), group, findings.colours, title)
+
+
 def budget_charts(intervals: str) -> list[Chart]:
     return [
         Chart(
@@ -80,14 +88,23 @@ def budget_charts(intervals: str) -> list[Chart]:
             "budget",
             "Activity budget by animal or group",
             "The same shares for each animal, or for each level of a column of your file.",
-            lambda findings, choice: draw_budget_by(
-                findings.table("budget"), _groups(findings)[choice], findings.colours
-            ),
+            _budget_by,
             _groups,
             "By",
             rows=_budget_by_rows,
         ),
     ]
+
+
+def _timeline(findings: Findings, _: int) -> go.Figure:
+    rows, clock = findings.selected("timeline"), findings.clock
+    colours = colours_of(findings.summary["palette"])
+    if clock is None:
+        return draw_timeline(rows, colours)
+    rows = rows.assign(start_s=rows["start_s"] + seconds_ahead(rows["start_s"], clock["zone"]))
+    if LIGHT in clock["columns"] and BY + LIGHT in rows:
+        rows = rows.assign(light=rows[BY + LIGHT])
+    return draw_timeline(rows, colours, zone_name(clock))
 
 
 TIMELINE = Chart(
@@ -96,11 +113,7 @@ TIMELINE = Chart(
     "Timeline",
     "The state at each moment. Drag across a stretch to look at that alone, here and in the other "
     "figures that follow your selection. A box round one line also chooses its animal.",
-    lambda findings, _: draw_timeline(
-        findings.selected("timeline"),
-        colours_of(findings.summary["palette"]),
-        findings.summary["on_clock"],
-    ),
+    _timeline,
     follows=True,
 )
 

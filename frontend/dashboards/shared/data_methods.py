@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from analysis.core.summaries import Summary
 from analysis.core.wording import listed
 from tracks import ReadOptions
+from tracks.clock import describe_clock
+from tracks.dataset import LIGHT
 from tracks.settings import to_seconds
 
 # What each choice of reading did, where {} is its value.
@@ -25,7 +27,6 @@ _CHOICES = {
     "keep_reentries": "Entering the same state again counted as a transition.",
     "first_stays_whole": "We took each observation's first stay to be whole.",
     "window": "We divided the time into the windows {}.",
-    "timezone": "Hours and dates were those of {}.",
 }
 
 
@@ -41,7 +42,13 @@ def describe_data(summary: Summary) -> list[str]:
     tidying = ReadOptions.model_validate(
         {name: options.get(name, ()) for name in ("rename", "min_bout")}
     )
-    return [*choices, *_merges(tidying), *_minimum_bouts(tidying), *_rows(summary)]
+    return [
+        *choices,
+        *_clock(summary),
+        *_merges(tidying),
+        *_minimum_bouts(tidying),
+        *_rows(summary),
+    ]
 
 
 def _in_words(value: object) -> str:
@@ -50,6 +57,21 @@ def _in_words(value: object) -> str:
     if not isinstance(value, list):
         return str(value)
     return listed(value)
+
+
+def _clock(summary: Summary) -> Iterator[str]:
+    options = summary["account"]["options"]
+    if clock := summary.get("clock"):
+        if clock["from_positions"] and options.keys() & {"since", "until"}:
+            yield "Those limits were in UTC, unless they name a zone."
+        yield describe_clock(clock, "were")
+        if LIGHT in clock["columns"]:
+            yield (
+                "The light was day from sunrise to sunset, twilight until the sun was 6° below "
+                "the horizon, and otherwise night, at each step's own place and time."
+            )
+    elif "timezone" in options:
+        yield f"Hours and dates were those of {options['timezone']}."
 
 
 def _merges(options: ReadOptions) -> Iterator[str]:

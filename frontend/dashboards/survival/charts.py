@@ -6,7 +6,7 @@ from collections.abc import Callable
 import pandas as pd
 import plotly.graph_objects as go
 
-from frontend.dashboards.parts import Chart, Findings, chosen, distinct, rows_by
+from frontend.dashboards.parts import Chart, Findings, chosen, distinct, rows_by, with_clock
 from frontend.dashboards.shared.charts import CHAINS, TIMELINE, TRANSITIONS, budget_charts
 from frontend.dashboards.survival.tables import transition_names
 from frontend.figures.intervals import draw_intervals
@@ -169,6 +169,12 @@ def _frailties(findings: Findings, choice: int) -> go.Figure:
     return draw_intervals(rows, {"title": "Effect, on the scale of the coefficients"}, 0)
 
 
+def _smooths(findings: Findings, choice: int) -> go.Figure:
+    rows = chosen(findings, "smooths", "smooth", choice)
+    column, comma, rest = rows["smooth"].iloc[0][2:-1].partition(",")
+    return draw_smooths(rows, with_clock(column, findings.clock) + comma + rest)
+
+
 def _days(findings: Findings, _: int) -> go.Figure:
     days = findings.table("days").sort_values(["observation", "source"], kind="stable")
     lines = days["observation"] + ", " + days["source"]
@@ -238,7 +244,7 @@ CHARTS = [
         "Smooth effects",
         "By what factor the time to an exit differs from its average over the range, with 95% "
         "bands. Above 1, that exit comes later and is taken less often.",
-        lambda findings, choice: draw_smooths(chosen(findings, "smooths", "smooth", choice)),
+        _smooths,
         distinct("smooths", "smooth"),
         "Of",
         rows=rows_by("smooths", "smooth"),

@@ -10,6 +10,7 @@ from frontend.dashboards.tracks.state_charts import STATE_CHARTS
 from frontend.figures.tracks.profile import draw_profile
 from frontend.figures.tracks.track_3d import SURE_FROM, draw_track_3d
 from frontend.figures.tracks.track_map import Backdrop, draw_map
+from tracks.clock import Clock, zone_name
 
 _SEGMENTS_OFFERED = 12
 
@@ -35,7 +36,9 @@ def _most_flown(findings: Findings) -> pd.DataFrame:
 
 def _segments(findings: Findings) -> list[str]:
     firsts = _most_flown(findings)
-    return list(firsts["animal"] + firsts["start"].dt.strftime(", from %Y-%m-%d %H:%M UTC"))
+    zone, name = (it["zone"], zone_name(it)) if (it := findings.clock) else ("UTC", "UTC")
+    starts = Clock(zone).read(firsts["start"]).dt.strftime("%Y-%m-%d %H:%M")
+    return list(firsts["animal"] + ", from " + starts + f" ({name})")
 
 
 def _segment(findings: Findings, choice: int) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from frontend.dashboards.parts import Chart, Findings, chosen, distinct, rows_by
+from frontend.dashboards.parts import Chart, Findings, chosen, distinct, rows_by, with_clock
 from frontend.dashboards.shared.charts import CHAINS
 from frontend.figures.hidden_states.checks import draw_autocorrelations, draw_check
 from frontend.figures.hidden_states.densities import STREAMS, draw_densities
@@ -44,15 +44,20 @@ def _long_run_rows(findings: Findings, choice: int) -> pd.DataFrame:
     return rows[~rows["from"].isin(list(findings.colours))]
 
 
+def _draw_switching(findings: Findings, rows: pd.DataFrame, axis_title: str) -> go.Figure:
+    rows = rows.assign(variable=with_clock(rows["variable"].iloc[0], findings.clock))
+    return draw_switching(rows, findings.colours, axis_title)
+
+
 def _switches(findings: Findings, choice: int) -> go.Figure:
     rows = _switch_rows(findings, choice)
     rows = rows.assign(panel="from " + rows["from"])
-    return draw_switching(rows, findings.colours, "Chance in a step")
+    return _draw_switching(findings, rows, "Chance in a step")
 
 
 def _long_run(findings: Findings, choice: int) -> go.Figure:
     rows = _long_run_rows(findings, choice).assign(panel="")
-    return draw_switching(rows, findings.colours, "Share of time")
+    return _draw_switching(findings, rows, "Share of time")
 
 
 STATE_CHARTS = [

@@ -25,12 +25,12 @@ def draw_hazard_ratios(ratios: pd.DataFrame, transition: str) -> go.Figure:
     return with_time_axes(figure.add_hline(1, line={"color": FAINT, "width": 1}, layer="below"))
 
 
-def draw_smooths(smooth: pd.DataFrame) -> go.Figure:
+def draw_smooths(smooth: pd.DataFrame, title: str) -> go.Figure:
     by_level = dict(list(smooth.groupby("level", sort=False)))
     figure, panels = new_panels(list(by_level), 230)
     for panel, own in zip(panels, by_level.values(), strict=True):
         figure.add_traces(curve_with_band(own, "value", INK, "", False), panel["row"], panel["col"])
-    figure.update_xaxes(title={"text": label(smooth["smooth"].iloc[0][2:-1]), "standoff": 4})
+    figure.update_xaxes(title={"text": label(title), "standoff": 4})
     return figure.update_yaxes(type="log", matches="y").update_yaxes(
         title="Factor on the time", col=1
     )

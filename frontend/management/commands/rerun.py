@@ -9,7 +9,12 @@ from analysis.registry import analysis_named
 from analysis.sharing.withholding import without_places
 from behaviour.management.base import FileCommand
 from frontend.exports.archive import Archive
-from frontend.exports.old_archives import disagreeing_parameters, read_as_recorded, recorded_spec
+from frontend.exports.old_archives import (
+    disagreeing_parameters,
+    read_as_recorded,
+    recorded_spec,
+    without_local_time,
+)
 from frontend.exports.report import write_results
 from tracks.errors import quoted
 from tracks.importing import read_files
@@ -44,6 +49,8 @@ class Command(FileCommand):
                 dataset = read_as_recorded(files, archive.summary)
             else:
                 dataset = read_files(files, parse_options(archive.study["options"]))
+                if "clock" not in archive.summary:
+                    dataset = without_local_time(dataset)
         spec = recorded_spec(archive.summary) if archive.outdated else archive.study["spec"]
         self.stdout.write("Fitting again, which takes as long as it did.")
         result = analysis.fit(dataset, analysis.parse_spec(spec), earlier=archive.earlier_model())

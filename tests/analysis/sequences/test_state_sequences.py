@@ -21,6 +21,7 @@ from analysis.sequences.stays import as_ethogram
 from analysis.sequences.step_tables import bouts_table, fixes_table, states_table
 from analysis.sequences.timelines import of_fixes
 from analysis.sequences.transitions import transition_tables
+from tracks.gps.local_time import at_steps
 
 # Ann has two segments, with a step left out between them. Bob has one.
 FIXES = [0, 1, 2, 3, 5, 6, 7, 8, 10, 11, 12, 13]
@@ -97,7 +98,7 @@ def test_stays_are_cut_off_at_gaps_and_last_about_their_steps(dataset, bare):
 
 
 def test_an_animals_transitions_count_no_pair_across_a_gap(dataset, bare):
-    tables = transition_tables(bare, of_fixes(dataset, bare.steps["fix"]).design(), 1, seed=1)
+    tables = transition_tables(bare, of_fixes(at_steps(dataset, bare.steps)).design(), 1, seed=1)
     own = tables["animal_transitions"].set_index(["animal", "from", "to"])
     # Ann went on three times and stopped once, and the prior adds half a step to each.
     assert own.at[("ann", "walk", "rest"), "steps"] == 4

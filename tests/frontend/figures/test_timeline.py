@@ -12,7 +12,7 @@ def test_an_empty_year_is_skipped_and_thinning_keeps_the_order_of_states_on_both
     bouts = pd.DataFrame(
         {"line": "a", "animal": "a", "state": states, "start_s": starts, "duration_s": 1.0}
     )
-    figure = draw_timeline(bouts, dict.fromkeys(states, "#000000"), on_clock=True)
+    figure = draw_timeline(bouts, dict.fromkeys(states, "#000000"), "UTC")
     [skipped] = figure.layout.xaxis.rangebreaks
     assert skipped.bounds == ("1970-01-01T01:07:00.000", "1970-12-31T23:59:40.000")
     drawn = np.array([bar.base[0] for bar in figure.data]) / 1000

@@ -12,7 +12,7 @@ from tracks.errors import InputError
 from tracks.gps.fixes import quality
 from tracks.gps.fixes.positions import is_planar, off_the_earth, read_planar, read_positions
 from tracks.gps.fixes.sequence import in_order
-from tracks.gps.seasons import with_seasons
+from tracks.gps.local_time import clock_notes, with_local_time
 from tracks.parts import PLANAR, Fixes
 from tracks.reading import selection
 from tracks.reading.downloads import drop_superseded
@@ -32,7 +32,7 @@ _DATUMS |= {"agl": "ground", "ground": "ground"}
 
 
 def read_fixes(rows: Rows, sheet: Sheet | None) -> Dataset:
-    """A dataset of the chosen and unflagged fixes, in order, with their seasons.
+    """A dataset of the chosen and unflagged fixes, in order, with their local times.
 
     What is dropped or assumed on the way is recorded in `rows`.
     """
@@ -61,7 +61,8 @@ def read_fixes(rows: Rows, sheet: Sheet | None) -> Dataset:
         layout=PLANAR if planar else "fixes",
         on_clock=times.on_clock,
     )
-    return with_seasons(replace(dataset, height_datum=datum))
+    dataset = with_local_time(replace(dataset, height_datum=datum))
+    return replace(dataset, assumptions=dataset.assumptions + clock_notes(dataset))
 
 
 def _is_evenly_spaced(rows: Rows) -> bool:

@@ -1,25 +1,18 @@
 """Covariates that follow from the time."""
 
-import numpy as np
 import pandas as pd
 
 from tracks.reading.names import named
 
-_SEASONS = np.array(["winter", "spring", "summer", "autumn"])
+CALENDAR = ("year", "date", "hour")
 
 
-def with_calendar(
-    covariates: pd.DataFrame, instants: pd.Series, zone: str, southern: pd.Series | None = None
-) -> pd.DataFrame:
-    """Add `year`, `date`, `hour` and, given the hemisphere, `season`, unless they are there."""
-    local = instants.dt.tz_convert(zone).dt.tz_localize(None)
-    derived = {"year": local.dt.year, "date": local.dt.normalize(), "hour": local.dt.hour}
-    if southern is not None:
-        derived["season"] = (local.dt.month // 3 + 2 * southern) % 4
+def with_calendar(covariates: pd.DataFrame, local: pd.Series) -> pd.DataFrame:
+    """Add `year`, `date` and `hour` from what the clock showed, unless they are there."""
     covariates = covariates.copy(deep=False)
-    for name, values in derived.items():
+    parts = (local.dt.year, local.dt.normalize(), local.dt.hour)
+    for name, values in zip(CALENDAR, parts, strict=True):
         if named(name, covariates) is None:
             codes, levels = pd.factorize(values)
-            texts = pd.Index(_SEASONS[levels]) if name == "season" else levels.astype(str)
-            covariates[name] = texts.array.take(codes)
+            covariates[name] = levels.astype(str).array.take(codes)
     return covariates

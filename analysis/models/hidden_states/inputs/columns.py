@@ -30,7 +30,7 @@ def _by_fix(dataset: Dataset, name: str) -> pd.Series:
     if name in columns and name not in _FACTORS:
         values = columns[name]
     elif name == "time_of_day":
-        values = time_of_day(fixes["time"], dataset.timezone).where(
+        values = time_of_day(dataset.local_times(fixes["time"])).where(
             np.full(len(fixes), dataset.on_clock)
         )
     elif name == STUDY_DAY and dataset.on_clock:
@@ -79,19 +79,15 @@ def class_columns(dataset: Dataset, formula: Formula) -> frozenset[str]:
     return (factors_of(dataset) - curved).union(_FACTORS, formula.group_columns)
 
 
-def values_at(
-    dataset: Dataset, fixes: pd.Series, name: str, factors: Collection[str], notes: list[str]
-) -> pd.Series:
-    """A column at these rows of the fixes, typed, with none missing."""
-    values = typed(_by_fix(dataset, name), factors).reindex(fixes).reset_index(drop=True)
-    if values.isna().all():
-        raise InputError(f"No step has a value for '{name}'. Take it out of the formula.")
+def values_at(stepped: Dataset, name: str, factors: Collection[str], notes: list[str]) -> pd.Series:
+    """A column of a dataset `at_steps`, typed, with none missing."""
+    values = typed(_by_fix(stepped, name), factors).reindex(stepped.table.index)
     if lacking := values.isna().sum():
         notes.append(
             f"{lacking:,} steps have no '{name}'. They take the animal's last known value, or "
             "the usual one."
         )
-        animals = dataset.table["animal"].to_numpy()[fixes]
+        animals = stepped.table["animal"]
         values = values.groupby(animals).ffill().groupby(animals).bfill()
         values = values.fillna(values.median() if values.dtype.kind == "f" else values.mode()[0])
     return _binned(values) if values.dtype.kind == "f" else values

@@ -32,6 +32,7 @@ from analysis.models.movement.measures import Amount, Turn, further_column, meas
 from analysis.models.movement.preset import Movement
 from analysis.regression.formulas import parse_formula
 from tracks import Dataset, InputError
+from tracks.gps.local_time import at_steps
 from tracks.gps.step_rules import StepRules, fix_intervals_s, suggest_rules
 from tracks.gps.steps import make_steps
 from tracks.parts import PLANAR
@@ -153,9 +154,9 @@ def with_covariates(setup: Setup, dataset: Dataset, text: str) -> Setup:
     formula, notes = parse_formula(text), list(setup.notes)
     if not formula.columns:
         return setup
-    factors, fixes = class_columns(dataset, formula), setup.steps["fix"]
+    factors, stepped = class_columns(dataset, formula), at_steps(dataset, setup.steps)
     profiles, rows = profiles_of(
-        {name: values_at(dataset, fixes, name, factors, notes) for name in formula.columns}
+        {name: values_at(stepped, name, factors, notes) for name in formula.columns}
     )
     regression = SwitchingRegression(formula, rows)
     switching = Switching(setup.switching.states, regression, regression.encode(rows))

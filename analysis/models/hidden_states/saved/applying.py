@@ -43,7 +43,7 @@ def run(dataset: Dataset, spec: ApplySpec, earlier: SavedModel | None, report: R
         summary["held_out"] = "animals"
     if spec.sampling_limit_s != ApplySpec().sampling_limit_s:
         summary["notes"].append("The sampling limit has no effect: applying a fit samples nothing.")
-    design = plain_design(dataset, decoded.setup.steps["fix"])
+    design = plain_design(dataset, decoded.setup.steps)
     tables |= switching_tables(decoded, design, spec.seed)
     whole: TracksSummary = {
         **saved["diagnosis"],

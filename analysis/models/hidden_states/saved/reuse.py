@@ -28,13 +28,15 @@ from analysis.models.hidden_states.saved.choices import (
     Choices,
     choices_for,
 )
+from analysis.models.hidden_states.saved.clocks import with_the_fits_clock
 from analysis.models.hidden_states.saved.extrapolation import unseen_covariates, unseen_measurements
 from analysis.models.hidden_states.saved.saving import units_of
 from analysis.models.movement.preset import Movement
 from analysis.regression.study.formulas import fixed_columns
 from analysis.regression.variables import nameable_columns
 from tracks import Dataset, InputError
-from tracks.gps.seasons import BY_ANIMAL, season_rule, seasons_by
+from tracks.gps.local_time import at_steps
+from tracks.gps.seasons import BY_ANIMAL, season_rule, with_seasons_by
 from tracks.gps.step_rules import StepRules
 
 
@@ -80,16 +82,12 @@ def set_up(saved: SavedModel, dataset: Dataset) -> Setup:
     if saved["drivers"]:
         regression = _regression_of(saved["drivers"])
         same_tracks = sorted(saved["inputs"].values()) == sorted(dataset.checksums.values())
+        dataset = with_the_fits_clock(dataset, saved, regression.formula.columns, notes)
         if "season" in regression.formula.columns:
             dataset = _with_the_fits_seasons(dataset, saved, notes)
         profiles, rows = profiles_of(_columns(dataset, steps, regression, same_tracks, notes))
         notes += unseen_covariates(rows, regression)
         design = regression.encode(rows)
-        if "time_of_day" in rows and dataset.timezone != saved["timezone"]:
-            notes.append(
-                f"The fit took the time of day in {saved['timezone']}, and these tracks in "
-                f"{dataset.timezone}."
-            )
         switching = dataclasses.replace(
             switching,
             regression=regression,
@@ -131,15 +129,15 @@ def _with_the_fits_seasons(dataset: Dataset, saved: SavedModel, notes: list[str]
     """The rules differ only for an animal that crosses the equator."""
     old, new = saved.get("seasons", BY_ANIMAL), season_rule(dataset)
     if old and new:
-        seasons = seasons_by(dataset, old)
-        if count := (seasons != dataset.covariates["season"]).sum():
+        as_fitted = with_seasons_by(dataset, old)
+        if count := (as_fitted.covariates["season"] != dataset.covariates["season"]).sum():
             whose = "the animal's usual hemisphere" if old == BY_ANIMAL else "the place"
             notes.append(
                 f"In the fit's formula, the season is that of {whose}. For {count:,} fixes across "
                 "the equator, it differs from the season in the tables."
             )
-            return dataset.with_frames(covariates=dataset.covariates.assign(season=seasons))
-    elif "seasons" in saved and old != new:
+        return as_fitted
+    if "seasons" in saved and old != new:
         own, derived = ("These tracks", "the fit") if old else ("The fit's tracks", "these")
         notes.append(
             f"{own} have seasons of their own, where {derived} took them from the calendar. "
@@ -166,10 +164,11 @@ def _columns(
     else:
         drifting = {smooth.column for smooth in formula.smooths if smooth.is_drift}
         unused |= {name: old[name].min() for name in drifting - set(fixed_columns(formula))}
+    stepped = at_steps(dataset, steps)
     return {
         name: pd.Series(unused[name], range(len(steps)))
         if name in unused
-        else values_at(dataset, steps["fix"], name, words, notes)
+        else values_at(stepped, name, words, notes)
         for name in formula.columns
     }
 

@@ -19,6 +19,7 @@ from analysis.models.hidden_states.spec import FlightSpec, MovementSpec
 from analysis.regression.formulas import columns_of, parse_formula
 from analysis.regression.study.formulas import fixed_columns, written_key
 from tracks import Dataset, InputError
+from tracks.gps.local_time import at_steps
 
 _APPROXIMATE_DRAWS, _FEWEST_STEPS = 100, 100
 
@@ -55,7 +56,7 @@ def choose(
 ) -> Choice:
     """Of a range of states, it takes the fewest within two standard errors of the best."""
     setups = prepare(dataset, spec)
-    plan = plan_switching(dataset, spec, setups[0].steps["fix"], setups[-1].switching.states)
+    plan = plan_switching(at_steps(dataset, setups[0].steps), spec, setups[-1].switching.states)
     formula = plan.formula
     own = [
         Candidate(with_covariates(setup, dataset, formula), formula, spec.dwell) for setup in setups

@@ -21,7 +21,7 @@ def bout_columns(dataset: Dataset) -> pd.DataFrame:
     previous = before["behaviour"].where(linked)
     elapsed_s = bouts["start_s"] - by_observation["start_s"].transform("min")
     clock = (
-        time_of_day(to_instants(bouts["start_s"]), dataset.timezone)
+        time_of_day(dataset.local_times(to_instants(bouts["start_s"])))
         if dataset.on_clock
         else float("nan")
     )
