@@ -77,7 +77,7 @@ def seconds_ahead(seconds: pd.Series, zone: str) -> pd.Series:
 
 
 def _wrapped(degrees: NDArray[np.float64]) -> NDArray[np.float64]:
-    return degrees - 360 * np.floor(degrees / 360 + 0.5)
+    return np.asarray(degrees - 360 * np.floor(degrees / 360 + 0.5))
 
 
 def zone_name(clock: ClockSummary) -> str:

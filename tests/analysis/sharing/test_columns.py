@@ -77,7 +77,7 @@ def test_ordinary_columns_leave(dataset, name, levels):
 
 
 def test_a_label_that_is_asked_for_leaves(dataset):
-    assert not is_unsafe(dataset, "light", ["16L:8D", "12L:12D"], asked=True)
+    assert not is_unsafe(dataset, "regime", ["16L:8D", "12L:12D"], asked=True)
 
 
 def test_observations_keep_their_names_under_their_roles_name_too(tmp_path):

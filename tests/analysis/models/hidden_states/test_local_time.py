@@ -83,7 +83,7 @@ def test_each_hour_that_is_shown_names_its_clock(result):
     (nights,) = (it for it in timeline.data if it.name == "night")
     assert set(pd.to_datetime(nights.base, unit="ms").hour) <= {18, 19}
     assert len(nights.base) == 2 * 5
-    assert "UTC+10" in figure(findings, "budget_by", "hour").layout.xaxis.title.text
+    assert "UTC+10" in figure(findings, "budget_by", "hour").layout.xaxis2.title.text
     assert "UTC+10" in figure(findings, "long_run").layout.xaxis.title.text
     assert "Hours and dates were in local time" in render_report("a fit", findings)
 

@@ -17,7 +17,7 @@ def test_fixes_that_are_weeks_apart_give_each_hour_its_share_at_little_cost(tmp_
     longitudes = np.r_[0, np.where(is_fast, 4.5, 0.0005).cumsum()] % 360 - 180
     fixes = pd.DataFrame({"time": times, "lon": longitudes, "lat": 5.0, "track": "one"})
     fixes.to_csv(tmp_path / "fixes.csv", index=False)
-    dataset = tracks.read(tmp_path / "fixes.csv")
+    dataset = tracks.read(tmp_path / "fixes.csv", options=tracks.ReadOptions(timezone="UTC"))
 
     tracemalloc.start()
     budget = explore(dataset).tables["budget"]
