@@ -32,7 +32,7 @@ def one_bird(bird):
     seconds = np.cumsum(rng.integers(55, 66, count))
     times = pd.Timestamp("2021-03-01") + pd.to_timedelta(seconds, unit="s")
     failed = np.where(rng.random(count) < 0.03, np.nan, 1)
-    places = ([8, 47, *rng.normal(0, 0.001, (count, 2)).cumsum(axis=0)]).round(7)
+    places = np.add([8, 47], rng.normal(0, 0.001, (count, 2)).cumsum(axis=0)).round(7)
     return pd.DataFrame(
         {
             "event-id": 20_000_000_000 + bird * count + np.arange(count),
