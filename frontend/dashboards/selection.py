@@ -1,5 +1,6 @@
 """The part of a study that a person has chosen to look at."""
 
+import contextlib
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -114,11 +115,12 @@ def _written(seconds: float, clock: ClockSummary | None) -> str:
 def _seconds(text: str, zone: str, *, last: bool = False) -> float:
     seconds = pd.to_numeric(text, errors="coerce")
     if pd.isna(seconds):
-        moment = pd.to_datetime(pd.Series([text]), format="ISO8601", errors="coerce")
-        if moment.dt.tz is None:
-            # An hour that daylight saving repeats is taken whole.
-            moment = moment.dt.tz_localize(zone, ambiguous=[not last], nonexistent="shift_forward")
-        seconds = seconds_of(moment)[0]
+        with contextlib.suppress(ValueError, OverflowError):
+            moment = pd.to_datetime(pd.Series([text]), format="ISO8601")
+            if moment.dt.tz is None:
+                # An hour that daylight saving repeats is taken whole.
+                moment = moment.dt.tz_localize(zone, [not last], "shift_forward")
+            seconds = seconds_of(moment)[0]
     if not abs(seconds) < _FURTHEST_S:
         raise InputError(f"'{text}' is not a time. Write one such as 2024-05-01T10:00, or seconds.")
     return float(seconds)
