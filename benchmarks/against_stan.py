@@ -29,7 +29,7 @@ from analysis.hmm.setup import Setup
 from analysis.inference import sampling
 from analysis.models.flight.preset import EMISSIONS, Flight
 from analysis.models.flight.priors import FlightPriors
-from tracks.gps.step_rules import PAPER_RULES
+from tracks.gps.steps.rules import PAPER_RULES
 
 STAN_WARMUP, STAN_DRAWS = 300, 600
 

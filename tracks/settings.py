@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic.fields import FieldInfo
@@ -22,6 +22,10 @@ class Frozen(BaseModel):
         if "\\u0000" in json.dumps(given, default=str):
             raise ValueError("A setting holds a null character. Type it again.")
         return given
+
+    def changed(self, **values: object) -> Self:
+        """A checked copy, which keeps none of this one's cached properties."""
+        return type(self)(**{name: getattr(self, name) for name in self.model_fields_set} | values)
 
     @classmethod
     def settings(cls) -> dict[str, FieldInfo]:

@@ -1,7 +1,7 @@
 """A hidden-state model together with its data: all that the engine is given."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -13,8 +13,8 @@ from analysis.hmm.chain.priors import ChainPriors
 from analysis.hmm.chain.switching import Switching
 from analysis.hmm.latent import Latent
 from analysis.hmm.streams import Streams, lay_out
-from analysis.hmm.terms import Distribution, Kernel, Link, Term
-from tracks.gps.step_rules import StepRules
+from analysis.hmm.terms import Distribution, Kernel, Link, Shifted, Term
+from tracks.gps.steps.rules import StepRules
 from tracks.runs import run_numbers
 
 if TYPE_CHECKING:
@@ -62,6 +62,9 @@ class Preset(Protocol):
 
     def distributions(self, table: Floats) -> dict[str, Distribution]: ...
 
+    def shifted(self, steps: pd.DataFrame) -> Mapping[str, Shifted]:
+        """Those of its measures whose distributions move from step to step."""
+
     def labels(self) -> list[tuple[str, str, bool]]:
         """For each value that `report` gives: its parameter, its state, and whether it is free."""
 
@@ -100,6 +103,12 @@ class Setup:
             np.zeros(count, int) if self.profiles is None else self.profiles,
             self.steps["segment"].to_numpy(),
         )
+
+    def without_extras(self) -> "Setup":
+        """With a fixed matrix of transitions."""
+        if not self.switching.extra_count:
+            return self
+        return replace(self, switching=Switching(self.switching.states), profiles=None)
 
     def pieces(self, most_steps: int) -> Integers:
         """Each step's piece, with segments cut into equal ones of at most this length."""

@@ -1,7 +1,7 @@
 """What the engine asks of an emission's distribution. This imports no compiler."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -17,6 +17,19 @@ class Distribution(NamedTuple):
 
     cdf: Cdf
     draw: Callable[[Integers, np.random.Generator], Floats]
+
+
+class Shifted(Protocol):
+    """A measure whose `Distribution` is moved at each of some steps, by the preset's table."""
+
+    def shifts(self, table: Floats) -> Floats:
+        """With shape (states, steps)."""
+
+    def unshifted(self, values: Floats, shifts: Floats) -> Floats:
+        """What the values would have been without these shifts."""
+
+    def along(self, table: Floats, draws: Floats, path: Integers) -> Floats:
+        """A series of the measure, from draws of the distribution along a path."""
 
 
 class Compiled(NamedTuple):

@@ -6,7 +6,7 @@ import pandas as pd
 from analysis.core.arrays import Floats
 from analysis.sequences.state_sequences import PLACES, Heights, StateSequences
 from tracks import Dataset
-from tracks.gps.step_rules import CLOCK_JITTER
+from tracks.gps.steps.rules import CLOCK_JITTER
 from tracks.reading.names import named
 from tracks.runs import run_numbers
 

@@ -15,7 +15,8 @@ SHORT_STEPS = ["--step", "60s", "--gap-steps", "100"]
 READ = "import sys, tracks; dataset = tracks.read(sys.argv[1])\n"
 EXPLORE = READ + "from analysis.models.observed.overview import explore; explore(dataset)"
 MAKE_STEPS = READ + (
-    "from tracks.gps.steps import StepRules, make_steps\n"
+    "from tracks.gps.steps.rules import StepRules\n"
+    "from tracks.gps.steps.table import make_steps\n"
     "print(f'{len(make_steps(dataset.table, StepRules(60, 100))):,} steps')"
 )
 

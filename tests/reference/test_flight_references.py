@@ -19,7 +19,7 @@ from analysis.models.flight.simulation import EAGLES
 from analysis.regression.formulas import parse_formula
 from tests.analysis.recovery import assert_recovers_flight, share_classified_rightly
 from tests.product import ethostate
-from tracks.gps.step_rules import PAPER_RULES
+from tracks.gps.steps.rules import PAPER_RULES
 
 pytestmark = pytest.mark.reference
 

@@ -4,8 +4,8 @@ import pytest
 
 import tracks
 from tests.tracks.shapes import bouts, budget, said, shares
-from tracks.gps.step_rules import StepRules
-from tracks.gps.steps import make_steps
+from tracks.gps.steps.rules import StepRules
+from tracks.gps.steps.table import make_steps
 
 
 def test_trips_need_not_pose_as_animals(read):

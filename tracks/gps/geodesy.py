@@ -7,6 +7,7 @@ import pyproj
 from tracks.errors import InputError
 
 WGS84 = pyproj.Geod(ellps="WGS84")
+_MEAN_RADIUS_M = 6_371_009
 
 
 def to_longitude_latitude(x: pd.Series, y: pd.Series, crs: str) -> tuple[pd.Series, pd.Series]:
@@ -24,23 +25,40 @@ def to_longitude_latitude(x: pd.Series, y: pd.Series, crs: str) -> tuple[pd.Seri
 
 def legs(points: pd.DataFrame, planar: bool = False) -> pd.DataFrame:
     """From each point to the next: metres, and the bearings on leaving and arriving, in radians."""
-    longitude, latitude = points["longitude"], points["latitude"]
+    each = np.arange(len(points))
+    onward = legs_between(points, each[:-1], each[1:], planar)
+    return onward.reindex(each).set_axis(points.index)
+
+
+def legs_between(
+    points: pd.DataFrame, first: np.ndarray, second: np.ndarray, planar: bool = False
+) -> pd.DataFrame:
+    """As `legs`, between the points at two lists of positions."""
+    x, y = points["longitude"].to_numpy(), points["latitude"].to_numpy()
     if planar:
-        east, north = -longitude.diff(-1), -latitude.diff(-1)
-        bearing = np.arctan2(east, north)
-        return pd.DataFrame(
-            {"length_m": np.hypot(east, north), "leaving": bearing, "arriving": bearing}
-        )
-    leaving, back, length = WGS84.inv(
-        longitude.to_numpy(),
-        latitude.to_numpy(),
-        longitude.shift(-1).to_numpy(),
-        latitude.shift(-1).to_numpy(),
-    )
+        east, north = x[second] - x[first], y[second] - y[first]
+        length, leaving = np.hypot(east, north), np.arctan2(east, north)
+        return pd.DataFrame({"length_m": length, "leaving": leaving, "arriving": leaving})
+    # pyproj takes an array of one for a scalar, so each gets one more.
+    ends = (np.append(it, 0) for it in (x[first], y[first], x[second], y[second]))
+    leaving, back, length = (it[:-1] for it in WGS84.inv(*ends))
     return pd.DataFrame(
-        {"length_m": length, "leaving": np.radians(leaving), "arriving": np.radians(back) + np.pi},
-        index=points.index,
+        {"length_m": length, "leaving": np.radians(leaving), "arriving": np.radians(back) + np.pi}
     )
+
+
+def rough_distances_m(
+    points: pd.DataFrame, first: np.ndarray, second: np.ndarray, planar: bool
+) -> np.ndarray:
+    """The lengths of `legs_between` on a sphere: within 0.6%, and several times sooner."""
+    x, y = points["longitude"].to_numpy(), points["latitude"].to_numpy()
+    east, north = x[second] - x[first], y[second] - y[first]
+    if planar:
+        return np.asarray(np.hypot(east, north))
+    across, up = (np.sin(np.radians(it) / 2) ** 2 for it in (east, north))
+    cosines = np.cos(np.radians(y))
+    haversine = np.minimum(up + cosines[first] * cosines[second] * across, 1)
+    return np.asarray(2 * _MEAN_RADIUS_M * np.arcsin(np.sqrt(haversine)))
 
 
 def along(
@@ -50,15 +68,13 @@ def along(
     x, y = points["longitude"].to_numpy(), points["latitude"].to_numpy()
     if planar:
         return x + metres * np.sin(bearings), y + metres * np.cos(bearings)
-    return WGS84.fwd(x, y, np.degrees(bearings), metres)[:2]
+    ends = WGS84.fwd(*(np.append(it, 0) for it in (x, y, np.degrees(bearings), metres)))
+    return ends[0][:-1], ends[1][:-1]
 
 
 def distances_m(points: pd.DataFrame, first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Between the points at two lists of positions."""
-    longitude, latitude = points["longitude"].to_numpy(), points["latitude"].to_numpy()
-    ends = (longitude[first], latitude[first], longitude[second], latitude[second])
-    # pyproj takes an array of one for a scalar, but leaves lists alone.
-    return np.array(WGS84.inv(*(end.tolist() for end in ends))[2])
+    return np.asarray(legs_between(points, first, second)["length_m"])
 
 
 def unwrapped(longitude: pd.Series) -> pd.Series:

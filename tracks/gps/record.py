@@ -6,15 +6,17 @@ from tracks.dataset import Dataset
 from tracks.gps import roles
 from tracks.gps.fixes.reading import read_fixes
 from tracks.gps.maps import add_maps
-from tracks.gps.step_rules import preview_choices
-from tracks.parts import Fixes
+from tracks.gps.steps.choices import preview_choices
+from tracks.gps.steps.intervals import intervals_of
+from tracks.parts import PLANAR, Fixes
 from tracks.reader import Certainty, Reader, Sketch, evenly_chosen
 
 
 def _summarise(dataset: Dataset) -> dict[str, object]:
+    intervals = intervals_of(dataset.table, dataset.layout == PLANAR)
     return {
         "height_datum": dataset.height_datum,
-        "step_choices": preview_choices(dataset.table, dataset.fixed_step_s),
+        "step_choices": preview_choices(intervals, dataset.fixed_step_s),
     }
 
 

@@ -14,8 +14,8 @@ import numpy as np
 
 from analysis.core.arrays import Floats
 from analysis.hmm.chain.dwell import by_age
-from analysis.hmm.chain.regression import SwitchingRegression
 from analysis.hmm.chain.varying import Varying
+from analysis.hmm.regression import StepRegression
 from analysis.regression.matrices import Matrix
 
 _NUDGE = 1e-5
@@ -36,7 +36,7 @@ class Switching:
     """`design` has a row for each profile of covariates. Without `ages`, stays are geometric."""
 
     states: int
-    regression: SwitchingRegression | None = None
+    regression: StepRegression | None = None
     design: Matrix = field(default_factory=lambda: Matrix((1, 0)))
     ages: tuple[int, ...] = ()
 

@@ -50,6 +50,11 @@ class Family:
     report
         The mean and the SD or, on the circle, (x, y) along the mean with the concentration as its
         length.
+    shifted
+        Needed for its mean to move with covariates or the last value: (a, b, c, p, q), such that
+        log f = a + b u + c u^2 + p exp(q u), where u is the standard score or the centred log.
+    mean_cosine
+        Of a turn. It says how far several steps lead; without it, as far as a random walk's.
     """
 
     name: str
@@ -62,3 +67,5 @@ class Family:
     link: Callable[[Floats, Scaling], list[Floats]]
     distribution: Callable[[Floats, Scaling], Distribution]
     report: Callable[[Floats, Scaling], list[Floats]]
+    shifted: Callable[[Floats, Scaling], list[Floats]] | None = None
+    mean_cosine: Callable[[Floats], Floats] = lambda parameters: 0 * parameters[0]

@@ -22,6 +22,11 @@ def _link(parameters: Floats, scaling: Scaling) -> list[Floats]:
     return [constant, shape - 1, -shape * np.exp(-log_mean)]
 
 
+def _shifted(parameters: Floats, scaling: Scaling) -> list[Floats]:
+    constant, by_log, by_value = _link(parameters, scaling)
+    return [constant, by_log, np.zeros_like(constant), by_value, np.ones_like(constant)]
+
+
 def _distribution(parameters: Floats, scaling: Scaling) -> Distribution:
     shape = spread(parameters) ** -2
     scale = positive_mean(parameters, scaling) * spread(parameters) ** 2
@@ -47,4 +52,5 @@ GAMMA = Family(
     link=_link,
     distribution=_distribution,
     report=_report,
+    shifted=_shifted,
 )

@@ -6,7 +6,7 @@ from analysis.core.arrays import Floats
 from analysis.hmm.families.amounts import centred_logs, positive_mean, positive_priors, spread
 from analysis.hmm.families.family import Family, Scaling
 from analysis.hmm.families.linear import LINEAR, features
-from analysis.hmm.families.normal import coefficients, normal
+from analysis.hmm.families.normal import coefficients, normal, without_power
 from analysis.hmm.terms import Distribution
 
 
@@ -47,4 +47,5 @@ LOGNORMAL = Family(
     link=_link,
     distribution=_distribution,
     report=_report,
+    shifted=lambda parameters, scaling: without_power(_link(parameters, scaling)),
 )

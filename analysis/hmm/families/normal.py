@@ -30,6 +30,11 @@ def coefficients(mean: Floats, sd: Floats) -> list[Floats]:
     return [constant, precision * mean, -precision / 2]
 
 
+def without_power(quadratic: list[Floats]) -> list[Floats]:
+    """The five terms of a shifted family whose log density is only a quadratic."""
+    return [*quadratic, np.zeros_like(quadratic[0]), np.zeros_like(quadratic[0])]
+
+
 def _priors(priors: MovementPriors, scaling: Scaling) -> list[NormalPrior]:
     return [NormalPrior(0, priors.mean_sd), NormalPrior(USUAL_LOG_SPREAD, priors.log_spread_sd)]
 
@@ -97,4 +102,5 @@ NORMAL = Family(
     link=_link,
     distribution=lambda parameters, scaling: normal(*_report(parameters, scaling)),
     report=_report,
+    shifted=lambda parameters, scaling: without_power(_link(parameters, scaling)),
 )

@@ -17,6 +17,12 @@ def _link(parameters: Floats, scaling: Scaling) -> list[Floats]:
     return [-np.log(2 * np.pi * scipy.special.i0e(kappa)) - kappa, x, y]
 
 
+def _mean_cosine(parameters: Floats) -> Floats:
+    x, y = pull(parameters)
+    kappa = np.hypot(x, y) + 1e-12
+    return np.asarray(x / kappa * scipy.special.i1e(kappa) / scipy.special.i0e(kappa))
+
+
 def _distribution(parameters: Floats, scaling: Scaling) -> Distribution:
     x, y = pull(parameters)
     mean, kappa = mean_and_concentration(x, y, parameters)
@@ -38,4 +44,5 @@ VON_MISES = Family(
     link=_link,
     distribution=_distribution,
     report=lambda parameters, scaling: list(pull(parameters)),
+    mean_cosine=_mean_cosine,
 )

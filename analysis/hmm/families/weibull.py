@@ -45,6 +45,13 @@ def _link(parameters: Floats, scaling: Scaling) -> list[Floats]:
     return [log_scale, 1 / inverse_shape]
 
 
+def _shifted(parameters: Floats, scaling: Scaling) -> list[Floats]:
+    log_scale, shape = _link(parameters, scaling)
+    at_centre = np.clip(shape * (scaling.centre - log_scale), -300, 300)
+    constant = np.log(shape) + at_centre - scaling.centre
+    return [constant, shape - 1, np.zeros_like(shape), -np.exp(at_centre), shape]
+
+
 def _report(parameters: Floats, scaling: Scaling) -> list[Floats]:
     mean, inverse_shape = positive_mean(parameters, scaling), spread(parameters)
     gammaln = scipy.special.gammaln
@@ -114,4 +121,5 @@ WEIBULL = Family(
     link=_link,
     distribution=lambda parameters, scaling: weibull(*_link(parameters, scaling)),
     report=_report,
+    shifted=_shifted,
 )

@@ -99,4 +99,5 @@ WRAPPED_CAUCHY = Family(
     link=_link,
     distribution=_distribution,
     report=_link,
+    mean_cosine=lambda parameters: _link(parameters, Scaling(0, 1))[0],
 )

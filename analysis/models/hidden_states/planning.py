@@ -1,11 +1,13 @@
 """The study's design, and the formula for switching that it needs. This does not import PyMC."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
 
 from analysis.core.record import Preview
+from analysis.core.summaries import DesignSummary
 from analysis.models.flight.states import STATES
 from analysis.models.hidden_states.inputs.columns import (
     STRETCH,
@@ -24,10 +26,15 @@ from analysis.regression.study.judging import Judging, judge
 from analysis.regression.study.partitions import Key
 from analysis.regression.variables import evaluate, kinds_of, nameable_columns
 from tracks import Dataset
-from tracks.gps.step_rules import PAPER_RULES, StepRules, fix_intervals_s, suggest_rules
-from tracks.gps.steps import checked_segments
+from tracks.gps.steps.choices import suggest_rules, usual_step_s
+from tracks.gps.steps.intervals import Intervals, intervals_of
+from tracks.gps.steps.rules import PAPER_RULES, StepRules
+from tracks.gps.steps.segments import checked_segments
+from tracks.parts import PLANAR
 
 MOST_EFFECTS = 1500
+# A thermal or a glide lasts minutes, so coarser fixes cannot tell them apart.
+LONGEST_FLIGHT_STEP_S = 300
 # Terms that no treatment is judged against are worth their time only in a model this small.
 _MOST_WITH_OPTIONAL = 300
 # Animals may share the names of their tracks, so the design knows each by a number.
@@ -49,23 +56,33 @@ class _Term(NamedTuple):
     number: str = ""
 
 
-def rules_for(dataset: Dataset, spec: FlightSpec | MovementSpec) -> StepRules:
-    """The rules that the fixes' intervals suggest, or the paper's, with the spec's own on top."""
-    rules = suggest_rules(fix_intervals_s(dataset.table), spec.step_s or dataset.fixed_step_s)
-    if isinstance(spec, FlightSpec) and spec.preset == "paper":
+def intervals_in(dataset: Dataset) -> Intervals:
+    """Between its fixes."""
+    return intervals_of(dataset.table, dataset.layout == PLANAR)
+
+
+def rules_for(dataset: Dataset, spec: FlightSpec | MovementSpec, intervals: Intervals) -> StepRules:
+    """The rules that the tags' schedules suggest, or the paper's, with the spec's own on top."""
+    step_s = spec.step_s or dataset.fixed_step_s
+    if isinstance(spec, MovementSpec):
+        rules = suggest_rules(intervals, step_s)
+    elif spec.preset == "paper":
         rules = PAPER_RULES
-    return replace(
-        rules, **spec.model_dump(include={"step_s", "gap_steps", "min_steps"}, exclude_none=True)
-    )
+    else:
+        rules = suggest_rules(intervals, step_s or usual_step_s(intervals, LONGEST_FLIGHT_STEP_S))
+    own = spec.model_dump(include={"step_s", "gap_steps", "min_steps"}, exclude_none=True)
+    return replace(rules, **own, follows_tag=rules.follows_tag and spec.gap_steps is None)
 
 
 def plan_design(dataset: Dataset, spec: FlightSpec | MovementSpec) -> Preview:
     """From the fixes, before any are made into steps. A fit may leave out an animal with few."""
-    intervals_s = fix_intervals_s(dataset.table).to_numpy()
-    checked_segments(dataset.table, intervals_s, rules_for(dataset, spec))
+    intervals = intervals_in(dataset)
+    checked_segments(intervals, rules_for(dataset, spec, intervals))
     states = max(spec.counts()) if isinstance(spec, MovementSpec) else len(STATES)
-    plan = plan_switching(dataset, spec, dataset.table.index.to_series(), states)
-    summary = plan.judging.summary()
+    fixes = dataset.table.index.to_series()
+    plan = plan_switching(dataset, spec, fixes, states)
+    means = plan_means(dataset, spec, fixes) if isinstance(spec, MovementSpec) else {}
+    summary = summarise_plans(plan, means.values())
     return {"formula": plan.formula, "design": summary["design"], "warnings": summary["unjudged"]}
 
 
@@ -74,11 +91,45 @@ def plan_switching(
 ) -> Plan:
     """`fixes` has the row of each step's fix."""
     asked = parse_formula(spec.switching_formula())
+    return _plan(dataset, asked, fixes, states * (states - 1), as_typed=bool(spec.formula))
+
+
+def plan_means(dataset: Dataset, spec: MovementSpec, fixes: pd.Series) -> dict[str, Plan]:
+    """By measure. A formula with random effects of its own is fitted as typed."""
+    formulas = {name: parse_formula(text) for name, text in spec.mean_formulas().items()}
+    return {
+        measure_named(name): _plan(
+            dataset, it, fixes, max(spec.counts()), as_typed=bool(it.groupings)
+        )
+        for name, it in formulas.items()
+    }
+
+
+def measure_named(name: str) -> str:
+    """From its name in a spec to that in a model."""
+    return {"step": "step_m", "climb": "climb_m"}.get(name, name)
+
+
+def summarise_plans(switching: Plan, means: Iterable[Plan]) -> DesignSummary:
+    """Each sentence of theirs once. The design of switching is left out if it has nothing to add."""
+    plans = [it for it in (switching, *means) if it.judging.design.treatments] or [switching]
+    parts = [plan.judging.summary() for plan in plans]
+    return {
+        "design": list(dict.fromkeys(line for it in parts for line in it["design"])),
+        "unjudged": list(dict.fromkeys(line for it in parts for line in it["unjudged"])),
+        "confounded": list(dict.fromkeys(line for it in parts for line in it["confounded"])),
+    }
+
+
+def _plan(
+    dataset: Dataset, asked: Formula, fixes: pd.Series, responses: int, *, as_typed: bool
+) -> Plan:
+    """Each column of the design has an effect on so many `responses`."""
     design, values = _study(dataset, fixes, asked)
-    if spec.formula or not design.treatments:
+    if as_typed or not design.treatments:
         return Plan(asked.text, judge(design, asked, values))
 
-    terms = _designed_terms(design, asked, states * (states - 1))
+    terms = _designed_terms(design, asked, responses)
     formula = parse_formula(" + ".join([asked.text, *terms]))
     judging = judge(design, formula, values)
     for name, treatment in design.treatments.items():

@@ -22,6 +22,7 @@ from tracks.settings import Texts, setting
 
 # What formulas and streams may name, besides the file's columns.
 OWN_COLUMNS = ("animal", "track", "stretch", "study_day", "time_of_day", "altitude", "terrain")
+_MOST_CHOSEN = 5
 
 
 class ApplySpec(Reporting):
@@ -119,12 +120,20 @@ def _about_streams() -> str:
     )
 
 
+def _measure_and_formula(text: str) -> tuple[str, str]:
+    measure, tilde, formula = (part.strip() for part in text.partition("~"))
+    if not (measure and tilde):
+        raise ValueError(f"'{text}' names no measure. Write one such as step ~ sex.")
+    return measure.strip("`"), parse_formula(formula).text
+
+
 class MovementSpec(HiddenSpec):
     """States of any species, which differ in their steps, their turns and any further measures."""
 
     model: Literal["movement"] = "movement"
     states: Counts | None = setting(
-        "Number of states", "From 2 to 6, or a range to compare, such as 2-4. By default, 2."
+        "Number of states",
+        "From 2 to 6, or a range to compare, such as 2-4. By default, the data choose.",
     )
     state_name: Texts = setting(
         "Names of the states", "From the slowest to the fastest.", (), max_length=6
@@ -136,6 +145,18 @@ class MovementSpec(HiddenSpec):
         "Family of turns", "Each state has its own mean turn.", "von_mises"
     )
     stream: Texts = setting("Further measures", _about_streams(), (), max_length=8)
+    mean: Texts = setting(
+        "Formulas for the states' means",
+        "Such as step ~ sex, or the same for a further measure. The design adds random effects.",
+        (),
+        max_length=9,
+    )
+    lean: Literal["auto", "yes", "no"] = setting(
+        "Does a step depend on the last one?", "With auto, where the data show that.", "auto"
+    )
+    own_means: Literal["auto", "yes", "no"] = setting(
+        "Do animals differ in their states' steps?", "With auto, where the data show that.", "auto"
+    )
 
     @classmethod
     def settings(cls) -> dict[str, FieldInfo]:
@@ -162,9 +183,22 @@ class MovementSpec(HiddenSpec):
             raise ValueError(f"The results use {quoted(taken)} themselves. Choose another name.")
         return names
 
+    @field_validator("mean")
+    @classmethod
+    def _check_means(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
+        formulas = dict(map(_measure_and_formula, texts))
+        if len(formulas) < len(texts):
+            raise ValueError("A measure has two formulas. Join their terms with +.")
+        return tuple(f"{measure} ~ {formula}" for measure, formula in formulas.items())
+
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         MovementPriors().with_changes(self.prior)
+        if unknown := set(self.mean_formulas()) - {"step", *self.streams()}:
+            raise ValueError(
+                f"{quoted(unknown)} cannot have a formula for its means. Give one for step, or for "
+                "a further measure (--stream)."
+            )
         if self.state_name and (
             len(self.state_name) not in range(2, 7) or self.counts() != [len(self.state_name)]
         ):
@@ -173,9 +207,29 @@ class MovementSpec(HiddenSpec):
             raise ValueError("Labels can anchor only one number of states. Choose it.")
         return self
 
+    @property
+    def chooses_states(self) -> bool:
+        """Whether their number is left to the data."""
+        return not (self.states or self.state_name or self.anchor)
+
     def counts(self) -> list[int]:
-        ends = self.states or str(len(self.state_name) or 2)
+        """The numbers of states that may be fitted."""
+        if self.chooses_states:
+            return list(
+                range(
+                    max(2, self._highest_matched()), max(_MOST_CHOSEN, self._highest_matched()) + 1
+                )
+            )
+        ends = self.states or str(len(self.state_name) or max(2, self._highest_matched()))
         return list(range(int(ends[0]), int(ends[-1]) + 1))
+
+    def _highest_matched(self) -> int:
+        named = " ".join(state for states in self.matches().values() for state in states)
+        return max(map(int, re.findall(r"\bstate_([2-6])\b", named)), default=0)
+
+    def mean_formulas(self) -> dict[str, str]:
+        """By measure, as that is named in the spec."""
+        return dict(map(_measure_and_formula, self.mean))
 
     def streams(self) -> dict[str, str]:
         """Each one's family, or nothing where the data are to decide."""
@@ -190,6 +244,8 @@ class MovementSpec(HiddenSpec):
 
     def check(self, outline: Outline) -> None:
         super().check(outline)
+        for text in self.mean_formulas().values():
+            check_against(text, outline, OWN_COLUMNS)
         known = ["climb", *OWN_COLUMNS[-2:], *outline["covariates"]]
         if unknown := set(self.streams()) - set(known):
             raise InputError(

@@ -4,8 +4,8 @@ import numpy as np
 import pymc as pm
 import pytensor.tensor as pt
 
-from analysis.core.arrays import Floats
-from analysis.hmm.families.priors import NormalPrior
+from analysis.core.arrays import Floats, Integers
+from analysis.hmm.families.priors import MovementPriors, NormalPrior
 from analysis.hmm.setup import Emissions
 from analysis.inference.backend import constant
 
@@ -28,6 +28,30 @@ def emissions(priors: list[NormalPrior], states: int) -> Emissions:
         ]
 
     return Emissions(build, {"slowest": (), "gaps": (states - 1,), "others": means.shape})
+
+
+def with_effects(
+    plain: Emissions, owners: Integers, priors: MovementPriors, states: int
+) -> Emissions:
+    """Then a row for each effect on the means. `owners` numbers their SDs, with -1 for fixed ones.
+
+    Given its SD, a random effect is normal, and the variance is inverse chi-squared with one degree
+    of freedom. Summed over that, m effects u have the log density -(m + 1) log(scale^2 + u'u) / 2.
+    """
+    sharing = owners == np.arange(max(owners.max(), 0) + 1)[:, None]
+
+    def build() -> list[pt.TensorVariable]:
+        precisions = constant("fixed_precisions", (owners < 0) / priors.mean_effect_sd**2)
+        count = constant("state_count", states, int)
+        effects = pm.Flat("mean_effects", shape=(precisions.shape[0] * count,))
+        squares, shared = effects.reshape((-1, count)) ** 2, constant("sharing", sharing)
+        sums = constant("effect_scale", priors.mean_effect_scale) ** 2 + pt.dot(shared, squares)
+        random = (shared.sum(axis=1)[:, None] + 1) * pt.log(sums)
+        fixed = precisions[:, None] * squares
+        pm.Potential("mean_effect_prior", -(random.sum() + fixed.sum()) / 2)
+        return [*plain.build(), effects]
+
+    return Emissions(build, plain.shapes | {"mean_effects": (len(owners) * states,)})
 
 
 def unconstrain(table: Floats) -> Floats:

@@ -14,7 +14,9 @@ from tracks import Bouts, Dataset, Fixes
 from tracks.ethograms.budgets import channels, denominator, in_channel
 from tracks.ethograms.summary import behaviours
 from tracks.gps.geodesy import legs
-from tracks.gps.step_rules import fix_intervals_s, suggest_rules
+from tracks.gps.steps.choices import suggest_rules
+from tracks.gps.steps.gaps import find_bridges
+from tracks.gps.steps.intervals import intervals_of
 from tracks.parts import PLANAR
 from tracks.reading.times.seconds import to_instants
 from tracks.runs import run_starts
@@ -60,11 +62,10 @@ def explore(dataset: Dataset) -> Result:
 
 
 def _by_speed(dataset: Dataset) -> tuple[Dataset, list[str]]:
-    fixes, before_s = dataset.table, fix_intervals_s(dataset.table)
-    rules, after_s = suggest_rules(before_s, dataset.fixed_step_s), before_s.shift(-1)
-    speeds = (legs(fixes, dataset.layout == PLANAR)["length_m"] / after_s).where(
-        after_s <= rules.gap_steps * rules.step_s
-    )
+    fixes, intervals = dataset.table, intervals_of(dataset.table, dataset.layout == PLANAR)
+    joined = find_bridges(intervals, suggest_rules(intervals, dataset.fixed_step_s)).joined
+    after_s = pd.Series(intervals.seconds, fixes.index).where(joined).shift(-1)
+    speeds = legs(fixes, dataset.layout == PLANAR)["length_m"] / after_s
     limits = (
         np.unique(speeds.quantile([1 / 3, 2 / 3]).fillna(0))
         if dataset.fixed_step_s

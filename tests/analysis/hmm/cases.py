@@ -9,16 +9,16 @@ import scipy.optimize
 import scipy.special
 import scipy.stats
 
-from analysis.hmm.chain.regression import STEPS, SwitchingRegression
 from analysis.hmm.chain.switching import Switching
 from analysis.hmm.families.priors import MovementPriors
+from analysis.hmm.regression import STEPS, StepRegression
 from analysis.hmm.setup import Setup
 from analysis.models.flight.preset import Flight
 from analysis.models.flight.priors import FlightPriors
 from analysis.models.movement.measures import Amount, Turn
 from analysis.models.movement.preset import Movement
 from analysis.regression.formulas import parse_formula
-from tracks.gps.step_rules import StepRules
+from tracks.gps.steps.rules import StepRules
 
 ERROR_M = 5
 
@@ -38,7 +38,7 @@ def random_steps(rng, segments):
 
 def _driven(setup, rng):
     rows = pd.DataFrame({"wind": rng.normal(size=4), "animal": list("xxyy"), STEPS: 1})
-    regression = SwitchingRegression(parse_formula("wind + (1|animal)"), rows)
+    regression = StepRegression(parse_formula("wind + (1|animal)"), rows)
     switching = replace(setup.switching, regression=regression, design=regression.encode(rows))
     return replace(setup, switching=switching, profiles=rng.integers(4, size=len(setup.steps)))
 

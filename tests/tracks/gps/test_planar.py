@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from tracks import InputError
-from tracks.gps.step_rules import StepRules
-from tracks.gps.steps import make_steps
+from tracks.gps.steps.rules import StepRules
+from tracks.gps.steps.table import make_steps
 
 
 def test_planar_rows_with_no_times_are_evenly_spaced_and_a_blank_keeps_its_place(read):

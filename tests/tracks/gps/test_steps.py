@@ -3,11 +3,11 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
+from tracks.gps.step_rules import StepRules, fix_intervals_s, preview_choices, suggest_rules
 
 from tracks import InputError
 from tracks.gps.geodesy import WGS84
-from tracks.gps.step_rules import StepRules, fix_intervals_s, preview_choices, suggest_rules
-from tracks.gps.steps import make_steps
+from tracks.gps.steps.table import make_steps
 
 MINUTE = StepRules(60)
 

@@ -7,8 +7,8 @@ import pandas as pd
 import scipy.special
 
 from analysis.core.arrays import Floats
-from analysis.hmm.chain.regression import STEPS, SwitchingRegression
 from analysis.hmm.chain.switching import Switching
+from analysis.hmm.regression import STEPS, StepRegression
 
 _CASES, _TRIES = 48, 100
 
@@ -23,7 +23,7 @@ class Population:
     def __init__(self, switching: Switching, draws: Floats, most_draws: int) -> None:
         assert switching.regression
         self._switching, self._draws = switching, draws[:: -(-len(draws) // most_draws)]
-        self.regression: SwitchingRegression = switching.regression
+        self.regression: StepRegression = switching.regression
         rows = self.regression.rows
         weights = rows[STEPS].astype(float)
         if "animal" in rows:

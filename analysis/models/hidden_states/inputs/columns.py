@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.core.arrays import Integers
-from analysis.hmm.chain.regression import STEPS
+from analysis.hmm.regression import STEPS
 from analysis.regression.formulas import Formula
 from analysis.regression.study.drift import STUDY_DAY, study_days
 from analysis.regression.variables import (

@@ -9,12 +9,13 @@ from typing import NotRequired, TypedDict
 import numpy as np
 import pandas as pd
 from pydantic import JsonValue
+from tracks.gps.step_rules import StepRules, fix_intervals_s, suggest_rules
 
 from analysis.core.results import to_records
-from analysis.hmm.chain.regression import SwitchingRegression
 from analysis.hmm.chain.switching import Switching
 from analysis.hmm.families.priors import MovementPriors
 from analysis.hmm.families.registry import FAMILIES, family_named
+from analysis.hmm.regression import StepRegression
 from analysis.hmm.setup import Preset, Setup
 from analysis.models.flight.preset import Flight
 from analysis.models.flight.priors import paper_priors, scale_priors
@@ -32,8 +33,7 @@ from analysis.models.movement.measures import Amount, Turn, further_column, meas
 from analysis.models.movement.preset import Movement
 from analysis.regression.formulas import parse_formula
 from tracks import Dataset, InputError
-from tracks.gps.step_rules import StepRules, fix_intervals_s, suggest_rules
-from tracks.gps.steps import make_steps
+from tracks.gps.steps.table import make_steps
 from tracks.parts import PLANAR
 
 # A thermal or a glide lasts minutes, so coarser fixes cannot tell them apart.
@@ -157,7 +157,7 @@ def with_covariates(setup: Setup, dataset: Dataset, text: str) -> Setup:
     profiles, rows = profiles_of(
         {name: values_at(dataset, fixes, name, factors, notes) for name in formula.columns}
     )
-    regression = SwitchingRegression(formula, rows)
+    regression = StepRegression(formula, rows)
     switching = Switching(setup.switching.states, regression, regression.encode(rows))
     if switching.extra_count > MOST_EFFECTS:
         raise InputError(

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from analysis.hmm.chain.regression import STEPS, SwitchingRegression
+from analysis.hmm.regression import STEPS, StepRegression
 from analysis.models.flight.preset import Flight
 from analysis.models.movement.preset import Movement
 from tracks import InputError
@@ -47,7 +47,7 @@ def unseen_measurements(
     return notes
 
 
-def unseen_covariates(rows: pd.DataFrame, regression: SwitchingRegression) -> list[str]:
+def unseen_covariates(rows: pd.DataFrame, regression: StepRegression) -> list[str]:
     """Notes on numbers beyond the fit's range, and on new levels. Text for numbers is refused."""
     notes = []
     for name in regression.formula.columns:

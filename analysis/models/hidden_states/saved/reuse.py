@@ -11,9 +11,9 @@ from analysis.core.saved_models import (
     SavedUnits,
     damaged_model,
 )
-from analysis.hmm.chain.regression import SwitchingRegression
 from analysis.hmm.chain.switching import Switching
 from analysis.hmm.decoder import Decoded, decode
+from analysis.hmm.regression import StepRegression
 from analysis.hmm.setup import Setup
 from analysis.models.flight.preset import Flight
 from analysis.models.hidden_states.inputs.columns import (
@@ -35,7 +35,7 @@ from analysis.regression.study.formulas import fixed_columns
 from analysis.regression.variables import nameable_columns
 from tracks import Dataset, InputError
 from tracks.gps.seasons import BY_ANIMAL, season_rule, seasons_by
-from tracks.gps.step_rules import StepRules
+from tracks.gps.steps.rules import StepRules
 
 
 def decode_with(saved: SavedModel, dataset: Dataset, seed: int) -> Decoded:
@@ -109,9 +109,9 @@ def _preset_of(saved: SavedModel) -> Flight | Movement:
         raise damaged_model("preset") from error
 
 
-def _regression_of(stored: dict[str, JsonValue]) -> SwitchingRegression:
+def _regression_of(stored: dict[str, JsonValue]) -> StepRegression:
     try:
-        return SwitchingRegression.from_json(stored)
+        return StepRegression.from_json(stored)
     except (KeyError, TypeError, ValueError) as error:
         raise damaged_model("drivers") from error
 
@@ -151,7 +151,7 @@ def _with_the_fits_seasons(dataset: Dataset, saved: SavedModel, notes: list[str]
 def _columns(
     dataset: Dataset,
     steps: pd.DataFrame,
-    regression: SwitchingRegression,
+    regression: StepRegression,
     same_tracks: bool,
     notes: list[str],
 ) -> dict[str, pd.Series]:

@@ -10,7 +10,7 @@ import tracks
 from analysis.models.flight.priors import FlightPriors
 from analysis.models.flight.simulation import EAGLES, simulate_tracks
 from tests.analysis.recovery import assert_recovers_flight, share_classified_rightly
-from tracks.gps.step_rules import PAPER_RULES
+from tracks.gps.steps.rules import PAPER_RULES
 
 
 @pytest.fixture(scope="module")

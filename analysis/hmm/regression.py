@@ -1,4 +1,4 @@
-"""The regression of the log odds of switching: from a formula's columns to a design matrix."""
+"""A regression on the steps' covariates, of switching or of means: from columns to a design."""
 
 from collections.abc import Mapping
 
@@ -20,10 +20,10 @@ from tracks import InputError
 STEPS = own_column("steps")
 
 
-class SwitchingRegression:
+class StepRegression:
     """`rows` has the distinct typed values that it was fitted to, and the `STEPS` of each.
 
-    The fixed columns are centred and made orthonormal. The transition matrix then holds at their
+    The fixed columns are centred and made orthonormal. The model's own values then hold at their
     average, and one prior suits covariates in any units, however they are correlated.
     """
 
@@ -32,8 +32,8 @@ class SwitchingRegression:
             it.correlated and len(it.terms) > 1 for it in formula.groupings
         ):
             raise InputError(
-                "A formula for switching keeps its intercept, and cannot correlate slopes. Leave "
-                "out any 0 +, and write (1 + wind || animal)."
+                "A formula for switching or for means keeps its intercept, and cannot correlate "
+                "slopes. Leave out any 0 +, and write (1 + wind || animal)."
             )
         self.formula, self.rows, weights = formula, rows, rows[STEPS].to_numpy(float)
         self.predictor = build_predictor(formula, self._variables(rows), weights)
@@ -82,5 +82,5 @@ class SwitchingRegression:
         return {"formula": self.formula.text, "rows": self.rows.to_dict("list")}
 
     @classmethod
-    def from_json(cls, saved: Mapping[str, JsonValue]) -> "SwitchingRegression":
+    def from_json(cls, saved: Mapping[str, JsonValue]) -> "StepRegression":
         return cls(parse_formula(str(saved["formula"])), pd.DataFrame(saved["rows"]))

@@ -1,0 +1,1 @@
+"""From fixes as a tag really takes them to steps of about one length."""
