@@ -26,6 +26,7 @@ from analysis.regression.study.judging import Judging, judge
 from analysis.regression.study.partitions import Key
 from analysis.regression.variables import evaluate, kinds_of, nameable_columns
 from tracks import Dataset
+from tracks.gps.local_time import at_steps
 from tracks.gps.steps.choices import suggest_rules, usual_step_s
 from tracks.gps.steps.intervals import Intervals, intervals_of
 from tracks.gps.steps.rules import PAPER_RULES, StepRules
@@ -79,27 +80,24 @@ def plan_design(dataset: Dataset, spec: FlightSpec | MovementSpec) -> Preview:
     intervals = intervals_in(dataset)
     checked_segments(intervals, rules_for(dataset, spec, intervals))
     states = max(spec.counts()) if isinstance(spec, MovementSpec) else len(STATES)
-    fixes = dataset.table.index.to_series()
-    plan = plan_switching(dataset, spec, fixes, states)
-    means = plan_means(dataset, spec, fixes) if isinstance(spec, MovementSpec) else {}
+    plan = plan_switching(dataset, spec, states)
+    means = plan_means(dataset, spec) if isinstance(spec, MovementSpec) else {}
     summary = summarise_plans(plan, means.values())
     return {"formula": plan.formula, "design": summary["design"], "warnings": summary["unjudged"]}
 
 
-def plan_switching(
-    dataset: Dataset, spec: FlightSpec | MovementSpec, fixes: pd.Series, states: int
-) -> Plan:
-    """`fixes` has the row of each step's fix."""
+def plan_switching(stepped: Dataset, spec: FlightSpec | MovementSpec, states: int) -> Plan:
+    """For a dataset `at_steps`, or for its fixes if there are no steps yet."""
     asked = parse_formula(spec.switching_formula())
-    return _plan(dataset, asked, fixes, states * (states - 1), as_typed=bool(spec.formula))
+    return _plan(stepped, asked, states * (states - 1), as_typed=bool(spec.formula))
 
 
-def plan_means(dataset: Dataset, spec: MovementSpec, fixes: pd.Series) -> dict[str, Plan]:
+def plan_means(stepped: Dataset, spec: MovementSpec) -> dict[str, Plan]:
     """By measure. A formula with random effects of its own is fitted as typed."""
     formulas = {name: parse_formula(text) for name, text in spec.mean_formulas().items()}
     return {
         measure_named(name): _plan(
-            dataset, it, fixes, max(spec.counts()), as_typed=bool(it.groupings)
+            stepped, it, max(spec.counts()), as_typed=bool(it.groupings)
         )
         for name, it in formulas.items()
     }
@@ -122,10 +120,10 @@ def summarise_plans(switching: Plan, means: Iterable[Plan]) -> DesignSummary:
 
 
 def _plan(
-    dataset: Dataset, asked: Formula, fixes: pd.Series, responses: int, *, as_typed: bool
+    stepped: Dataset, asked: Formula, responses: int, *, as_typed: bool
 ) -> Plan:
     """Each column of the design has an effect on so many `responses`."""
-    design, values = _study(dataset, fixes, asked)
+    design, values = _study(stepped, asked)
     if as_typed or not design.treatments:
         return Plan(asked.text, judge(design, asked, values))
 
@@ -143,31 +141,29 @@ def _plan(
     return Plan(formula.text, judging)
 
 
-def plain_design(dataset: Dataset, fixes: pd.Series) -> StudyDesign:
+def plain_design(dataset: Dataset, steps: pd.DataFrame) -> StudyDesign:
     """With no treatment."""
-    return _study(dataset, fixes, parse_formula("1"))[0]
+    return _study(at_steps(dataset, steps), parse_formula("1"))[0]
 
 
-def _study(
-    dataset: Dataset, fixes: pd.Series, formula: Formula
-) -> tuple[StudyDesign, dict[Variable, pd.Series]]:
+def _study(dataset: Dataset, formula: Formula) -> tuple[StudyDesign, dict[Variable, pd.Series]]:
     """The design, and the values of the formula's fixed variables."""
     kinds, nameable = kinds_of(dataset), nameable_columns(dataset)
     classes = [name for name, it in kinds.items() if it in _GROUPING_KINDS and name != STUDY_DAY]
     own = dataset.table[["animal", "track"]]
     columns = nameable[classes].assign(**own, **{_TRACK: own.groupby([*own]).ngroup()})
-    columns, observation = columns.take(fixes.to_numpy()).reset_index(drop=True), _TRACK
+    observation = _TRACK
     kinds = {name: kind for name, kind in kinds.items() if name not in own}
 
     factors, treatments = class_columns(dataset, formula), fixed_columns(formula)
     for name in formula.columns:
-        columns[name] = values_at(dataset, fixes, name, factors, [])
+        columns[name] = values_at(dataset, name, factors, [])
     if treatments and dataset.on_clock:
-        days = values_at(dataset, fixes, STUDY_DAY, (), [])
+        days = values_at(dataset, STUDY_DAY, (), [])
         if days.dtype.kind == "f" and STUDY_DAY not in formula.columns:
             columns[STUDY_DAY] = days
         if columns["animal"].nunique() < FEWEST_LEVELS and STRETCH not in nameable:
-            columns[STRETCH] = runs_of_days(dataset).to_numpy()[fixes]
+            columns[STRETCH] = runs_of_days(dataset)
             if columns[STRETCH].nunique() > columns[_TRACK].nunique():
                 observation = STRETCH
 
