@@ -70,7 +70,8 @@ class Decoder:
     def __init__(self, setup: Setup, parameters: Floats, keep_true_values: bool = False) -> None:
         self.setup, self.likelihood = setup, Likelihood(setup)
         self._keep_true_values = keep_true_values
-        self._measured, self._variances = np.empty(0), np.empty(0)
+        self._measured, self._variances, self._true_values = np.empty((3, 0))
+        self._wild_share = float(setup.latent.wild_share) if setup.latent else 0.0
         self._latent_rows = (0, 0)
         draw_true: DrawTrue = _draw_nothing
         if setup.latent:
@@ -86,12 +87,15 @@ class Decoder:
         self._latent_rows = term.table_start, term.table_stop
         self._measured, self._variances = latent.measured, latent.variances
         table = setup.preset.link(setup.switching.table(parameters))[0]
-        changes, (unused, no_noise) = np.empty(len(setup.steps)), np.zeros((2, len(self._measured)))
+        changes = np.empty(len(setup.steps))
+        self._true_values, no_noise = np.zeros((2, len(self._measured)))
         latent.draw(
-            unused,
+            self._true_values,
             changes,
-            self._measured,
+            latent.trusted,
             self._variances,
+            0.0,
+            no_noise,
             no_noise,
             self.likelihood.likeliest_path(parameters),
             table[term.table_start : term.table_stop],
@@ -113,15 +117,19 @@ class Decoder:
             if keep:
                 self.draws.seen += 1
             return
-        path, true_values = self._sweep(
+        true_values, points = self._true_values, (sweeps, len(self._measured))
+        path = self._sweep(
             *likelihood.for_kernels(parameters),
             likelihood.fields,
             likelihood.scratch,
             self._latent_rows,
+            true_values,
             self._measured,
             self._variances,
+            self._wild_share,
             rng.random((sweeps, len(self.setup.steps))),
-            rng.standard_normal((sweeps, len(self._measured))),
+            rng.random(points) if self._wild_share else np.empty(points),
+            rng.standard_normal(points),
         )
         if keep:
             if self.draws.seen % _SMOOTH_EVERY == 0 or not self.setup.latent:
@@ -159,12 +167,12 @@ def decode(
 
 
 @kernel
-def _draw_nothing(*arrays: Floats | Integers) -> None:
+def _draw_nothing(*arguments: Floats | Integers | float) -> None:
     """For a model with no latent measure."""
 
 
 @functools.cache
-def _sweeper(densities: Densities, draw_true: DrawTrue) -> Callable[..., tuple[Integers, Floats]]:
+def _sweeper(densities: Densities, draw_true: DrawTrue) -> Callable[..., Integers]:
     start_densities, finish_densities, _ = densities
 
     @kernel
@@ -175,18 +183,21 @@ def _sweeper(densities: Densities, draw_true: DrawTrue) -> Callable[..., tuple[I
         fields: Fields,
         scratch: Floats,
         latent_rows: tuple[int, int],
+        true_values: Floats,
         measured: Floats,
         variances: Floats,
+        wild_share: float,
         uniforms: Floats,
+        point_uniforms: Floats,
         normals: Floats,
-    ) -> tuple[Integers, Floats]:
+    ) -> Integers:
         """Gibbs sweeps: states by forward filtering and backward sampling, then any true values.
 
-        `uniforms` has shape (sweeps, steps), and `normals` (sweeps, points). Updates the streams'
-        latent changes, and returns the last path and true values.
+        `uniforms` has shape (sweeps, steps), and the other two (sweeps, points). Updates the true
+        values and the streams' latent changes, and returns the last path.
         """
         streams, states = Streams(*fields), table.shape[1]
-        path, true_values = np.empty(len(streams.profiles), np.int8), np.empty(len(measured))
+        path = np.empty(len(streams.profiles), np.int8)
         for number in range(len(streams.blocks) - 1):
             block = open_block(streams, number, scratch, states)
             first, bounds, emission, filtered, _, scales, _ = block
@@ -216,11 +227,13 @@ def _sweeper(densities: Densities, draw_true: DrawTrue) -> Callable[..., tuple[I
                         streams.latent[0, own],
                         measured[points],
                         variances[points],
+                        wild_share,
+                        point_uniforms[at, points],
                         normals[at, points],
                         path[own],
                         table[latent_rows[0] : latent_rows[1]],
                         bounds,
                     )
-        return path, true_values
+        return path
 
     return sweep

@@ -29,9 +29,13 @@ def compile_model(setup: Setup, evidence: Evidence | None = None) -> CompiledMod
 
 def draw_start(setup: Setup, rng: np.random.Generator) -> Floats:
     """A random unconstrained point with no extras, in which states persist."""
-    states, rare = setup.switching.states, np.log(np.expm1(np.sqrt(0.05) / _KNEE))
-    chain = [np.full(states * (states - 1), rare), np.zeros(states - 1)]
-    return np.concatenate([setup.preset.draw_start(setup.steps, rng), *chain])
+    return np.append(setup.preset.draw_start(setup.steps, rng), chain_start(setup.switching.states))
+
+
+def chain_start(states: int) -> Floats:
+    """The last coordinates of such a point."""
+    rare = np.log(np.expm1(np.sqrt(0.05) / _KNEE))
+    return np.append(np.full(states * (states - 1), rare), np.zeros(states - 1))
 
 
 def _switches(

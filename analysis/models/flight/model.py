@@ -1,4 +1,6 @@
-"""The flight model's emissions in PyMC: the priors, ties and order of Pirotta et al. 2018."""
+"""The flight model's emissions in PyMC: the ties and order of Pirotta et al. 2018, and two more."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import pymc as pm
@@ -21,16 +23,37 @@ _SHAPES: Shapes = {
     "shape": (4,),
 }
 _TERRAIN_SHAPES: Shapes = {"terrain": (2,), "ridge": (), "terrain_sd": (3,)}
+_ADDED_SHAPES: Shapes = {"added": (7,)}
 
 
-def emissions(priors: FlightPriors, has_terrain: bool) -> Emissions:
-    """States run: directed thermal, gliding, convoluted thermal, perching, orographic."""
+def emissions(priors: FlightPriors, has_terrain: bool, columns: Sequence[int] = ()) -> Emissions:
+    """Of the paper's five states or, given `columns`, of those among all the `states.COLUMNS`.
+
+    The parameters of the others follow their priors, so that one compiled graph serves any choice.
+    """
 
     def build() -> list[pt.TensorVariable]:
         terrain = _terrain(priors) if has_terrain else []
-        return [*_steps(priors), _turns(), pt.zeros(5), *_climbs(priors), *terrain]
+        added = _added(priors) if columns else None
+        steps = _steps(priors, None if added is None else added[0][1])
+        rows = [*steps, _turns(), pt.zeros(5), *_climbs(priors), *terrain]
+        if added is None:
+            return rows
+        # Flapping is over the usual terrain, and slow movement over that of perching.
+        added += [row[[0, 3]] for row in terrain]
+        chosen = constant("columns", columns, int)
+        return [pt.concatenate(pair)[chosen] for pair in zip(rows, added, strict=True)]
 
-    return Emissions(build, _SHAPES | _TERRAIN_SHAPES if has_terrain else _SHAPES)
+    shapes = _SHAPES | _TERRAIN_SHAPES if has_terrain else _SHAPES
+    return Emissions(build, shapes | _ADDED_SHAPES if columns else shapes)
+
+
+def _added(priors: FlightPriors) -> list[pt.TensorVariable]:
+    """The rows of flapping and of slow movement, but for the terrain."""
+    logged = [priors.flight_scale_m, priors.slow_scale_m, priors.flight_shape, priors.perched_shape]
+    own = _uniform("added", [*np.log(logged), (0, 1), (0, 1), priors.flapping_climb_sd_m])
+    climb_sds = pt.stack([own[6], constant("slow_climb_sd", priors.perched_climb_sd_m)])
+    return [own[:2], pt.exp(own[2:4]), own[4:6], pt.zeros(2), pt.zeros(2), climb_sds]
 
 
 def draw_start(shapes: Shapes, rng: np.random.Generator) -> Floats:
@@ -63,12 +86,14 @@ def _turns() -> pt.TensorVariable:
     return pt.stack([directed, directed, convoluted, perched, directed])
 
 
-def _steps(priors: FlightPriors) -> list[pt.TensorVariable]:
+def _steps(priors: FlightPriors, walking: pt.TensorVariable | None) -> list[pt.TensorVariable]:
+    """`walking` is the log scale of slow movement, if the model has that."""
     flight = constant("flight_scale_range", np.log(priors.flight_scale_m))
     rest = constant("perched_scale_range", np.log(priors.perched_scale_m))
     fast = pm.Uniform("fast_scale", flight[0], flight[1])
     slow = pm.Uniform("slow_scales", flight[0], fast, shape=2)
-    perched = pm.Uniform("perched_scale", rest[0], pt.minimum(rest[1], slow[0]))
+    slowest = slow[0] if walking is None else pt.minimum(slow[0], walking)
+    perched = pm.Uniform("perched_scale", rest[0], pt.minimum(rest[1], slowest))
     ranges = [priors.flight_shape, priors.flight_shape, priors.perched_shape, priors.flight_shape]
     shape = pt.exp(_uniform("shape", np.log(ranges)))
     return [pt.stack([fast, fast, slow[0], perched, slow[1]]), shape[[0, 0, 1, 2, 3]]]

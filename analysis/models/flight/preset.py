@@ -1,22 +1,35 @@
 """The flight model as the engine sees it."""
 
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import pandas as pd
+import scipy.special
 
 from analysis.core.arrays import Floats
+from analysis.hmm.families.linear import LINEAR
 from analysis.hmm.families.normal import DIRECT_NORMAL, normal
 from analysis.hmm.families.weibull import WEIBULL, censored_logs, weibull
 from analysis.hmm.families.wrapped_cauchy import WRAPPED_CAUCHY, cosines_and_sines, wrapped_cauchy
+from analysis.hmm.long_steps import LONG_STEPS, growth, long_data
 from analysis.hmm.setup import Emissions
-from analysis.hmm.terms import Distribution, Kernel, Link, Term
+from analysis.hmm.terms import Distribution, Kernel, Link, Shifted, Term
 from analysis.models.flight.altitudes import Altimetry, altimetry
 from analysis.models.flight.priors import FlightPriors
-from analysis.models.flight.states import STATES, STATES_WITHOUT_TERRAIN
+from analysis.models.flight.signs import sign_data, sign_weights
+from analysis.models.flight.states import (
+    COLUMNS,
+    FLAPPING,
+    GROUNDED,
+    LEVEL,
+    PERCHING,
+    SOARING,
+    STATES,
+    STATES_WITHOUT_TERRAIN,
+)
 from tracks.settings import Frozen
 
-PERCHING = 3
 # The rows of the table that each measure's kernel takes.
 _STEP, _TURN, _CLIMB, _TERRAIN = slice(0, 2), slice(2, 4), slice(4, 6), slice(6, 8)
 # Each parameter's row in the table.
@@ -29,23 +42,34 @@ EMISSIONS = {
     "terrain_mean": 6,
     "terrain_sd": 7,
 }
-_FIXED = {("climb_m", PERCHING), ("climb_m", 4), ("climb_sd_m", PERCHING)}
 _SHORTEST_MEASURABLE_STEP_M = 1.0
 
 
 class Flight(Frozen):
-    """Its table is the kernels' own. The step's scale is there as its log."""
+    """Its table has a row for each of the `EMISSIONS`. The step's scale is there as its log.
+
+    Attributes
+    ----------
+    modes
+        Without any, it is the paper's model: its five states, with no signs and no ground.
+    has_long_steps
+        It must be set for the steps that the model is used on.
+    """
 
     model: Literal["flight"] = "flight"
     priors: FlightPriors
     has_terrain: bool
+    modes: tuple[str, ...] = ()
+    has_long_steps: bool = False
 
     @property
     def states(self) -> tuple[str, ...]:
-        return STATES if self.has_terrain else STATES_WITHOUT_TERRAIN
+        return self.modes or (STATES if self.has_terrain else STATES_WITHOUT_TERRAIN)
 
     def measurements(self, steps: pd.DataFrame) -> dict[str, pd.Series]:
         climbs = steps["altitude_end_m"] - steps["altitude_start_m"]
+        if self.modes:
+            climbs = steps["tame_climb_m"]
         terrain = {"terrain": steps["terrain"]} if self.has_terrain else {}
         return {
             "step_m": steps["step_m"],
@@ -56,7 +80,7 @@ class Flight(Frozen):
 
     @property
     def kernels(self) -> tuple[Kernel, ...]:
-        return WEIBULL.kernel, WRAPPED_CAUCHY.kernel, DIRECT_NORMAL
+        return WEIBULL.kernel, WRAPPED_CAUCHY.kernel, DIRECT_NORMAL, LINEAR, LONG_STEPS
 
     def terms(self, steps: pd.DataFrame) -> list[Term]:
         values = {name: each.to_numpy(float) for name, each in self.measurements(steps).items()}
@@ -72,15 +96,29 @@ class Flight(Frozen):
         ]
         if self.has_terrain:
             terms.append(Term(DIRECT_NORMAL, [values["terrain"]], _TERRAIN))
+        signs = slice(self._row_count, self._row_count + len(self._sign_weights))
+        if self.modes:
+            terms.append(Term(LINEAR, sign_data(steps), signs))
+        if self.has_long_steps:
+            terms.append(Term(LONG_STEPS, long_data(steps, []), slice(signs.stop, signs.stop + 3)))
         return terms
 
+    @property
+    def _row_count(self) -> int:
+        return (_TERRAIN if self.has_terrain else _CLIMB).stop
+
+    @cached_property
+    def _sign_weights(self) -> Floats:
+        return sign_weights(self.states)[: None if self.modes else 0]
+
     def latent(self, steps: pd.DataFrame) -> Altimetry:
-        return altimetry(steps, self.priors.altitude_error_m, self.priors.use_tags_errors, _CLIMB)
+        return altimetry(steps, self.priors, _CLIMB)
 
     def emissions(self) -> Emissions:
         from analysis.models.flight.model import emissions  # Decoding alone needs no PyMC.
 
-        return emissions(self.priors, self.has_terrain)
+        columns = [COLUMNS.index(FLAPPING if it == LEVEL else it) for it in self.modes]
+        return emissions(self.priors, self.has_terrain, columns)
 
     def draw_start(self, steps: pd.DataFrame, rng: np.random.Generator) -> Floats:
         from analysis.models.flight.model import draw_start
@@ -88,7 +126,26 @@ class Flight(Frozen):
         return draw_start(self.emissions().shapes, rng)
 
     def link(self, table: Floats) -> Link:
-        return table, np.asarray
+        """The signs' rows, and those for long steps, come before the chain's."""
+        own, added = self._row_count, self._sign_weights
+        if self.has_long_steps:
+            (log_scale, shape), rho = table[_STEP], table[_TURN.start]
+            log_mean = log_scale + scipy.special.gammaln(1 + 1 / shape)
+            added = np.vstack([added, log_mean, growth(rho), np.array(self.states) != PERCHING])
+        chain = own + len(added)
+
+        def pull_back(gradient: Floats) -> Floats:
+            back = np.concatenate([gradient[:own], gradient[chain:]])
+            if self.has_long_steps:
+                by_mean, by_growth, _ = gradient[chain - 3 : chain]
+                back[_STEP] += [by_mean, -by_mean * scipy.special.digamma(1 + 1 / shape) / shape**2]
+                back[_TURN.start] += by_growth / 2
+            return back
+
+        return np.concatenate([table[:own], added, table[own:]]), pull_back
+
+    def shifted(self, steps: pd.DataFrame) -> dict[str, Shifted]:
+        return {}
 
     def distributions(self, table: Floats) -> dict[str, Distribution]:
         rho, straight_on = table[_TURN]
@@ -105,11 +162,10 @@ class Flight(Frozen):
         return list(EMISSIONS)[: 7 if self.has_terrain else 5]
 
     def labels(self) -> list[tuple[str, str, bool]]:
-        return [
-            (name, state, (name, at) not in _FIXED)
-            for name in self._names()
-            for at, state in enumerate(self.states)
-        ]
+        fixed = {("climb_m", state) for state in self.states if state not in SOARING}
+        fixed |= {("climb_sd_m", state) for state in GROUNDED}
+        pairs = [(name, state) for name in self._names() for state in self.states]
+        return [(*pair, pair not in fixed) for pair in pairs]
 
     def report(self, table: Floats, usual: Floats) -> Floats:
         values = table[[EMISSIONS[name] for name in self._names()]]

@@ -96,9 +96,7 @@ def plan_means(stepped: Dataset, spec: MovementSpec) -> dict[str, Plan]:
     """By measure. A formula with random effects of its own is fitted as typed."""
     formulas = {name: parse_formula(text) for name, text in spec.mean_formulas().items()}
     return {
-        measure_named(name): _plan(
-            stepped, it, max(spec.counts()), as_typed=bool(it.groupings)
-        )
+        measure_named(name): _plan(stepped, it, max(spec.counts()), as_typed=bool(it.groupings))
         for name, it in formulas.items()
     }
 
@@ -119,9 +117,7 @@ def summarise_plans(switching: Plan, means: Iterable[Plan]) -> DesignSummary:
     }
 
 
-def _plan(
-    stepped: Dataset, asked: Formula, responses: int, *, as_typed: bool
-) -> Plan:
+def _plan(stepped: Dataset, asked: Formula, responses: int, *, as_typed: bool) -> Plan:
     """Each column of the design has an effect on so many `responses`."""
     design, values = _study(stepped, asked)
     if as_typed or not design.treatments:

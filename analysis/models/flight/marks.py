@@ -1,0 +1,66 @@
+"""The marks that a mode leaves in the data. Without its mark, a mode is not reported."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.core.arrays import Floats
+from analysis.models.flight.readings import is_flying
+from analysis.models.flight.states import GROUNDED, OROGRAPHIC, THERMALS
+from tracks.runs import begins_run, run_numbers
+
+# A sustained climb gains this much, and more than errors could, at this rate or more.
+_LEAST_GAIN_M, _GAIN_IN_ERRORS, _LEAST_RATE_M_S = 80, 4, 0.3
+# Within one circle, a bird may rise and sink.
+_SMOOTHED_OVER_S = 30
+_LEAST_OF_FLIGHT, _FEWEST_CLIMBS = 0.04, 3
+_LEAST_SUSTAINED = 1 / 3
+# In SDs of the terrain under all flight.
+_LEAST_HIGHER = 0.5
+
+NO_CLIMBING = "there is too little sustained climbing"
+
+
+def _climbs(steps: pd.DataFrame, step_s: float, error_m: float) -> pd.Series:
+    """For each step, the number of the sustained climb that it is part of; NaN if of none."""
+    climbs = steps["tame_climb_m"].where(is_flying(steps))
+    window = max(round(_SMOOTHED_OVER_S / step_s), 1)
+    rises = climbs.rolling(window, 1, center=True).mean().where(climbs.notna()) > 0
+    runs = pd.Series(run_numbers(rises, steps["segment"]))
+    by_run = climbs.groupby(runs)
+    is_long = by_run.transform("sum") >= max(_LEAST_GAIN_M, _GAIN_IN_ERRORS * error_m)
+    return runs.where(rises & is_long & (by_run.transform("mean") >= _LEAST_RATE_M_S * step_s))
+
+
+def birds_climb(steps: pd.DataFrame, step_s: float, error_m: float) -> bool:
+    """Whether they regain height in flight. Any bird climbs once, after it takes off."""
+    flying, climbs = is_flying(steps), _climbs(steps, step_s, error_m)
+    flights = run_numbers(flying, steps["segment"])
+    took_off = ~pd.Series(begins_run(steps["segment"])).groupby(flights).transform("first")
+    again = climbs.mask(took_off & (climbs == climbs.groupby(flights).transform("min")))
+    return bool(
+        again.nunique() >= _FEWEST_CLIMBS and again.count() >= _LEAST_OF_FLIGHT * flying.sum()
+    )
+
+
+def lacking_marks(
+    steps: pd.DataFrame, weights: dict[str, Floats], step_s: float, error_m: float
+) -> dict[str, str]:
+    """Of the states with these probabilities at each step, those without their mark, and why."""
+    lacking, climbs = {}, _climbs(steps, step_s, error_m).notna().to_numpy()
+    measured = steps["tame_climb_m"].notna().to_numpy()
+    for state in (it for it in THERMALS if it in weights):
+        if not weights[state] @ climbs > _LEAST_SUSTAINED * (weights[state] @ measured):
+            lacking[state] = NO_CLIMBING
+    if OROGRAPHIC in weights and not _is_higher(steps["terrain"], weights):
+        lacking[OROGRAPHIC] = "no kind of flight keeps to higher terrain"
+    return lacking
+
+
+def _is_higher(terrain: pd.Series, weights: dict[str, Floats]) -> bool:
+    known = terrain.notna().to_numpy()
+    values, own = terrain.to_numpy()[known], weights[OROGRAPHIC][known] + 1e-12
+    flight = np.sum([it[known] for state, it in weights.items() if state not in GROUNDED], axis=0)
+    others = np.maximum(flight - own, 1e-12)
+    sd = np.sqrt(np.cov(values, aweights=flight + 1e-12))
+    gap = np.average(values, weights=own) - np.average(values, weights=others)
+    return bool(others.sum() >= 1 and gap >= _LEAST_HIGHER * sd)

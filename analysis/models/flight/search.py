@@ -1,0 +1,142 @@
+"""Finding which modes the birds show: all that might occur are fitted, and then thinned out."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis.core.arrays import Floats
+from analysis.hmm.chain.switching import Switching
+from analysis.hmm.estimation import modes
+from analysis.hmm.estimation.model import chain_start
+from analysis.hmm.estimation.modes import ROUGHLY, STARTS, LocalMode
+from analysis.hmm.setup import Setup
+from analysis.models.flight.marks import lacking_marks
+from analysis.models.flight.preset import EMISSIONS, Flight
+from analysis.models.flight.states import (
+    FLAPPING,
+    GLIDING,
+    GROUNDED,
+    LEVEL,
+    OROGRAPHIC,
+    PERCHING,
+    SOARING,
+    THERMALS,
+)
+
+_FIRST_STARTS, _FINALISTS = 16, 4
+_PARAMETERS_OF_A_STATE = 4
+_NOT_NEEDED = "the other modes describe the steps as well"
+# Height that is held to within this share of a glide's loss takes wingbeats.
+_STEADY = 0.5
+
+
+class Found(NamedTuple):
+    """`absent` has the reason for each mode that was tried and left out."""
+
+    setup: Setup
+    modes: list[LocalMode]
+    absent: dict[str, str]
+
+
+def _flight(setup: Setup) -> Flight:
+    assert isinstance(setup.preset, Flight)
+    return setup.preset
+
+
+def _with_modes(setup: Setup, states: tuple[str, ...]) -> Setup:
+    preset = _flight(setup).changed(modes=states)
+    return replace(setup, preset=preset, switching=Switching(len(states)))
+
+
+def _emissions(setup: Setup, mode: LocalMode) -> Floats:
+    """Their coordinates are the same whichever modes are in use."""
+    return mode.mode.point[: -len(chain_start(setup.switching.states))]
+
+
+class _Fit(NamedTuple):
+    setup: Setup
+    mode: LocalMode
+
+    @property
+    def score(self) -> float:
+        """Minus half the BIC."""
+        states, steps = self.setup.switching.states, self.setup.steps["on_fix"].sum()
+        count = states * (states + _PARAMETERS_OF_A_STATE)
+        return float(self.mode.log_likelihood - count * np.log(steps) / 2)
+
+    def lacking(self) -> dict[str, str]:
+        preset, setup = _flight(self.setup), self.setup
+        weights = dict(zip(preset.states, self.mode.probabilities, strict=True))
+        error_m = preset.priors.altitude_error_m
+        return lacking_marks(setup.steps, weights, setup.rules.step_s, error_m)
+
+    def without(self, unwanted: set[str]) -> "_Fit":
+        """A glide needs a thermal to start from, and a bird in the air needs some mode."""
+        states = [it for it in self.setup.preset.states if it not in unwanted]
+        if not set(THERMALS).intersection(states):
+            states = [it for it in states if it != GLIDING]
+        if set(states) <= set(GROUNDED):
+            states.insert(states.index(PERCHING) + 1, FLAPPING)
+        setup = _with_modes(self.setup, tuple(states))
+        start = np.append(_emissions(self.setup, self.mode), chain_start(len(states)))
+        return _Fit(setup, modes.ascend(setup, [(start, 1)], ROUGHLY)[0])
+
+
+def search(whole: Setup, rng: np.random.Generator) -> Found:
+    """The setup has every mode that the data might show."""
+    sample, absent = modes.sample_of(whole, rng), dict[str, str]()
+    fit = _thinned(_Fit(sample, modes.rough_modes(sample, _FIRST_STARTS, rng)[0]), absent)
+    while True:
+        rough = modes.distinct([fit.mode, *modes.rough_modes(fit.setup, STARTS - 1, rng)])
+        # A solution in which a mode lacks its mark is no rival.
+        marked = [it for it in rough if not _Fit(fit.setup, it).lacking()]
+        best = _Fit(fit.setup, marked[0])
+        if marked[0].differs_from(fit.mode) <= modes.SAME_WITHIN:
+            break
+        if (fit := _thinned(best, absent)).setup is best.setup:
+            break
+    setup = _with_modes(whole, best.setup.preset.states)
+    found = modes.polished(setup, marked[:_FINALISTS])
+    states = tuple(
+        _level_name(setup, found[0]) if it == FLAPPING else it for it in setup.preset.states
+    )
+    absent = {
+        it: absent.get(it, "there are no thermals")
+        for it in whole.preset.states
+        if it not in setup.preset.states
+    }
+    return Found(_with_modes(whole, states), found, absent)
+
+
+def _thinned(fit: _Fit, absent: dict[str, str]) -> _Fit:
+    """Without the modes that lack their mark, or that do not earn their parameters."""
+    while True:
+        if lacking := fit.lacking():
+            state = next(iter(lacking))
+            absent[state], fit = lacking[state], fit.without({state})
+            continue
+        states = fit.setup.preset.states
+        fewer = {it: fit.without({it}) for it in states if it not in (PERCHING, GLIDING)}
+        fewer = {
+            state: other
+            for state, other in fewer.items()
+            if len(other.setup.preset.states) < len(states) and not other.lacking()
+        }
+        # Of equals, the mode that claims more goes.
+        state = max(fewer, key=lambda it: fewer[it].score + (it == OROGRAPHIC), default=None)
+        if state is None or fewer[state].score < fit.score:
+            return fit
+        absent[state], fit = _NOT_NEEDED, fewer[state]
+
+
+def _level_name(setup: Setup, mode: LocalMode) -> str:
+    """A soaring bird can also hold its height by climbing and sinking within a step."""
+    states, table = setup.preset.states, setup.switching.table(mode.parameters)
+    time = dict(zip(states, mode.probabilities.sum(axis=1), strict=True))
+    flight = sum(own for state, own in time.items() if state not in GROUNDED)
+    if sum(time.get(state, 0) for state in SOARING) <= flight / 2:
+        return FLAPPING
+    sink_m = -table[EMISSIONS["climb_m"], states.index(GLIDING)]
+    spread_m = table[EMISSIONS["climb_sd_m"], states.index(FLAPPING)]
+    return FLAPPING if spread_m < _STEADY * sink_m else LEVEL

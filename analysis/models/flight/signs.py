@@ -1,0 +1,50 @@
+"""Plain signs of a step's mode, whose weight is fixed because physics sets it and not the species."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.core.arrays import Floats
+from analysis.hmm.long_steps import LOG_MOVED_UNSEEN
+from analysis.models.flight.states import CONVOLUTED, DIRECTED, GLIDING, GROUNDED, PERCHING, SLOW
+
+# No bird keeps this up on foot or afloat.
+_TOO_FAST_M_S, _LOG_TOO_FAST = 4.0, -7.0
+# The chance that a fix has a flying speed. A slow step may hold a hop, and a flight a landing.
+_AIRBORNE, _AIRBORNE_IN_FLIGHT = {PERCHING: 0.005, SLOW: 0.05}, 0.9
+_CIRCLING, _CIRCLING_IN_OTHERS = {CONVOLUTED: 0.9, DIRECTED: 0.01, GLIDING: 0.02}, 0.05
+# However many fixes a step has, they are so alike that they count as its two ends.
+_FIXES_COUNTED = 2
+
+
+def speeds_m_s(steps: pd.DataFrame) -> pd.Series:
+    """Along the straight line between the fixes that a step lies between."""
+    seconds = (steps["end"] - steps["start"]).dt.total_seconds()
+    step_s = (seconds / steps["span_steps"])[steps["step_m"].notna()].median()
+    return steps["step_m"].fillna(steps["span_m"] / steps["span_steps"]) / step_s
+
+
+def sign_data(steps: pd.DataFrame) -> list[Floats]:
+    """A row for each of `sign_weights`, which is 0 where the sign is unknown."""
+    airborne, circling = steps["airborne"], steps["circling"]
+    rows = [
+        steps["stayed"],
+        speeds_m_s(steps) > _TOO_FAST_M_S,
+        _FIXES_COUNTED * airborne,
+        _FIXES_COUNTED * (1 - airborne),
+        circling,
+        1 - circling,
+    ]
+    return [row.fillna(0).to_numpy(float) for row in rows]
+
+
+def sign_weights(states: tuple[str, ...]) -> Floats:
+    """What each sign adds to each state's log density, with shape (signs, states)."""
+    airborne = np.array([_AIRBORNE.get(state, _AIRBORNE_IN_FLIGHT) for state in states])
+    circling = np.array([_CIRCLING.get(state, _CIRCLING_IN_OTHERS) for state in states])
+    return np.array(
+        [
+            LOG_MOVED_UNSEEN * (np.array(states) != PERCHING),
+            _LOG_TOO_FAST * np.isin(states, GROUNDED),
+            *np.log([airborne, 1 - airborne, circling, 1 - circling]),
+        ]
+    )
