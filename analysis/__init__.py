@@ -8,6 +8,7 @@ from analysis.core.spec import Spec
 from analysis.fitting import fit
 from analysis.inference.caches import point_pytensor_at_cache
 from analysis.models.budget.spec import BudgetSpec
+from analysis.models.hidden_states.naming.results import name_states
 from analysis.models.hidden_states.spec import ApplySpec, FlightSpec, MovementSpec
 from analysis.models.survival.spec import SurvivalSpec
 from analysis.registry import parse_spec
@@ -26,5 +27,6 @@ __all__ = [
     "Spec",
     "SurvivalSpec",
     "fit",
+    "name_states",
     "parse_spec",
 ]

@@ -15,6 +15,8 @@ from analysis.core.saved_models import SavedModel
 from analysis.core.spec import Spec
 from analysis.core.summaries import RowAccount
 from analysis.core.tables import UndeclaredError, check_tables
+from analysis.models.hidden_states.naming.names import has_own_states, saved_naming
+from analysis.models.hidden_states.naming.results import under_names
 from analysis.overruled import overruled_answers
 from analysis.registry import accepts, analyses_for, analysis_named
 from analysis.rows_used import count_rows_used
@@ -88,6 +90,8 @@ def fit(
         }
     )
     summary.update(write_findings(Contents.of(result), analysis.outputs))
+    if earlier and has_own_states(summary) and (naming := saved_naming(earlier)):
+        result = under_names(result, naming)
     check_result(result, analysis.outputs)
     return result
 

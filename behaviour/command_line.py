@@ -15,6 +15,7 @@ _NEED_NO_DATA_FOLDER = {
     "inspect",
     "fit",
     "apply",
+    "name",
     "rerun",
     "simulate",
     "secret",

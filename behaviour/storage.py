@@ -4,10 +4,11 @@ import contextlib
 import hashlib
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import IO
 
+from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 
 from tracks import InputError
@@ -35,6 +36,16 @@ def checksum_of_chunks(chunks: Iterable[bytes]) -> str:
     for chunk in chunks:
         digest.update(chunk)
     return digest.hexdigest()
+
+
+def store_files(paths: Sequence[Path], stored_name: Callable[[str], str]) -> dict[str, object]:
+    """Puts them into storage, and gives a job's `files` and `stored_bytes`."""
+    checksums = {}
+    for path in paths:
+        with path.open("rb") as stream:
+            checksums[path.name] = checksum(stream)
+            default_storage.save(stored_name(path.name), File(stream))
+    return {"files": checksums, "stored_bytes": sum(it.stat().st_size for it in paths)}
 
 
 def remove_folder(name: str) -> None:

@@ -53,6 +53,7 @@ urlpatterns = [
     path("fits/<uuid:fit_id>/cancel/", fits.cancel, name="cancel"),
     path("fits/<uuid:fit_id>/again/", fits.again, name="fit_again"),
     path("fits/<uuid:fit_id>/rename/", fits.rename, name="rename_fit"),
+    path("fits/<uuid:fit_id>/states/", fits.name_states, name="name_states"),
     path("fits/<uuid:fit_id>/beside/", fits.show_side_by_side, name="side_by_side"),
     path("fits/<uuid:fit_id>/next/", fits.follow_up, name="follow_up"),
     path("fits/<uuid:pk>/delete/", deleting.confirm, {"kind": "fit"}, "delete_fit"),

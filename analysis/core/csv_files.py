@@ -8,6 +8,8 @@ import pandas as pd
 import pyarrow
 import pyarrow.compute
 
+from analysis.core.tables import Table
+
 PIECE_ROWS = 10_000
 
 
@@ -20,6 +22,31 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     """Writes the table in UTF-8, a piece at a time."""
     with path.open("wb") as stream:
         stream.writelines(text.encode() for text in csv_of(table))
+
+
+def read_csv(path: Path, declared: Table) -> pd.DataFrame:
+    """What `write_csv` wrote, with the declared types. Columns that are not declared are text."""
+    cells = pd.read_csv(path, dtype=str, header=None, keep_default_na=False, na_values=[""])
+    cells = cells.apply(lambda text: text.str.replace(r"^'([-=+@\t\r])", r"\1", regex=True))
+    table = cells.iloc[1:].set_axis(list(cells.iloc[0]), axis=1).reset_index(drop=True)
+    for name, text in table.items():
+        column = declared.column(name)
+        # One of the user's columns may begin as the columns of states do.
+        kind = column.type if column and column.prefix is None else "text"
+        if kind == "time":
+            table[name] = pd.to_datetime(text, utc=True, format="ISO8601")
+        elif kind == "flag":
+            table[name] = text == "True"
+        elif kind == "number" or (column and column.type == "number" and _are_shares(text)):
+            is_whole = text.str.fullmatch(r"-?\d{1,15}").all() and text.notna().all()
+            table[name] = text.astype(int if is_whole else float)
+        elif not (column and column.states):
+            table[name] = text.fillna("")
+    return table
+
+
+def _are_shares(text: pd.Series) -> bool:
+    return bool(text.dropna().str.fullmatch(r"[01]|0\.\d+|\d(\.\d+)?e-\d+").all())
 
 
 def csv_of(table: pd.DataFrame) -> Iterator[str]:

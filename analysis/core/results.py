@@ -1,8 +1,8 @@
 """Named tidy tables, a summary and the posterior; and their forms on disk."""
 
 import json
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar, cast
 
@@ -10,15 +10,18 @@ import pandas as pd
 from pydantic import JsonValue
 
 from analysis.core.csv_files import PIECE_ROWS, write_csv
-from analysis.core.saved_models import SavedModel
+from analysis.core.saved_models import SavedModel, read_saved_model
 from analysis.core.summaries import Summary
 from tracks import InputError
+from tracks.storing import Opener
 
 if TYPE_CHECKING:
     import xarray
 
 FORMAT_VERSION = 1
 MODEL_FILE = "model.json"
+# What merged states are worked out from; and, under new names, the result with the model's own.
+SEQUENCES_FILE, OWN_STATES_FILE = KEPT_FILES = ("sequences.zip", "own_states.zip")
 OwnSummary = TypeVar("OwnSummary", bound=Summary)
 
 
@@ -40,30 +43,48 @@ class Result:
     posterior: "xarray.DataTree | None"
     # The hidden-state model that gave the states, if any did, for use on other tracks.
     model: SavedModel | None = None
+    # Any of the `KEPT_FILES`, by name. They hold places.
+    kept: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def load(cls, names: Collection[str], opener: Opener) -> Self:
+        """From the files that `save` wrote, but for the posterior."""
+        tables = {
+            name.removesuffix(".parquet"): pd.read_parquet(opener(name))
+            for name in names
+            if name.endswith(".parquet")
+        }
+        model = read_saved_model(opener(MODEL_FILE).read()) if MODEL_FILE in names else None
+        return cls(opened_summary(json.load(opener("summary.json"))), tables, None, model)
 
     def save(self, folder: Path) -> None:
         """For programs: tables as Parquet."""
-        self._write_summary_and_posterior(folder)
+        self._write_all_but_tables(folder, self.summary)
         for name, table in self.tables.items():
             # A reader can skip whole groups of rows, and needs memory for only one.
             table.to_parquet(folder / f"{name}.parquet", index=False, row_group_size=PIECE_ROWS)
 
     def export(self, folder: Path) -> None:
         """For people: tables as CSV."""
-        self._write_summary_and_posterior(folder)
+        self._write_all_but_tables(folder, {**self.summary, "tables": list(self.tables)})
         for name, table in self.tables.items():
             write_csv(table, folder / f"{name}.csv")
         if "longitude" in self.tables.get("fixes", ()):
             write_geopackage(self.tables["fixes"], folder / "fixes.gpkg")
 
-    def _write_summary_and_posterior(self, folder: Path) -> None:
+    def _write_all_but_tables(self, folder: Path, summary: Summary) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        summary = {"format": FORMAT_VERSION, **self.summary}
+        summary = {"format": FORMAT_VERSION, **summary}
         (folder / "summary.json").write_text(json.dumps(summary, indent=2, allow_nan=False))
         if self.posterior is not None:
             self.posterior.to_netcdf(folder / "posterior.nc", engine="h5netcdf")
         if self.model:
             (folder / MODEL_FILE).write_text(json.dumps(self.model))
+        for name in KEPT_FILES:
+            if name in self.kept:
+                (folder / name).write_bytes(self.kept[name])
+            else:  # One from an earlier result in this folder would be taken for this one's.
+                (folder / name).unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,13 @@
 """The tables of any analysis that samples a posterior, and columns that several share."""
 
-from analysis.core.tables import MEDIAN, Table, flag, number, text
+from analysis.core.tables import MEDIAN, Table, flag, number, state, text
 
 PARAMETERS = Table(
     "parameters",
     "Each parameter's posterior, with its diagnostics",
     (
         text("parameter", "Its name, as listed under Parameters"),
-        text("level", "The state, term or grouping that it belongs to"),
+        state("level", "The state, term or grouping that it belongs to", "text"),
         *MEDIAN,
         number("sd", "The posterior SD"),
         number("ess", "The smaller of the bulk and tail effective sample sizes"),
@@ -25,7 +25,7 @@ PRIORS = Table(
     ),
     shareable=True,
 )
-_TRACED = text("parameter", "One of the six with the largest R-hat")
+_TRACED = state("parameter", "One of the six with the largest R-hat", "text")
 _CHAIN = number("chain", "The sampler's run")
 TRACES = Table(
     "traces",

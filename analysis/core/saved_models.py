@@ -78,6 +78,8 @@ class SavedModel(TypedDict):
     ranges: dict[str, Annotated[list[float], Field(min_length=2, max_length=2)]]
     diagnosis: Annotated[SamplerSummary, AfterValidator(_with_reasons)]
     tables: dict[str, list[dict[str, JsonValue]]]
+    # Each of its own states with the name that it was given. All else here uses its own.
+    names: NotRequired[list[Annotated[list[str], Field(min_length=2, max_length=2)]]]
 
 
 _SAVED_MODEL = TypeAdapter(SavedModel)

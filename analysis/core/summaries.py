@@ -65,6 +65,8 @@ class Summary(SamplerSummary, SuitabilitySummary, DesignSummary, total=False):
     notes: list[str]
 
     format: int
+    # Only in a folder of CSV files: which of them belong to this result.
+    tables: list[str]
     seconds: float
     spec: Settings
     reused_a_fit: bool

@@ -7,6 +7,8 @@ from typing import Literal
 import pandas as pd
 
 ColumnType = Literal["text", "number", "flag", "time"]
+# Where a column holds states' names: as whole cells, within texts such as `a>b`, or after a prefix.
+StatesIn = Literal["cell", "text", "heading"]
 # NumPy's kinds of data for each type. Text may come in several, and is not checked.
 _KINDS = {"number": "iuf", "flag": "b", "time": "M"}
 
@@ -17,7 +19,10 @@ class UndeclaredError(RuntimeError):
 
 @dataclass(frozen=True)
 class Column:
-    """With a `prefix`, it stands for any number of columns whose names begin so."""
+    """With a `prefix`, it stands for any number of columns whose names begin so.
+
+    A column that holds `states` follows when they are given other names.
+    """
 
     name: str
     type: ColumnType
@@ -25,6 +30,7 @@ class Column:
     unit: str = ""
     required: bool = True
     prefix: str | None = None
+    states: StatesIn | None = None
 
     @property
     def meaning_with_unit(self) -> str:
@@ -34,6 +40,11 @@ class Column:
 def text(name: str, meaning: str) -> Column:
     """A required column of words, which has no unit."""
     return Column(name, "text", meaning)
+
+
+def state(name: str, meaning: str, states: StatesIn = "cell") -> Column:
+    """A required column of words that name states."""
+    return Column(name, "text", meaning, states=states)
 
 
 def number(name: str, meaning: str, unit: str = "") -> Column:
@@ -59,6 +70,11 @@ def optional(*columns: Column) -> tuple[Column, ...]:
 def several(column: Column, prefix: str) -> Column:
     """The column as a pattern for any number of them, or none, whose names begin with `prefix`."""
     return replace(column, required=False, prefix=prefix)
+
+
+def for_each_state(column: Column, prefix: str) -> Column:
+    """The column as a pattern for one of each state, whose name follows the `prefix`."""
+    return replace(several(column, prefix), states="heading")
 
 
 ENDS = (

@@ -1,5 +1,7 @@
 """Time by state within a band of heights above ground and inside an area."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 import shapely
@@ -8,6 +10,7 @@ from analysis.core.arrays import Floats, Integers
 from analysis.core.intervals import mean_and_interval
 from analysis.regression.matrices import Matrix
 from analysis.regression.study.design import StudyDesign
+from analysis.sequences.naming import Naming
 from analysis.sequences.population.averages import Average, equal_weights, largest_shares
 from analysis.sequences.population.replicates import Replicates
 from analysis.sequences.state_sequences import PLACES, Heights, StateSequences
@@ -19,23 +22,51 @@ from tracks.gps.geodesy import unwrapped
 Band = tuple[float, float]
 
 
+class ZoneTime(NamedTuple):
+    """As `_steps_in_zone` gives it. States can still be merged by adding them up."""
+
+    by_draw: Floats
+    by_step: Floats
+
+
 def time_in_zones(dataset: Dataset, sequences: StateSequences, band_m: Band | None) -> pd.DataFrame:
     """The `seconds` of these tracks, and the `share` of the time of animals like these.
 
     An animal goes straight within a step, so a part of one can count. Each draw has its own states
     and true altitudes, so intervals carry the doubt about both.
     """
-    steps, states, total = sequences.steps, sequences.states, sequences.total
+    return exposure_table(dataset, sequences, count_in_zones(dataset, sequences, band_m))
+
+
+def count_in_zones(
+    dataset: Dataset, sequences: StateSequences, band_m: Band | None
+) -> dict[str, ZoneTime]:
+    """For each zone. There is none without a band or an area."""
+    animal = pd.factorize(sequences.steps["animal"], sort=True)[0]
+    return {
+        zone: ZoneTime(*_steps_in_zone(sequences, animal, parts, band))
+        for zone, (parts, band) in _zones(sequences, dataset.area, band_m).items()
+    }
+
+
+def exposure_table(
+    dataset: Dataset,
+    sequences: StateSequences,
+    zones: dict[str, ZoneTime],
+    naming: Naming | None = None,
+) -> pd.DataFrame:
+    """The total is of the model's own states, so that flight stays flight however it is merged."""
+    naming = naming or Naming(sequences.states, sequences.states)
+    steps, states, total = sequences.steps, naming.states, sequences.total
     animal, animals = pd.factorize(steps["animal"], sort=True)
     step_s = (steps["end"] - steps["start"]).dt.total_seconds().iloc[0]
     keys = pd.MultiIndex.from_product(
         [["all", *animals], [*states, total.name]], names=["level", "state"]
     )
     # From the states to the states and their total.
-    summing = np.c_[np.eye(len(states)), [state not in total.without for state in states]]
+    summing = np.c_[naming.summing, [state not in total.without for state in naming.own]]
     design, tables = of_fixes(dataset, steps["fix"]).design(), []
-    for zone, (parts, band) in _zones(sequences, dataset.area, band_m).items():
-        steps_inside, by_step = _steps_in_zone(sequences, animal, parts, band)
+    for zone, (steps_inside, by_step) in zones.items():
         seconds = (step_s * steps_inside) @ summing
         own = seconds / (step_s * np.bincount(animal))[:, None]
         draws = np.concatenate([own.mean(axis=1, keepdims=True), own], axis=1)

@@ -1,5 +1,7 @@
 """The states as tables: by step, by bout, in space, and against the rows of the files."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -79,6 +81,12 @@ def states_at_fixes(
     )
 
 
+def beside_own_columns(names: Iterable[str], own: Iterable[str]) -> dict[str, str]:
+    """Other headings for those of the files' columns that are called as a table's `own` are."""
+    taken = {name.casefold() for name in own}
+    return {name: f"{name} (in the file)" for name in names if name.casefold() in taken}
+
+
 def fixes_table(dataset: Dataset, sequences: StateSequences, states: pd.DataFrame) -> pd.DataFrame:
     """Every row of the files in its order, with the state of the step that its time falls in."""
     fixes = dataset.with_own_axes(
@@ -87,9 +95,8 @@ def fixes_table(dataset: Dataset, sequences: StateSequences, states: pd.DataFram
     decoded = states_at_fixes(dataset, sequences.steps["track"], states, sequences.step_s)
     own = pd.concat([dataset.origin.astype({"file": str}), fixes, decoded], axis=1)
     dropped = dataset.dropped_rows[["file", "row", "reason"]].rename(columns={"reason": "dropped"})
-    taken = {name.casefold() for name in [*own, *dropped]}
     others = dataset.covariates.rename(
-        columns=lambda name: f"{name} (in the file)" if name.casefold() in taken else name
+        columns=beside_own_columns(dataset.covariates, [*own, *dropped])
     )
     table = pd.concat([own.assign(dropped="").join(others), dropped], ignore_index=True)
     return table.sort_values(["file", "row"], ignore_index=True)

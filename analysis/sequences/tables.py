@@ -1,10 +1,20 @@
 """The tables of states through time, whether those were coded or decoded."""
 
-from analysis.core.tables import ENDS, Table, instant, number, optional, several, text
+from analysis.core.tables import (
+    ENDS,
+    Table,
+    for_each_state,
+    instant,
+    number,
+    optional,
+    several,
+    state,
+    text,
+)
 from analysis.sequences.groups import BY
 
-ANIMAL, STATE = text("animal", "Its id"), text("state", "The behaviour or state")
-FROM, TO = text("from", "The state that is left"), text("to", "The state that follows")
+ANIMAL, STATE = text("animal", "Its id"), state("state", "The behaviour or state")
+FROM, TO = state("from", "The state that is left"), state("to", "The state that follows")
 GROUP = (text("group", "`all`, `animal` or a column"), text("level", "Of that group"))
 SPAN_S = (
     number("start_s", "From 1970 where there are dates, or else in the observation", "s"),
@@ -13,9 +23,9 @@ SPAN_S = (
 _SPAN = (instant("start", "When it begins"), instant("end", "When it ends"))
 _BY_GROUP = several(text(f"{BY}NAME", "Its level of each group"), BY)
 _DECODED = (
-    text("state", "The most probable state"),
-    several(number("p_STATE", "The probability of each state"), "p_"),
-    text("viterbi", "The state on the likeliest whole path"),
+    state("state", "The most probable state"),
+    for_each_state(number("p_STATE", "The probability of each state"), "p_"),
+    state("viterbi", "The state on the likeliest whole path"),
 )
 _PLACE = optional(
     number("longitude", "On WGS 84", "°"),
@@ -104,7 +114,7 @@ EXPOSURE = Table(
     (
         text("zone", "`band`, `area` or `band_and_area`"),
         *GROUP,
-        text("state", "Or `any_flight`, or `any`, for their sum"),
+        state("state", "Or `any_flight`, or `any`, for their sum"),
         number("seconds", "Of these very tracks", "s"),
         *ENDS,
         number("share", "Of the population's tracked time"),

@@ -28,6 +28,18 @@ def transition_tables(
     The design has a row for each step. `sd_scale` is that of the prior on how much animals differ
     in the log odds of a switch.
     """
+    return transitions_among(sequences, enclosures_of(design), sd_scale, seed)
+
+
+def enclosures_of(design: StudyDesign) -> Integers | None:
+    """Each step's colony, where those are the replicates."""
+    return design.partitions.codes(design.replicate) if design.enclosures else None
+
+
+def transitions_among(
+    sequences: StateSequences, enclosures: Integers | None, sd_scale: float, seed: int
+) -> dict[str, pd.DataFrame]:
+    """The `transition_tables`, from all that they need of a design."""
     steps, states, rng = sequences.steps, sequences.states, np.random.default_rng([seed, 4])
     animals, names = pd.factorize(steps["animal"])
     paths = sequences.spread_paths(_SEQUENCES)
@@ -44,9 +56,9 @@ def transition_tables(
             (own * weights).sum(axis=1) / weights.sum(axis=0), "probability"
         )
     else:
-        if design.enclosures:
+        if enclosures is not None:
             firsts = np.unique(animals, return_index=True)[1]
-            counts = by_enclosure(counts, design.partitions.codes(design.replicate)[firsts])
+            counts = by_enclosure(counts, enclosures[firsts])
         overall = population_transitions(counts, sd_scale, rng)
 
     pairs = pd.MultiIndex.from_product([states] * 2, names=["from", "to"])

@@ -27,8 +27,9 @@ WITHHELD = "(withheld)"
 # In these columns of a table, a cell is the name of one of the user's columns.
 _NAMING = ("group", "grouping", "variable")
 _FORMULAS = ("formula", "shape_formula", "switching_formula")
+_STATES = ("states", "palette", "own_states", "state_names")
 # These name only columns, files, states and versions.
-_NAMES_ONLY = (*_FORMULAS, "spec", "inputs", "fitted_to", "versions", "states", "palette", "model")
+_NAMES_ONLY = (*_FORMULAS, *_STATES, "spec", "inputs", "fitted_to", "versions", "model")
 _COORDINATE = re.compile(r"\d\.\d{3}|\d,\d{4}|\d{6}|°|\b(lat|lon)_\d|[NS]\d\d(_00_)?[EW]\d{3}")
 _MOST_LEVELS, _SHORTEST_LEVEL = 5000, 4
 

@@ -28,6 +28,7 @@ from behaviour.datasets.models import Dataset
 from behaviour.fits.actions import cancel_fit, fit_again, plan_fit, rename_fit, submit_fit
 from behaviour.fits.deleting import delete
 from behaviour.fits.models import Fit
+from behaviour.fits.naming import NamedState, can_merge, name_fit_states, states_of
 from behaviour.jobs.models import Status
 from behaviour.projects.access import signed_in
 from behaviour.stored_tables import StoredTable, Wanted, keep_wanted
@@ -96,6 +97,35 @@ class NamingSerializer(serializers.Serializer[None]):
     name = serializers.CharField(max_length=100, allow_blank=True)
 
 
+class StateNamesSerializer(serializers.Serializer[None]):
+    names = ObjectField(
+        default=dict,
+        help_text="New names, by the model's own states. States with one name are merged.",
+    )
+    suggested = serializers.BooleanField(
+        default=False, help_text="Give the other states their suggested names."
+    )
+    reset = serializers.BooleanField(
+        default=False, help_text="Give the other states the model's own names."
+    )
+
+    def validate_names(self, names: dict[str, object]) -> dict[str, object]:
+        if not all(isinstance(name, str) for name in names.values()):
+            raise serializers.ValidationError("Each name must be text.")
+        return names
+
+
+class StateSerializer(serializers.Serializer[NamedState]):
+    state = serializers.CharField(help_text="As the model calls it.")
+    name = serializers.CharField()
+    suggested_name = serializers.CharField(allow_null=True)
+
+
+class StatesSerializer(serializers.Serializer[Any]):
+    states = StateSerializer(many=True)
+    can_merge = serializers.BooleanField()
+
+
 @extend_schema_field({"anyOf": row_schemas()})
 class RowField(serializers.DictField):
     pass
@@ -154,6 +184,18 @@ class Fits(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Fit]):
         """Submit an outdated fit with today's defaults. It keeps its own results."""
         fit, created = fit_again(signed_in(request), self.get_object())
         return Response(self.get_serializer(fit).data, status=201 if created else 200)
+
+    @extend_schema(request=StateNamesSerializer, responses=StatesSerializer)
+    @action(detail=True, methods=["get", "post"])
+    def states(self, request: Request, pk: str) -> Response:
+        """A flight or movement fit's states. Posting renames or merges them, with no new fit."""
+        fit = self.get_object()
+        if request.method == "POST":
+            form = StateNamesSerializer(data=request.data)
+            form.is_valid(raise_exception=True)
+            name_fit_states(signed_in(request), fit, **form.validated_data)
+        listed = {"states": states_of(fit), "can_merge": can_merge(fit)}
+        return Response(StatesSerializer(listed).data)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

@@ -24,7 +24,7 @@ def open_export(fit: Fit, name: str, *, coordinates: bool) -> IO[bytes]:
     """Waits until a worker has built the file. Whoever asks meanwhile gets the same one."""
     fit.results_summary()
     export, created = Export.objects.filter(status__in=STANDING).get_or_create(
-        fit=fit, name=name, coordinates=coordinates, title=fit.title
+        fit=fit, name=name, coordinates=coordinates, title=fit.title, fit_claim=fit.claim
     )
     if created:
         publish(export)

@@ -22,13 +22,15 @@ class Export(Job):
     coordinates = models.BooleanField()
     # The fit's when the file was asked for, because the file shows it.
     title = models.CharField(max_length=400)
+    # And its claim, which changes when its states are named.
+    fit_claim = models.UUIDField(null=True)
 
     objects: ClassVar[models.Manager["Export"]] = models.Manager()
 
     class Meta(Job.Meta):
         constraints = [
             models.UniqueConstraint(
-                fields=["fit", "name", "coordinates", "title"],
+                fields=["fit", "name", "coordinates", "title", "fit_claim"],
                 condition=models.Q(status__in=STANDING),
                 name="exported_once",
             )

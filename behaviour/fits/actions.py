@@ -8,6 +8,7 @@ from django.conf import settings as django_settings
 from analysis import Spec, parse_spec
 from analysis.core.record import Preview
 from analysis.fitting import check, plan
+from analysis.models.hidden_states.naming.names import naming_of
 from analysis.registry import ANALYSES, analyses_for
 from behaviour.datasets.actions import require_read, save_reading
 from behaviour.datasets.disk import require_room
@@ -34,9 +35,9 @@ def submit_fit(
     """
     reading.dataset.project.require_editor(user)
     spec = _checked_spec(reading, settings, earlier)
-    fingerprint = hashlib.sha256(
-        f"{_METHODS_VERSION} {spec.model_dump_json()} {earlier and earlier.pk}".encode()
-    ).hexdigest()
+    names = naming_of(earlier.results_summary()).as_pairs() if earlier else []
+    asked = f"{_METHODS_VERSION} {spec.model_dump_json()} {earlier and earlier.pk}{names or ''}"
+    fingerprint = hashlib.sha256(asked.encode()).hexdigest()
     standing = Fit.objects.filter(status__in=STANDING)
     if not standing.filter(reading=reading, fingerprint=fingerprint).exists():
         _require_turn(user)
@@ -49,6 +50,7 @@ def submit_fit(
             "created_by": user,
             "spec": spec.model_dump(mode="json"),
             "earlier": earlier,
+            "earlier_names": names,
             "reuses": bool(earlier),
         },
     )

@@ -5,7 +5,9 @@ from typing import Any
 import analysis
 from analysis.core.results import MODEL_FILE
 from analysis.core.saved_models import read_saved_model
+from analysis.models.hidden_states.naming.names import with_names
 from analysis.models.hidden_states.saved.choices import with_recorded_choices
+from analysis.sequences.naming import Naming
 from behaviour.jobs.child import INPUTS, OUTPUTS, Tell, serve
 from tracks import InputError, load_dataset
 
@@ -18,6 +20,7 @@ def fit(request: dict[str, Any], tell: Tell) -> None:
     earlier = read_saved_model((INPUTS / MODEL_FILE).read_bytes()) if request["reuses"] else None
     if earlier:
         earlier = with_recorded_choices(earlier, **request["recorded"])
+        earlier = with_names(earlier, Naming.from_pairs(request["names"]))
     result = analysis.fit(dataset, spec, lambda progress: tell(progress._asdict()), earlier=earlier)
     result.save(OUTPUTS)
 

@@ -1,20 +1,27 @@
+from datetime import timedelta
+from pathlib import Path
 from typing import ClassVar, Self
 
 import pandas as pd
+from django.core.files.storage import default_storage
 from django.db import models
 from django.db.models import Count, Max, OuterRef, Subquery
+from django.db.models.functions import Now
 
-from analysis.core.results import MODEL_FILE, opened_summary
+from analysis.core.results import MODEL_FILE, Contents, opened_summary
 from analysis.core.summaries import Summary
 from analysis.registry import ANALYSES
 from behaviour.datasets.models import Reading
 from behaviour.fits.outdated import is_outdated, without_old_defaults
 from behaviour.jobs.models import UNFINISHED, Job, Status
 from behaviour.projects.models import Project, User
+from behaviour.storage import remove_folder
 from behaviour.stored_tables import ParquetTable, RowsTable, StoredTable
 
 # While a fit has one of these, submitting it again gives the same fit.
 STANDING = (*UNFINISHED, Status.DONE)
+# A download or a backup that began before its states were named may still need a fit's old files.
+_SUPERSEDED_KEPT_FOR = timedelta(hours=1)
 
 
 class FitManager(models.Manager["Fit"]):
@@ -36,6 +43,8 @@ class Fit(Job):
     spec = models.JSONField()
     # The finished fit whose model decodes the tracks. Once this one is done, it has its own copy.
     earlier = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    # The names that its states had when this one was submitted, as `Naming.as_pairs` gives them.
+    earlier_names = models.JSONField(default=list)
     reuses = models.BooleanField(default=False)
     fingerprint = models.CharField(max_length=64, editable=False)
     summary = models.JSONField(null=True)
@@ -44,6 +53,8 @@ class Fit(Job):
     # `yes`, `partly` or `no`, likewise. An outdated fit was never judged so.
     suits_data = models.CharField(max_length=10, blank=True)
     tables = models.JSONField(default=dict)
+    # When its results were last replaced by naming its states, until the old files are gone.
+    replaced = models.DateTimeField(null=True)
 
     objects: ClassVar[FitManager] = FitManager()
 
@@ -67,6 +78,21 @@ class Fit(Job):
         served = theirs.annotate(last=Max("started")).values("last")
         order = (Subquery(each).asc(nulls_first=True) for each in (running, served))
         return super().waiting().order_by(*order, "created")
+
+    @classmethod
+    def remove_expired(cls) -> None:
+        """Only the files from before its states were named."""
+        due = cls.objects.filter(replaced__lt=Now() - _SUPERSEDED_KEPT_FOR)
+        for fit in due.only("claim"):
+            # Listed first: a naming that begins later has moved the time, or has no folder here.
+            folders = fit.superseded_folders()
+            if due.filter(pk=fit.pk).update(replaced=None):
+                for folder in folders:
+                    remove_folder(folder)
+
+    def superseded_folders(self) -> list[str]:
+        stored = Path(default_storage.path(self.folder)).glob("*")
+        return [f"{self.folder}/{it.name}" for it in stored if it.name != str(self.claim)]
 
     @property
     def title(self) -> str:
@@ -103,6 +129,10 @@ class Fit(Job):
 
     def table(self, name: str) -> pd.DataFrame:
         return self.stored_table(name).whole()
+
+    def contents(self) -> Contents:
+        names = [name for name, layout in self.tables.items() if layout["rows"]]
+        return Contents(self.results_summary(), self.table, names)
 
 
 class ResultRow(models.Model):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow.parquet
 from django.conf import settings
 
-from analysis.core.results import MODEL_FILE, opened_summary, to_records
+from analysis.core.results import KEPT_FILES, MODEL_FILE, opened_summary, to_records
 from analysis.registry import outputs_of
 from behaviour.celery import app
 from behaviour.fits.models import Fit, ResultRow
@@ -20,12 +20,12 @@ _ALLOWANCE_S = 30 * 60
 
 @app.task(name=Fit.kind)
 def run_fit() -> None:
-    Work(Fit, _describe, _collect).run()
+    Work(Fit, _describe, collect_results).run()
 
 
 def _describe(fit: Fit) -> Request:
     inputs = {name: fit.reading.stored_name(name) for name in dataset_files(fit.reading.files)}
-    request = {"spec": fit.spec, "reuses": fit.reuses}
+    request = {"spec": fit.spec, "reuses": fit.reuses, "names": fit.earlier_names}
     if fit.earlier:
         had_area = bool((fit.earlier.summary or {}).get("area"))
         request["recorded"] = {"spec": fit.earlier.spec, "had_area": had_area}
@@ -37,8 +37,10 @@ def _describe(fit: Fit) -> Request:
     )
 
 
-def _collect(fit: Fit, folder: Path) -> Outcome:
-    tables, files, rows = {}, [*folder.glob("posterior.nc"), *folder.glob(MODEL_FILE)], []
+def collect_results(fit: Fit, folder: Path) -> Outcome:
+    """What to store of a result that was saved in the folder."""
+    files = [it for name in ("posterior.nc", MODEL_FILE, *KEPT_FILES) for it in folder.glob(name)]
+    tables, rows = {}, []
     summary = opened_summary(json.loads((folder / "summary.json").read_text()))
     large = {table.name for table in outputs_of(summary["model"]).tables if table.large}
     for path in sorted(folder.glob("*.parquet")):

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import InterfaceError, OperationalError, connection, models, transaction
 
@@ -19,7 +18,7 @@ from behaviour.jobs.lanes import lanes
 from behaviour.jobs.models import Job, Status
 from behaviour.jobs.scratch import scratch_folder
 from behaviour.processes import end_tree, give_way, spawn
-from behaviour.storage import checksum
+from behaviour.storage import store_files
 
 SomeJob = TypeVar("SomeJob", bound=Job)
 logger = logging.getLogger(__name__)
@@ -131,12 +130,7 @@ def _lay_out(request: Request, folder: Path) -> None:
 
 def _keep(job: Job, attempt: Attempt, outcome: Outcome) -> bool:
     """Files go in place first, so that a finished row never points at a missing one."""
-    checksums = {}
-    for path in outcome.files:
-        with path.open("rb") as stream:
-            checksums[path.name] = checksum(stream)
-            default_storage.save(job.stored_name(path.name), File(stream))
-    stored = {"files": checksums, "stored_bytes": sum(it.stat().st_size for it in outcome.files)}
+    stored = store_files(outcome.files, job.stored_name)
     with transaction.atomic():
         ours = attempt.finish(Status.DONE, fraction=1, **stored, **outcome.fields)
         if ours and outcome.rows:

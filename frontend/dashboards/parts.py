@@ -9,10 +9,12 @@ import plotly.graph_objects as go
 
 from analysis.core.results import Contents
 from analysis.core.wording import Row
+from analysis.models.hidden_states.naming.names import naming_of
 from frontend.dashboards.selection import Selection
-from frontend.figures.style import colours_of
+from frontend.figures.style import colours_of, paler
 
 _OPEN_ROWS = 30
+_PALEST = 0.8
 # Each heading's column by name, or a function of the row.
 Columns = dict[str, str | Callable[[Row], str]]
 
@@ -32,6 +34,17 @@ class Findings(Contents):
         """A state has the same one in everything that is drawn from its dataset."""
         palette = colours_of(list(dict.fromkeys(self.summary["palette"] + self.summary["states"])))
         return {state: palette[state] for state in self.summary["states"]}
+
+    @property
+    def part_colours(self) -> dict[str, str]:
+        """For what is of the model's own states. The parts of a merged one have its shades."""
+        naming, colours, shades = naming_of(self.summary), self.colours, {}
+        for own, name in naming.names.items():
+            parts = naming.parts_of(name)
+            shades[naming.labels[own]] = paler(
+                colours[name], _PALEST * parts.index(own) / len(parts)
+            )
+        return shades
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,12 @@ def colours_of(states: Sequence[str]) -> dict[str, str]:
     return dict(zip(states, itertools.cycle(_PALETTE), strict=False))
 
 
+def paler(colour: str, share: float) -> str:
+    """Mixed with this share of white."""
+    mixed = (round(it + (255 - it) * share) for it in plotly.colors.hex_to_rgb(colour))
+    return "#" + "".join(f"{it:02X}" for it in mixed)
+
+
 def translucent(colour: str, opacity: float) -> str:
     red, green, blue = plotly.colors.hex_to_rgb(colour)
     return f"rgba({red},{green},{blue},{opacity})"

@@ -45,9 +45,9 @@ def findings_of(fit: Fit, query: Mapping[str, str]) -> Findings:
             return _stored_table(fit.stored_name(f"{name}.parquet"))
         return fit.table(name)
 
-    names = [name for name, layout in fit.tables.items() if layout["rows"]]
     tiles_url = settings.TILES_URL if query.get("tiles") else ""
-    return Findings(require_results(fit), table, names, Selection.parse(query), tiles_url)
+    summary, names = require_results(fit), fit.contents().names
+    return Findings(summary, table, names, Selection.parse(query), tiles_url)
 
 
 def overview_of(reading: Reading, query: Mapping[str, str]) -> Findings:

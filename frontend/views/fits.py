@@ -11,12 +11,14 @@ from analysis import parse_spec
 from behaviour.content_policy import allow_images_from
 from behaviour.fits.actions import cancel_fit, fit_again, rename_fit, submit_fit
 from behaviour.fits.models import Fit
+from behaviour.fits.naming import can_merge, name_fit_states, states_of
 from behaviour.jobs.models import Status
 from behaviour.projects.access import signed_in
 from frontend.dashboards import side_by_side
 from frontend.dashboards.contents import describe
 from frontend.forms.follow_ups import FollowUpForm
 from frontend.forms.names import NameForm
+from frontend.forms.state_names import StateNamesForm
 from frontend.views.findings import findings_of
 from frontend.views.progress import show_progress
 from frontend.views.queries import selected, uuid_in
@@ -26,7 +28,10 @@ _MOST_OFFERED = 30
 
 
 def show_fit(request: HttpRequest, fit_id: UUID) -> HttpResponse:
-    fit = _fit(request, fit_id)
+    return _show(request, _fit(request, fit_id))
+
+
+def _show(request: HttpRequest, fit: Fit, refused: StateNamesForm | None = None) -> HttpResponse:
     dataset, user = fit.reading.dataset, signed_in(request)
     others = Fit.objects.visible_to(user).filter(
         reading__dataset__project=dataset.project, status=Status.DONE
@@ -46,6 +51,9 @@ def show_fit(request: HttpRequest, fit_id: UUID) -> HttpResponse:
         if not fit.summary:
             return render(request, "frontend/fits/fit.html", context)
         findings = selected(request, findings_of(fit, {"tiles": request.GET.get("tiles", "")}))
+        if states := states_of(fit):
+            context["state_names"] = refused or StateNamesForm(None, states)
+            context["can_merge"] = can_merge(fit)
     except InputError as error:
         return render(request, "frontend/fits/fit.html", {**context, "unreadable": str(error)})
     response = render(request, "frontend/fits/fit.html", {**context, **describe(findings)})
@@ -90,6 +98,27 @@ def rename(request: HttpRequest, fit_id: UUID) -> HttpResponse:
     else:
         messages.error(request, " ".join(map(str, form.errors["name"])))
     return redirect("fit", fit_id)
+
+
+def name_states(request: HttpRequest, fit_id: UUID) -> HttpResponse:
+    """Names that are refused are shown again as they were typed."""
+    user, fit, wish = signed_in(request), _fit(request, fit_id), request.POST.get("wish")
+    if request.method != "POST":
+        return redirect("fit", fit_id)
+    fit.reading.dataset.project.require_editor(user)
+    try:
+        form = StateNamesForm(request.POST, states_of(fit))
+    except InputError:
+        return redirect("fit", fit_id)  # Its page says why it cannot be read.
+    try:
+        if form.is_valid():
+            names = {} if wish else form.names()
+            name_fit_states(user, fit, names, suggested=wish == "suggested", reset=wish == "reset")
+            # The empty fragment takes the place of the form's, so that the findings come first.
+            return redirect(reverse("fit", args=[fit_id], fragment=""))
+    except InputError as error:
+        form.add_error(None, str(error))
+    return _show(request, fit, form)
 
 
 def show_fit_progress(request: HttpRequest, fit_id: UUID) -> HttpResponse:

@@ -45,6 +45,7 @@ PAGES = [
     ("POST", FIT + "cancel/", "editor"),
     ("POST", FIT + "again/", "editor"),
     ("POST", FIT + "rename/", "editor", form(name="New")),
+    ("POST", FIT + "states/", "editor", form(wish="reset")),
     ("POST", FIT + "next/", "editor", form(wish="budget")),
     *(
         (method, path + "delete/", "editor")
@@ -92,7 +93,8 @@ API = [
     ("DELETE", DATASET, "editor"),
     ("POST", "/fits/", "editor", body(dataset="{dataset}")),
     ("POST", "/fits/plan/", "viewer", body(dataset="{dataset}")),
-    *(("GET", FIT + end, "viewer") for end in ("", *_FIT_FILES)),
+    *(("GET", FIT + end, "viewer") for end in ("", "states/", *_FIT_FILES)),
+    ("POST", FIT + "states/", "editor", body(reset=True)),
     ("POST", FIT + "cancel/", "editor"),
     ("POST", FIT + "again/", "editor"),
     ("PATCH", FIT, "editor", body(name="New")),

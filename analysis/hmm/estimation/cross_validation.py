@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 
-from analysis.core.arrays import Floats, Integers
+from analysis.core.arrays import Floats
 from analysis.hmm.estimation.modes import LaplaceApproximation
 from analysis.hmm.likelihood import Likelihood
 from analysis.hmm.streams import select
@@ -35,8 +35,8 @@ def held_out_scores(laplace: LaplaceApproximation) -> Floats:
     )
 
 
-def held_out_states(laplace: LaplaceApproximation, labelled: pd.Series) -> tuple[Integers, str]:
-    """Each labelled step's likeliest state with its label hidden, and what was hidden at once."""
+def held_out_states(laplace: LaplaceApproximation, labelled: pd.Series) -> tuple[Floats, str]:
+    """Each labelled step's chance of each state with its label hidden, and what was hidden."""
     setup = laplace.setup
     animals = pd.factorize(setup.steps["animal"].where(labelled))[0]
     by_animal = animals.max() >= 2
@@ -45,9 +45,9 @@ def held_out_states(laplace: LaplaceApproximation, labelled: pd.Series) -> tuple
         if by_animal
         else ((labelled.cumsum() - 1) * _FOLDS // labelled.sum()).to_numpy()
     )
-    states = np.zeros(len(folds), int)
+    states = np.zeros((len(folds), setup.switching.states))
     for fold in np.unique(folds[labelled]):
         streams = setup.streams._replace(hints=np.where(folds == fold, 0.0, setup.streams.hints))
         probabilities = Likelihood(setup, streams).probabilities(laplace.refit(streams))
-        states[folds == fold] = probabilities.argmax(axis=0)[folds == fold]
+        states[folds == fold] = probabilities.T[folds == fold]
     return states, "animals" if by_animal else "stretches"

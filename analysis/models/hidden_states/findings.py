@@ -51,7 +51,8 @@ def _stays(contents: Contents) -> Iterator[str]:
     means = (contents.summary_as(TracksSummary)["step_s"] / (1 - staying)).drop(
         contents.summary_as(TracksSummary)["unsupported_states"]
     )
-    missed = _missed(contents, "mean_s")
+    # A check may be of only a part of a merged state.
+    missed = {it: mean_s for it, mean_s in _missed(contents, "mean_s").items() if it in means}
     stays = [
         f"{length_of_time(seconds)} in {state}" + (f" {AS_OBSERVED}" if state in missed else "")
         for state, seconds in sorted((dict(means) | missed).items(), key=lambda pair: pair[1])

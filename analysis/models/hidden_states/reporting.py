@@ -4,6 +4,7 @@ from typing import cast
 
 import pandas as pd
 
+from analysis.core.arrays import Floats
 from analysis.core.suitability import summarise_checks
 from analysis.hmm.decoder import Decoded
 from analysis.hmm.setup import Preset
@@ -15,14 +16,16 @@ from analysis.models.hidden_states.checking.residuals import pseudo_residuals
 from analysis.models.hidden_states.decoding import as_sequences
 from analysis.models.hidden_states.inputs.columns import labels_at_steps
 from analysis.models.hidden_states.inputs.labels import about_the_labels, compare_with_labels
+from analysis.models.hidden_states.naming.merging import Mergeable
 from analysis.models.hidden_states.summary import StatesSummary, TracksSummary
 from analysis.models.movement.preset import Movement
 from analysis.regression.study.design import StudyDesign
-from analysis.sequences.exposure import time_in_zones
+from analysis.sequences.exposure import count_in_zones, exposure_table
+from analysis.sequences.naming import Naming
 from analysis.sequences.overview import overview_tables
 from analysis.sequences.state_sequences import StateSequences
 from analysis.sequences.step_tables import bouts_table, fixes_table, states_table
-from analysis.sequences.transitions import transition_tables
+from analysis.sequences.transitions import enclosures_of, transition_tables
 from tracks import Dataset
 from tracks.gps.areas.outlines import outline_of
 
@@ -76,12 +79,35 @@ def against_labels(dataset: Dataset, decoded: Decoded, spec: Reporting) -> dict[
 
 
 def exposure_tables(
-    dataset: Dataset, sequences: StateSequences, spec: Reporting
+    dataset: Dataset, sequences: StateSequences, spec: Reporting, naming: Naming | None = None
 ) -> dict[str, pd.DataFrame]:
     """The table of time in the height band or the area, or nothing if there is neither."""
-    if spec.height_band or dataset.area:
-        return {"exposure": time_in_zones(dataset, sequences, spec.band_m())}
+    if zones := count_in_zones(dataset, sequences, spec.band_m()):
+        return {"exposure": exposure_table(dataset, sequences, zones, naming)}
     return {}
+
+
+def keep_for_merging(
+    dataset: Dataset,
+    decoded: Decoded,
+    spec: Reporting,
+    treatments: tuple[str, ...],
+    design: StudyDesign,
+    held_out: Floats | None,
+) -> dict[str, bytes]:
+    """A result's `kept`, from what `report_states` and `switching_tables` were given."""
+    sequences = as_sequences(decoded)
+    return Mergeable(
+        dataset=dataset,
+        sequences=sequences,
+        budget_by=spec.budget_by,
+        treatments=treatments,
+        enclosures=enclosures_of(design),
+        sd_scale=decoded.setup.preset.priors.switch_sd_scale,
+        seed=spec.seed,
+        zones=count_in_zones(dataset, sequences, spec.band_m()),
+        held_out=held_out,
+    ).as_files()
 
 
 def report_states(

@@ -19,7 +19,11 @@ from analysis.models.hidden_states.effects.contrasts import switching_contrasts
 from analysis.models.hidden_states.effects.switching import switching_effects
 from analysis.models.hidden_states.inputs.columns import labels_at_steps
 from analysis.models.hidden_states.inputs.labels import compare_with_labels
-from analysis.models.hidden_states.reporting import report_states, switching_tables
+from analysis.models.hidden_states.reporting import (
+    keep_for_merging,
+    report_states,
+    switching_tables,
+)
 from analysis.models.hidden_states.saved.saving import save_model
 from analysis.models.hidden_states.selection.candidates import Choice, choose
 from analysis.models.hidden_states.selection.multimodality import about_other_modes
@@ -93,9 +97,11 @@ def run(
             "candidates": choice.candidates,
             "stays": pd.concat([tables["stays"], *rivals], ignore_index=True),
         }
+    held_out = None
     if spec.anchor:
         labels = labels_at_steps(dataset, decoded.setup.steps)
-        states, summary["held_out"] = held_out_states(choice.laplace, labels.notna())
+        held_out, summary["held_out"] = held_out_states(choice.laplace, labels.notna())
+        states = held_out.argmax(axis=1)
         tables |= compare_with_labels(
             labels, [decoded.states[at] for at in states], decoded.states, spec.matches()
         )
@@ -106,4 +112,6 @@ def run(
         "notes": summary["notes"] + notes,
         **choice.plan.judging.summary(),
     }
-    return Result(whole, tables, posterior.to_arviz(), model)
+    design = choice.plan.judging.design
+    kept = keep_for_merging(dataset, decoded, spec, spec.switching_by, design, held_out)
+    return Result(whole, tables, posterior.to_arviz(), model, kept)

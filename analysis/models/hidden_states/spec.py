@@ -1,7 +1,6 @@
 """The descriptions of analyses that give each step of a track a hidden state."""
 
 import copy
-import re
 from typing import Annotated, Literal, Self
 
 from pydantic import field_validator, model_validator
@@ -14,6 +13,7 @@ from analysis.models.flight.priors import FlightPriors
 from analysis.models.flight.states import STATES, STATES_WITHOUT_TERRAIN
 from analysis.models.hidden_states.base_specs import Counts, Reporting, StepSettings
 from analysis.regression.formulas import check_against, parse_formula, written
+from analysis.sequences.naming import check_state_names
 from tracks import InputError
 from tracks.errors import quoted
 from tracks.outline import Outline
@@ -152,14 +152,7 @@ class MovementSpec(HiddenSpec):
     @classmethod
     def _check_state_names(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
         names = tuple(name.strip() for text in texts for name in text.split(","))
-        if len({name.casefold() for name in names}) < len(names) or not all(
-            re.fullmatch(r"[^>+=]{1,40}", name) for name in names
-        ):
-            raise ValueError(
-                "States need different names of up to 40 characters, with no > + or =."
-            )
-        if taken := {"all", "any", "observed"}.intersection(names):
-            raise ValueError(f"The results use {quoted(taken)} themselves. Choose another name.")
+        check_state_names(names)
         return names
 
     @model_validator(mode="after")

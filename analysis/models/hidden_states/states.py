@@ -16,6 +16,8 @@ from analysis.models.hidden_states.base_specs import Decoding
 from analysis.models.hidden_states.checking.checks import predictive_checks
 from analysis.models.hidden_states.decoding import as_sequences
 from analysis.models.hidden_states.inputs.preparation import advise
+from analysis.models.hidden_states.naming.names import named_summary, naming_of, saved_naming
+from analysis.models.hidden_states.naming.relabelling import relabel_remark
 from analysis.models.hidden_states.planning import plain_design
 from analysis.models.hidden_states.reporting import exposure_tables, summarise_states
 from analysis.models.hidden_states.saved.choices import choices_for
@@ -72,6 +74,8 @@ class FoundStates:
             **summarise_checks(checks_in(result.summary) + inherited),
         }
         if reasons := self.model["diagnosis"]["reasons"]:
+            labels = naming_of(self.summary).labels
+            reasons = [relabel_remark(it, labels) for it in reasons]
             summary["verdict"] = "doubtful"
             summary["reasons"] = [_INHERITED + it for it in reasons] + summary["reasons"]
         return Result(summary, self.exposure | result.tables | tables, result.posterior, self.model)
@@ -108,13 +112,17 @@ def find_states(
     summary["notes"] += notes
     summary["decoded_by"] = str(saved["preset"]["model"])
     summary["height_band"] = choices.reporting.height_band
+    checks = predictive_checks(decoded, spec.seed).findings
+    if naming := saved_naming(saved):
+        summary = named_summary(summary, naming)
+        checks = [it._replace(sentence=relabel_remark(it.sentence, naming.labels)) for it in checks]
     return FoundStates(
         dataset=dataset,
-        sequences=sequences,
+        sequences=naming.of(sequences) if naming else sequences,
         summary=summary,
         model=saved,
-        checks=predictive_checks(decoded, spec.seed).findings,
+        checks=checks,
         switch_sd_scale=decoded.setup.preset.priors.switch_sd_scale,
-        exposure=exposure_tables(dataset, sequences, choices.reporting),
+        exposure=exposure_tables(dataset, sequences, choices.reporting, naming),
         budget_by=choices.reporting.budget_by + choices.treatments,
     )

@@ -9,6 +9,9 @@ class StatesSummary(Summary, total=False):
     """Of any result whose states were decoded from tracks."""
 
     unsupported_states: list[str]
+    # Only where states were given names: the model's own, and what each is called.
+    own_states: list[str]
+    state_names: list[str]
     step_s: float
     gap_steps: float
     min_steps: int

@@ -1,7 +1,7 @@
 """The tables of a flight or movement analysis."""
 
 from analysis.core.sampling_tables import OF_SAMPLING, PRIORS, SCORES, SEARCH
-from analysis.core.tables import ENDS, MEDIAN, Table, flag, number, text
+from analysis.core.tables import ENDS, MEDIAN, Table, flag, number, state, text
 from analysis.sequences.tables import BOUTS, FIXES, FROM, OF_STATES, OF_STEPS, STATE, TO
 
 _SIMULATED = (
@@ -21,7 +21,7 @@ OWN = (
             text("variable", "What drives it"),
             text("level", "Its class"),
             number("value", "Or its number"),
-            text("from", "The state that is left; with `(long run)`, the row is a share of time"),
+            state("from", "The state that is left; with `(long run)`, the row is a share of time"),
             *(TO, number("probability", "The posterior mean"), *ENDS),
         ),
         shareable=True,
@@ -63,7 +63,7 @@ OWN = (
         "How well the states match your labels",
         (
             _LABEL,
-            text("states", "Those that it is matched to"),
+            state("states", "Those that it is matched to", "text"),
             number("steps", "How many have the label"),
             number("accuracy", "Their share that got a matching state"),
             number("reliability", "The share of those states' steps that have the label"),

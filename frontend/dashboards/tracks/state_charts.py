@@ -31,28 +31,28 @@ def _check_rows(findings: Findings, choice: int) -> pd.DataFrame:
 def _check(findings: Findings, choice: int) -> go.Figure:
     is_of_lags = _checks(findings)[choice] == "autocorrelation"
     draw = draw_autocorrelations if is_of_lags else draw_check
-    return draw(_check_rows(findings, choice), findings.colours)
+    return draw(_check_rows(findings, choice), findings.part_colours)
 
 
 def _switch_rows(findings: Findings, choice: int) -> pd.DataFrame:
     rows = chosen(findings, "switching", "variable", choice)
-    return rows[rows["from"].isin(list(findings.colours)) & (rows["from"] != rows["to"])]
+    return rows[rows["from"].isin(list(findings.part_colours)) & (rows["from"] != rows["to"])]
 
 
 def _long_run_rows(findings: Findings, choice: int) -> pd.DataFrame:
     rows = chosen(findings, "switching", "variable", choice)
-    return rows[~rows["from"].isin(list(findings.colours))]
+    return rows[~rows["from"].isin(list(findings.part_colours))]
 
 
 def _switches(findings: Findings, choice: int) -> go.Figure:
     rows = _switch_rows(findings, choice)
     rows = rows.assign(panel="from " + rows["from"])
-    return draw_switching(rows, findings.colours, "Chance in a step")
+    return draw_switching(rows, findings.part_colours, "Chance in a step")
 
 
 def _long_run(findings: Findings, choice: int) -> go.Figure:
     rows = _long_run_rows(findings, choice).assign(panel="")
-    return draw_switching(rows, findings.colours, "Share of time")
+    return draw_switching(rows, findings.part_colours, "Share of time")
 
 
 STATE_CHARTS = [
@@ -84,7 +84,7 @@ STATE_CHARTS = [
         "What each state looks like",
         "Grey bars are the measurements. Each coloured line is a state's distribution, weighted by "
         "its share; their sum, in black, should follow the bars.",
-        lambda findings, _: draw_densities(findings.table("densities"), findings.colours),
+        lambda findings, _: draw_densities(findings.table("densities"), findings.part_colours),
     ),
     Chart(
         "checks",
@@ -105,7 +105,7 @@ STATE_CHARTS = [
         "Crosses are the stays in your tracks. They should lie in the band, which holds 95% of the "
         "studies simulated from the model. If not, try giving stays a typical length.",
         lambda findings, choice: draw_stays(
-            chosen(findings, "stays", "model", choice), findings.colours
+            chosen(findings, "stays", "model", choice), findings.part_colours
         ),
         distinct("stays", "model"),
         "Under",

@@ -73,15 +73,13 @@ def _transitions(findings: Findings) -> Iterator[Table]:
 
 
 def _parameters_by_state(findings: Findings) -> Table:
-    parameters = findings.table("parameters")
-    by_state = parameters[
-        parameters["level"].isin(findings.summary["states"]) & (parameters["parameter"] != "first")
-    ]
+    parameters, parts = findings.table("parameters"), list(findings.part_colours)
+    by_state = parameters[parameters["level"].isin(parts) & (parameters["parameter"] != "first")]
     rows = [
         [_PARAMETERS.get(name, name), *(estimate(row, gap="\n") for row in own.to_dict("records"))]
         for name, own in by_state.groupby("parameter", sort=False)
     ]
-    return Table("Parameters", _MEDIANS, ["", *findings.summary["states"]], rows)
+    return Table("Parameters", _MEDIANS, ["", *parts], rows)
 
 
 def _candidates(findings: Findings) -> Table:

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 import analysis
+from analysis.models.hidden_states.naming.names import has_own_states, naming_of, with_names
 from analysis.registry import analysis_named
 from analysis.sharing.withholding import without_places
 from behaviour.management.base import FileCommand
@@ -46,7 +47,14 @@ class Command(FileCommand):
                 dataset = read_files(files, parse_options(archive.study["options"]))
         spec = recorded_spec(archive.summary) if archive.outdated else archive.study["spec"]
         self.stdout.write("Fitting again, which takes as long as it did.")
-        result = analysis.fit(dataset, analysis.parse_spec(spec), earlier=archive.earlier_model())
+        earlier = archive.earlier_model()
+        if earlier and spec.get("match_label") and "choices" in earlier:
+            # The model holds these too, by its own states, whatever they were called since.
+            spec = {**spec, "match_label": earlier["choices"]["match_label"]}
+            earlier = with_names(earlier, None)
+        result = analysis.fit(dataset, analysis.parse_spec(spec), earlier=earlier)
+        if has_own_states(archive.summary) and (naming := naming_of(archive.summary)).renames:
+            result = analysis.name_states(result, naming.names)
         write_results(result, out)
         if not archive.study.get("coordinates", True):
             result = without_places(result, dataset)

@@ -76,24 +76,34 @@ def anchors(labels: pd.Series, states: Sequence[str], matches: Matches) -> Float
 def compare_with_labels(
     labels: pd.Series, decoded: Sequence[str], states: Sequence[str], matches: Matches
 ) -> dict[str, pd.DataFrame]:
-    """`confusion` counts steps by label and state. `agreement` judges each label that has states.
+    """`confusion` and `agreement`, or neither if there are no labels or too many."""
+    if tables := count_by_label(labels, decoded, states):
+        tables["agreement"] = agreement_table(tables["confusion"], matches)
+    return tables
 
-    Accuracy is the share of a label's steps that got one of its states. Reliability is the share
-    of the labelled steps in those states that have the label.
-    """
+
+def count_by_label(
+    labels: pd.Series, decoded: Sequence[str], states: Sequence[str]
+) -> dict[str, pd.DataFrame]:
+    """`confusion`, which counts steps by label and state."""
     pairs = pd.DataFrame({"label": labels.to_numpy(), "state": np.asarray(decoded)}).dropna()
     if not 0 < pairs["label"].nunique() <= _MOST_LABELS:
         return {}
     counts = pd.crosstab(pairs["label"], pairs["state"]).reindex(columns=list(states), fill_value=0)
-    rows = []
+    return {"confusion": counts.stack().reset_index(name="steps")}
+
+
+def agreement_table(confusion: pd.DataFrame, matches: Matches) -> pd.DataFrame:
+    """It judges each label that has states.
+
+    Accuracy is the share of a label's steps that got one of its states. Reliability is the share
+    of the labelled steps in those states that have the label.
+    """
+    counts = confusion.set_index(["label", "state"])["steps"].unstack()
+    states, rows = list(confusion["state"].unique()), []
     for label, row in counts.iterrows():
         own = [state for state in _states_of(label, states, matches) if state in states]
         hits = row[own].sum() if own else float("nan")
         claimed = counts[own].to_numpy().sum() or float("nan")
         rows.append((label, "+".join(own), row.sum(), hits / row.sum(), hits / claimed))
-    return {
-        "confusion": counts.stack().reset_index(name="steps"),
-        "agreement": pd.DataFrame(
-            rows, columns=["label", "states", "steps", "accuracy", "reliability"]
-        ),
-    }
+    return pd.DataFrame(rows, columns=["label", "states", "steps", "accuracy", "reliability"])

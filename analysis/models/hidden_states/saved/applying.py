@@ -10,8 +10,14 @@ from analysis.core.saved_models import (
     SavedModel,
     check_saved_model,
 )
+from analysis.models.hidden_states.naming.names import with_names
 from analysis.models.hidden_states.planning import plain_design
-from analysis.models.hidden_states.reporting import against_labels, report_states, switching_tables
+from analysis.models.hidden_states.reporting import (
+    against_labels,
+    keep_for_merging,
+    report_states,
+    switching_tables,
+)
 from analysis.models.hidden_states.saved.choices import (
     choices_for,
     with_new_choices,
@@ -34,13 +40,14 @@ def run(dataset: Dataset, spec: ApplySpec, earlier: SavedModel | None, report: R
     decoded = decode_as_chosen(saved, setup, choices, dataset)
     report(SUMMARISING)
     summary, tables = report_states(dataset, decoded, choices.reporting, choices.treatments)
+    held_out = None
     if decoded.setup.hints is not setup.hints:
         # States that were held to the labels would be no test of them.
         unaided = decode_as_chosen(
             saved, setup, dataclasses.replace(choices, anchored=False), dataset
         )
         tables |= against_labels(dataset, unaided, choices.reporting)
-        summary["held_out"] = "animals"
+        held_out, summary["held_out"] = unaided.probabilities, "animals"
     if spec.sampling_limit_s != ApplySpec().sampling_limit_s:
         summary["notes"].append("The sampling limit has no effect: applying a fit samples nothing.")
     design = plain_design(dataset, decoded.setup.steps["fix"])
@@ -53,4 +60,8 @@ def run(dataset: Dataset, spec: ApplySpec, earlier: SavedModel | None, report: R
         "design": describe(design),
     }
     own = {name: pd.DataFrame(rows) for name, rows in saved["tables"].items()}
-    return Result(whole, own | tables, None, saved)
+    kept = keep_for_merging(
+        dataset, decoded, choices.reporting, choices.treatments, design, held_out
+    )
+    # These are the model's own states. `analysis.fit` then gives them any names.
+    return Result(whole, own | tables, None, with_names(saved, None), kept)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from analysis.core.saved_models import SavedChoices, SavedModel, check_saved_model
 from analysis.core.summaries import Settings
 from analysis.models.hidden_states.base_specs import Reporting
+from analysis.models.hidden_states.naming.names import saved_naming
 from analysis.models.hidden_states.spec import OWN_COLUMNS, HiddenSpec
 from analysis.regression.formulas import column_aliases
 from tracks import Dataset
@@ -45,12 +46,22 @@ def with_new_choices(saved: SavedModel, spec: Reporting) -> SavedModel:
     if spec.height_band is not None:
         given["height_band"] = spec.height_band
     if spec.match_label:
-        given["match_label"] = list(spec.match_label)
+        given["match_label"] = _to_own_states(saved, spec)
     if spec.budget_by:
         given["budget_by"] = list(spec.budget_by)
     if not given:
         return saved
     return {**saved, "choices": {**saved.get("choices", {}), **given}}
+
+
+def _to_own_states(saved: SavedModel, spec: Reporting) -> list[str]:
+    """Labels are matched to states by the names that the user knows."""
+    if (naming := saved_naming(saved)) is None:
+        return list(spec.match_label)
+    return [
+        f"{label}={'+'.join(own for name in names for own in naming.parts_of(name) or [name])}"
+        for label, names in spec.matches().items()
+    ]
 
 
 def choices_for(dataset: Dataset, saved: SavedModel, seed: int) -> Choices:

@@ -24,6 +24,7 @@ from analysis.models.hidden_states.inputs.columns import (
 )
 from analysis.models.hidden_states.inputs.labels import anchors, check_matches, matches_any
 from analysis.models.hidden_states.inputs.preparation import steps_of
+from analysis.models.hidden_states.naming.names import saved_naming
 from analysis.models.hidden_states.saved.choices import (
     Choices,
     choices_for,
@@ -69,6 +70,8 @@ def decode_as_chosen(
 def set_up(saved: SavedModel, dataset: Dataset) -> Setup:
     """The saved model on these tracks, with notes on how they differ from its own."""
     preset = _preset_of(saved)
+    if (naming := saved_naming(saved)) and naming.own != preset.states:
+        raise damaged_model("names")
     rules, notes = StepRules(**saved["rules"]), list[str]()
     steps = steps_of(
         dataset,
