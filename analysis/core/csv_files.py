@@ -40,7 +40,7 @@ def read_csv(path: Path, declared: Table) -> pd.DataFrame:
         elif kind == "number" or (column and column.type == "number" and _are_shares(text)):
             is_whole = text.str.fullmatch(r"-?\d{1,15}").all() and text.notna().all()
             table[name] = text.astype(int if is_whole else float)
-        elif not (column and column.states):
+        elif not (column and column.states == "cell"):
             table[name] = text.fillna("")
     return table
 

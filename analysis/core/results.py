@@ -43,7 +43,7 @@ class Result:
     posterior: "xarray.DataTree | None"
     # The hidden-state model that gave the states, if any did, for use on other tracks.
     model: SavedModel | None = None
-    # Any of the `KEPT_FILES`, by name. They hold places.
+    # Any of the `KEPT_FILES`, by name. They may hold places.
     kept: Mapping[str, bytes] = field(default_factory=dict, repr=False)
 
     @classmethod

@@ -17,7 +17,7 @@ def save_sequences(sequences: StateSequences, folder: Path) -> None:
     facts = {"step_s": sequences.step_s, "states": sequences.states, "total": sequences.total}
     (folder / "sequences.json").write_text(json.dumps(facts | {"paths": len(sequences.paths)}))
     sequences.steps.to_parquet(folder / "steps.parquet", compression="zstd")
-    arrays = {"probabilities": sequences.probabilities}
+    arrays: dict[str, np.ndarray] = {"probabilities": sequences.probabilities}
     if sequences.viterbi is not None:
         arrays["viterbi"] = sequences.viterbi
     if sequences.heights:

@@ -65,7 +65,10 @@ def name_fit_states(
     if naming == naming_of(fit.results_summary()):
         return
     require_room(project)
-    _replace_results(fit, under_names(_stored_result(fit), naming))
+    stored = _stored_result(fit)
+    # Otherwise, the rows that were read belong to a later naming than the files.
+    if Fit.objects.filter(pk=fit.pk, claim=fit.claim).exists():
+        _replace_results(fit, under_names(stored, naming))
     fit.refresh_from_db()
     if naming != naming_of(fit.results_summary()):
         raise InputError("Someone else named these states at the same moment. Look, and try again.")

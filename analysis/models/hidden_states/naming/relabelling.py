@@ -16,7 +16,7 @@ def relabel_table(rows: pd.DataFrame, declared: Table | None, labels: Labels) ->
     """`labels` has a different text for each state."""
     if declared is None:
         return rows
-    changed, headings = {}, {}
+    changed, headings = {}, dict[str, str]()
     for column in declared.columns:
         if column.states == "heading":
             headings |= {
@@ -28,7 +28,7 @@ def relabel_table(rows: pd.DataFrame, declared: Table | None, labels: Labels) ->
                 text: labels.get(text, text) if column.states == "cell" else _within(text, labels)
                 for text in cells.dropna().unique()
             }
-            changed[column.name] = cells.map(texts).astype(cells.dtype)
+            changed[column.name] = cells.map(texts) if texts else cells
     headings = {old: new for old, new in headings.items() if old in rows}
     others = [name for name in rows if name not in headings]
     return rows.assign(**changed).rename(

@@ -45,6 +45,16 @@ def test_the_budget_is_near_the_true_shares(result, fixes):
     assert (error.abs() < overall["upper"] - overall["lower"]).all()
 
 
+def test_the_thermals_merge_into_one_mode(result):
+    named = analysis.name_states(
+        result, {"directed_thermal": "thermal", "convoluted_thermal": "thermal"}
+    )
+    thermals = result.tables["states"].filter(like="_thermal").sum(axis=1)
+    np.testing.assert_allclose(named.tables["states"]["p_thermal"], thermals, atol=1e-7)
+    assert named.tables["track"]["altitude_m"].equals(result.tables["track"]["altitude_m"])
+    assert set(named.tables["agreement"]["states"]) == set(named.summary["states"])
+
+
 def test_bouts_cover_the_steps(result):
     bouts, states = result.tables["bouts"], result.tables["states"]
     seconds = (bouts["end"] - bouts["start"]).dt.total_seconds().groupby(bouts["state"]).sum()
