@@ -10,8 +10,8 @@ from typing_extensions import TypedDict
 from analysis.core.summaries import SamplerSummary
 from tracks import InputError
 
-# Format 1 has no `seasons` and no `choices`.
-MODEL_FORMAT = 2
+# Format 1 has no `seasons` and no `choices`. Before 3, presets have no modes, lean or means.
+MODEL_FORMAT = 3
 
 
 class SavedRules(TypedDict):
@@ -21,6 +21,7 @@ class SavedRules(TypedDict):
     gap_steps: Annotated[FiniteFloat, Field(gt=0)]
     min_steps: Annotated[int, Field(gt=0)]
     filled_as_data: bool
+    follows_tag: NotRequired[bool]
 
 
 class SavedUnits(TypedDict):

@@ -1,6 +1,7 @@
 """A regression on the steps' covariates, of switching or of means: from columns to a design."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -44,6 +45,18 @@ class StepRegression:
         self.rotation = (
             scipy.linalg.inv(np.linalg.qr(weighted, "r")) if self.names else np.empty((0, 0))
         )
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Of the rows, adding up to 1. Any animals that they name weigh the same."""
+        weights = self.rows[STEPS].astype(float)
+        if "animal" in self.rows:
+            weights /= weights.groupby(self.rows["animal"]).transform("sum")
+        return np.asarray(weights.to_numpy() / weights.sum())
+
+    def quantiles(self, name: str, shares: Sequence[float] | Floats) -> Floats:
+        values = self.rows[name].to_numpy()
+        return np.asarray(np.quantile(values, shares, weights=self.weights, method="inverted_cdf"))
 
     def _variables(self, rows: pd.DataFrame) -> pd.DataFrame:
         values = {

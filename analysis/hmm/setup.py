@@ -40,6 +40,10 @@ class Preset(Protocol):
     def priors(self) -> ChainPriors: ...
 
     @property
+    def row_count(self) -> int:
+        """Of its table, before the chain's."""
+
+    @property
     def kernels(self) -> tuple[Kernel, ...]:
         """All that its terms may use. Presets with the same ones share compiled code."""
 

@@ -13,7 +13,9 @@ Link = tuple[Floats, Callable[[Floats], Floats]]
 
 
 class Distribution(NamedTuple):
-    """`cdf` takes values to shape (states, values). `draw` gives values along a path."""
+    """`cdf` takes values, or a row for each state, to shape (states, values).
+
+    `draw` gives values along a path."""
 
     cdf: Cdf
     draw: Callable[[Integers, np.random.Generator], Floats]

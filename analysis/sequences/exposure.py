@@ -60,7 +60,7 @@ def exposure_table(
     naming = naming or Naming(sequences.states, sequences.states)
     steps, states, total = sequences.steps, naming.states, sequences.total
     animal, animals = pd.factorize(steps["animal"], sort=True)
-    step_s = (steps["end"] - steps["start"]).dt.total_seconds().iloc[0]
+    step_s, lengths = sequences.step_s, sequences.seconds / sequences.step_s
     keys = pd.MultiIndex.from_product(
         [["all", *animals], [*states, total.name]], names=["level", "state"]
     )
@@ -69,13 +69,15 @@ def exposure_table(
     design, tables = of_fixes(at_steps(dataset, steps)).design(), []
     for zone, (steps_inside, by_step) in zones.items():
         seconds = (step_s * steps_inside) @ summing
-        own = seconds / (step_s * np.bincount(animal))[:, None]
+        own = seconds / (step_s * np.bincount(animal, lengths))[:, None]
         draws = np.concatenate([own.mean(axis=1, keepdims=True), own], axis=1)
         seconds = np.concatenate([seconds.sum(axis=1, keepdims=True), seconds], axis=1)
         columns = {name: it.round(1) for name, it in mean_and_interval(seconds, "seconds").items()}
         table = keys.to_frame(index=False).assign(zone=zone, **columns)
         tables.append(
-            table.join(shares_of_time(design, animal, by_step @ summing, draws.var(axis=0)))
+            table.join(
+                shares_of_time(design, animal, lengths, by_step @ summing, draws.var(axis=0))
+            )
         )
     table = pd.concat(tables, ignore_index=True)
     table["group"] = np.where(table.groupby("zone").cumcount() <= len(states), "all", "animal")
@@ -117,11 +119,13 @@ def _steps_in_zone(
         heights = _heights_of(sequences)
         known = sequences.near_a_measured_altitude(heights)
         ground_m = np.where(known[:, None], heights.ground_m, np.nan)[step]
+    lengths, opens_segment = (sequences.seconds / sequences.step_s)[step], sequences.opens_segment
     for at, path in enumerate(sequences.paths):
         if band_m:
-            shares = share_in_band(heights.of_path(at, step) - ground_m, band_m, enters, leaves)
+            above_m = heights.of_path(at, path, opens_segment)[step] - ground_m
+            shares = lengths * share_in_band(above_m, band_m, enters, leaves)
         else:
-            shares = leaves - enters
+            shares = lengths * (leaves - enters)
         by_draw[at].flat = np.bincount(animal[step] * states + path[step], shares, by_draw[0].size)
         np.add.at(by_step, (step, path[step]), shares / draws)
     return by_draw, by_step
@@ -134,14 +138,14 @@ def _heights_of(sequences: StateSequences) -> Heights:
 
 
 def shares_of_time(
-    design: StudyDesign, animals: Integers, inside: Floats, doubts: Floats
+    design: StudyDesign, animals: Integers, lengths: Floats, inside: Floats, doubts: Floats
 ) -> pd.DataFrame:
     """For the population and then each animal, a row for each column of `inside`.
 
-    That has the part of each step that is spent in the zone, by state. `doubts` has the shares'
+    That has the part of each step's length that is spent in the zone, by state. `doubts` has the shares'
     variances over the draws, with shape (1 + animals, columns).
     """
-    amounts, lengths = Matrix(inside), np.ones(len(inside))
+    amounts = Matrix(inside)
     replicates, parts = Replicates(design, lengths), []
     most = largest_shares(design.partitions.codes((design.observation,)), amounts, lengths)
     # That no animal was ever inside in some state does not show that none would be.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from analysis.sequences.budget import groups_with, population_budget
+from analysis.sequences.coverage import coverage_table
 from analysis.sequences.groups import as_columns
 from analysis.sequences.state_sequences import StateSequences
 from analysis.sequences.step_tables import states_table, track_table
@@ -21,14 +22,15 @@ def overview_tables(
     treatments: Sequence[str] = (),
     grouped_by: Sequence[str] = (),
 ) -> dict[str, pd.DataFrame]:
-    """`budget`, `timeline`, `states` and `track`."""
+    """`budget`, `timeline`, `coverage`, `states` and `track`."""
     steps, states = sequences.steps, states_table(sequences)
     groups = groups_with(at_steps(dataset, steps), [*budget_by, *treatments])
     timeline = decoded_timeline(dataset, sequences)
     design = timeline.circumstances.design(treatments, grouped_by)
     return {
         "budget": population_budget(timeline, groups, design),
-        "timeline": step_timeline(steps, states["state"], groups, sequences.step_s),
+        "timeline": step_timeline(steps, states["state"], groups),
+        "coverage": coverage_table(dataset, sequences),
         "states": states,
         "track": track_table(dataset, sequences, states).join(as_columns(groups)),
     }

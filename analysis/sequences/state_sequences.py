@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.core.arrays import Floats, Integers
+from analysis.core.arrays import Flags, Floats, Integers
 from tracks.runs import begins_run
 
 _STEP_COLUMNS = ("animal", "track", "segment", "start", "end", "fix")
@@ -38,18 +39,33 @@ class Heights:
         end, with shape (steps, 2).
     drawn
         Where the true altitudes are in doubt.
+    floor_m, grounded
+        What drawn altitudes are held to: the lowest that is possible at each step's two ends, and
+        the positions of the states in which the animal is on the ground.
     """
 
     measured_m: Floats
     estimated_m: Floats
     ground_m: Floats
     drawn: DrawnAltitudes | None = None
+    floor_m: Floats | None = None
+    grounded: tuple[int, ...] = ()
 
-    def of_path(self, path: int, steps: Integers) -> Floats:
-        """The altitudes that go with one drawn path at both ends of some steps: (steps, 2)."""
+    def of_path(self, number: int, path: Integers, opens_segment: Flags) -> Floats:
+        """The altitudes that go with one drawn path, at both ends of each step: (steps, 2)."""
         if self.drawn is None:
-            return self.estimated_m[steps]
-        return np.asarray(self.drawn.points_m[path][self.drawn.ends[steps]])
+            return self.estimated_m
+        altitudes_m = self.drawn.points_m[number][self.drawn.ends].astype(float)
+        return self.made_possible(altitudes_m, np.isin(path, self.grounded), opens_segment)
+
+    def made_possible(self, altitudes_m: Floats, is_down: Flags, opens_segment: Flags) -> Floats:
+        """None is under the floor. A step on the ground is on it, as is a flight's end beside it."""
+        if self.floor_m is None:
+            return altitudes_m
+        took_off = np.roll(is_down, 1) & ~opens_segment
+        lands = np.roll(is_down & ~opens_segment, -1)
+        on_ground = np.c_[is_down | took_off, is_down | lands] & ~np.isnan(self.ground_m)
+        return np.where(on_ground, self.ground_m, np.maximum(altitudes_m, self.floor_m))
 
 
 class Total(NamedTuple):
@@ -104,6 +120,11 @@ class StateSequences:
     @property
     def has_places(self) -> bool:
         return all(name in self.steps for name in PLACES)
+
+    @cached_property
+    def seconds(self) -> Floats:
+        """Of each step. They are only about `step_s`, since steps run between real fixes."""
+        return np.asarray((self.steps["end"] - self.steps["start"]).dt.total_seconds())
 
     @property
     def opens_segment(self) -> NDArray[np.bool_]:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.core.arrays import Integers
+from analysis.core.arrays import Floats, Integers
 from analysis.sequences.state_sequences import StateSequences
 from analysis.sequences.timeline_table import seconds_of
 from tracks import Dataset
@@ -26,7 +26,7 @@ def as_ethogram(dataset: Dataset, sequences: StateSequences, count: int, seed: i
     rng = np.random.default_rng([seed, 3])
     bouts = pd.concat(
         [
-            _runs(path, opens_segment).assign(sequence=number)
+            _runs(path, opens_segment, sequences.seconds).assign(sequence=number)
             for number, path in enumerate(sequences.spread_paths(count))
         ],
         ignore_index=True,
@@ -53,7 +53,7 @@ def as_ethogram(dataset: Dataset, sequences: StateSequences, count: int, seed: i
             "kind": "state",
             "behaviour": bouts["state"].map(names),
             "start_s": seconds_of(firsts["start"]),
-            "duration_s": (bouts["steps"] - 0.5 + within * ended) * step_s,
+            "duration_s": np.maximum(bouts["seconds"], step_s) + (within * ended - 0.5) * step_s,
             "next": bouts["next"].map(names),
             "start_known": bouts["start_known"] & bouts["state"].map(whole.min() >= _FEWEST_STAYS),
             "sequence": bouts["sequence"],
@@ -69,14 +69,15 @@ def as_ethogram(dataset: Dataset, sequences: StateSequences, count: int, seed: i
     )
 
 
-def _runs(path: Integers, opens_segment: NDArray[np.bool_]) -> pd.DataFrame:
-    """Each run's `first` step, `steps` and `state`. Its `next` is -1 where its segment ends."""
+def _runs(path: Integers, opens_segment: NDArray[np.bool_], seconds: Floats) -> pd.DataFrame:
+    """Each run's `first` step, `steps`, `seconds` and `state`. Its `next` is -1 where its segment ends."""
     first = run_starts(path, opens_segment.cumsum())
     is_cut_off = np.r_[opens_segment[first[1:]], True]
     return pd.DataFrame(
         {
             "first": first,
             "steps": np.diff(first, append=len(path)),
+            "seconds": np.add.reduceat(seconds, first),
             "state": path[first],
             "next": np.where(is_cut_off, -1, np.roll(path[first], -1)),
             "start_known": ~opens_segment[first],

@@ -9,9 +9,9 @@ from analysis.core.arrays import Floats
 from analysis.sequences.state_sequences import PLACES, Heights, StateSequences
 from tracks import Dataset
 from tracks.gps.local_time import at_steps
-from tracks.gps.steps.rules import CLOCK_JITTER
+from tracks.gps.steps.rules import CLOCK_JITTER, LONGEST_SINGLE
 from tracks.reading.names import named
-from tracks.runs import run_numbers
+from tracks.runs import begins_run, run_numbers
 
 
 def states_table(sequences: StateSequences) -> pd.DataFrame:
@@ -88,16 +88,41 @@ def beside_own_columns(names: Iterable[str], own: Iterable[str]) -> dict[str, st
     return {name: f"{name} (in the file)" for name in names if name.casefold() in taken}
 
 
+def _reasons(dataset: Dataset, has_state: pd.Series, step_s: float) -> pd.Series:
+    fixes = dataset.table
+    before_s = (
+        fixes["time"].diff().dt.total_seconds().mask(begins_run(fixes["animal"], fixes["track"]))
+    )
+    is_near = before_s <= LONGEST_SINGLE * step_s
+    # Those after a segment's last step make up less than another.
+    runs = run_numbers(has_state, fixes["animal"], fixes["track"])
+    follows_a_state = (has_state.shift(fill_value=False) & before_s.notna()).groupby(runs)
+    since_s = (fixes["time"] - fixes["time"].groupby(runs).transform("first")).dt.total_seconds()
+    reasons = {
+        "": has_state,
+        "no step begins here: the track ends, or a gap follows": (
+            follows_a_state.transform("first") & (since_s < step_s)
+        ),
+        "its run of fixes is too short": is_near | is_near.shift(-1, fill_value=False),
+    }
+    far = "too few fixes lie near it in time, for a step of this length"
+    return pd.Series(np.select(list(reasons.values()), list(reasons), far), fixes.index, "str")
+
+
 def fixes_table(dataset: Dataset, sequences: StateSequences, states: pd.DataFrame) -> pd.DataFrame:
-    """Every row of the files in its order, with the state of the step that its time falls in."""
+    """Every row of the files in its order, with its step's state or the `reason` that it has none."""
     fixes = dataset.with_own_axes(
         dataset.table[["animal", "time", "longitude", "latitude", "altitude_m"]]
     )
     decoded = states_at_fixes(dataset, sequences.steps["track"], states, sequences.step_s)
     own = pd.concat([dataset.origin.astype({"file": str}), fixes, decoded], axis=1)
     dropped = dataset.dropped_rows[["file", "row", "reason"]].rename(columns={"reason": "dropped"})
+    dropped["reason"] = dropped["dropped"]
+    reasons = _reasons(dataset, decoded["state"].notna(), sequences.step_s)
     others = dataset.covariates.rename(
         columns=beside_own_columns(dataset.covariates, [*own, *dropped])
     )
-    table = pd.concat([own.assign(dropped="").join(others), dropped], ignore_index=True)
+    table = pd.concat(
+        [own.assign(dropped="", reason=reasons).join(others), dropped], ignore_index=True
+    )
     return table.sort_values(["file", "row"], ignore_index=True)

@@ -97,7 +97,7 @@ TRACK = Table(
         *optional(*(number(f"end_{it.name}", "At the step's end", it.unit) for it in _PLACE)),
         text("season", "At its start"),
         number("measured_altitude_m", "As the tag gave it", "m"),
-        number("altitude_m", "Smoothed, by a flight model", "m"),
+        number("altitude_m", "Smoothed by a flight model, and never under the ground", "m"),
         number("end_altitude_m", "At the step's end", "m"),
         number("ground_m", "The ground's elevation", "m"),
         number("end_ground_m", "At the step's end", "m"),
@@ -124,7 +124,20 @@ EXPOSURE = Table(
     ),
     shareable=True,
 )
-OF_STEPS = (ANIMAL_TRANSITIONS, STATES, TRACK, EXPOSURE)
+COVERAGE = Table(
+    "coverage",
+    "How much of each animal's tracked time has a state",
+    (
+        ANIMAL,
+        number("measured", "The share in steps that have a fix at both ends"),
+        number("between_fixes", "In longer intervals, whose length informs their states"),
+        number("stayed", "In silences of the tag that end where they began"),
+        number("covered", "All three"),
+        number("tracked_s", "From each of its tracks' first fix to the last", "s"),
+    ),
+    shareable=True,
+)
+OF_STEPS = (ANIMAL_TRANSITIONS, COVERAGE, STATES, TRACK, EXPOSURE)
 
 BOUTS = Table("bouts", "Each run of one state", (ANIMAL, *_SPAN, STATE), shareable=True)
 FIXES = Table(
@@ -139,6 +152,7 @@ FIXES = Table(
         number("altitude_m", "As read", "m"),
         *_DECODED,
         text("dropped", "Why the row was left out, if it was"),
+        *optional(text("reason", "Why it has no state, if it has none")),
         several(text("YOURS", "The files' other columns"), ""),
     ),
     large=True,

@@ -38,21 +38,16 @@ def counted_time(dataset: Dataset, groups: pd.DataFrame) -> pd.DataFrame:
     return table.join(as_columns(groups))[amounts > 0].reset_index(drop=True)
 
 
-def step_timeline(
-    steps: pd.DataFrame, states: pd.Series, groups: pd.DataFrame, step_s: float
-) -> pd.DataFrame:
+def step_timeline(steps: pd.DataFrame, states: pd.Series, groups: pd.DataFrame) -> pd.DataFrame:
     """A row for each run of steps in one state, group and segment, in seconds since 1970."""
     by = as_columns(groups)
     firsts = run_starts(states, by, steps["segment"])
     table = steps[["animal"]].assign(
         start_s=seconds_of(steps["start"]), duration_s=0.0, line=steps["animal"], state=states
     )
-    return (
-        table.join(by)
-        .iloc[firsts]
-        .assign(duration_s=np.diff(firsts, append=len(steps)) * step_s)
-        .reset_index(drop=True)
-    )
+    seconds = (steps["end"] - steps["start"]).dt.total_seconds().to_numpy()
+    runs = table.join(by).iloc[firsts].reset_index(drop=True)
+    return runs.assign(duration_s=np.add.reduceat(seconds, firsts))
 
 
 def seconds_of(instants: pd.Series) -> pd.Series:

@@ -142,7 +142,7 @@ def decoded_timeline(dataset: Dataset, sequences: StateSequences) -> Timeline:
     return Timeline(
         of_fixes(at_steps(dataset, sequences.steps)),
         list(sequences.states),
-        Matrix(sequences.probabilities),
+        Matrix(sequences.probabilities * sequences.seconds[:, None] / sequences.step_s),
         ~sequences.opens_segment,
         sequences.paths,
     )

@@ -44,6 +44,7 @@ def transitions_among(
     animals, names = pd.factorize(steps["animal"])
     paths = sequences.spread_paths(_SEQUENCES)
     counts = count_switches(paths, animals, steps["segment"].to_numpy(), len(states))
+    counts = _in_whole_steps(counts, animals, sequences.seconds / sequences.step_s)
     visits = counts.sum(axis=3).mean(axis=0)
     visited = visits >= _FEWEST_STEPS
 
@@ -81,6 +82,15 @@ def count_switches(paths: Integers, animals: Integers, segments: Integers, state
         for path in paths
     ]
     return np.array(counts).reshape(len(paths), -1, states, states)
+
+
+def _in_whole_steps(counts: Integers, animals: Integers, lengths: Floats) -> Integers:
+    """An animal whose steps last half as long again has had that many more chances to switch."""
+    longer = np.bincount(animals, lengths) / np.bincount(animals) - 1
+    counts, each = counts.copy(), np.arange(counts.shape[2])
+    stays = counts[..., each, each] + (counts.sum(axis=3) * longer[:, None]).round()
+    counts[..., each, each] = np.maximum(stays, 0)
+    return counts
 
 
 def by_enclosure(counts: Integers, enclosures: Integers) -> Integers:

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 import scipy.special
+from pydantic import field_validator
 
 from analysis.core.arrays import Floats
 from analysis.hmm.families.linear import LINEAR
@@ -19,6 +20,7 @@ from analysis.models.flight.altitudes import Altimetry, altimetry
 from analysis.models.flight.priors import FlightPriors
 from analysis.models.flight.signs import sign_data, sign_weights
 from analysis.models.flight.states import (
+    ALL_STATES,
     COLUMNS,
     FLAPPING,
     GROUNDED,
@@ -62,6 +64,13 @@ class Flight(Frozen):
     modes: tuple[str, ...] = ()
     has_long_steps: bool = False
 
+    @field_validator("modes")
+    @classmethod
+    def _check_modes(cls, modes: tuple[str, ...]) -> tuple[str, ...]:
+        if not set(modes) <= set(ALL_STATES):
+            raise ValueError("A mode is unknown.")
+        return modes
+
     @property
     def states(self) -> tuple[str, ...]:
         return self.modes or (STATES if self.has_terrain else STATES_WITHOUT_TERRAIN)
@@ -96,7 +105,7 @@ class Flight(Frozen):
         ]
         if self.has_terrain:
             terms.append(Term(DIRECT_NORMAL, [values["terrain"]], _TERRAIN))
-        signs = slice(self._row_count, self._row_count + len(self._sign_weights))
+        signs = slice(self.row_count, self.row_count + len(self._sign_weights))
         if self.modes:
             terms.append(Term(LINEAR, sign_data(steps), signs))
         if self.has_long_steps:
@@ -104,7 +113,7 @@ class Flight(Frozen):
         return terms
 
     @property
-    def _row_count(self) -> int:
+    def row_count(self) -> int:
         return (_TERRAIN if self.has_terrain else _CLIMB).stop
 
     @cached_property
@@ -127,7 +136,7 @@ class Flight(Frozen):
 
     def link(self, table: Floats) -> Link:
         """The signs' rows, and those for long steps, come before the chain's."""
-        own, added = self._row_count, self._sign_weights
+        own, added = self.row_count, self._sign_weights
         if self.has_long_steps:
             (log_scale, shape), rho = table[_STEP], table[_TURN.start]
             log_mean = log_scale + scipy.special.gammaln(1 + 1 / shape)

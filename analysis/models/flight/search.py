@@ -11,7 +11,7 @@ from analysis.hmm.estimation import modes
 from analysis.hmm.estimation.model import chain_start
 from analysis.hmm.estimation.modes import ROUGHLY, STARTS, LocalMode
 from analysis.hmm.setup import Setup
-from analysis.models.flight.marks import lacking_marks
+from analysis.models.flight.marks import NO_CLIMBING, birds_climb, lacking_marks
 from analysis.models.flight.preset import EMISSIONS, Flight
 from analysis.models.flight.states import (
     FLAPPING,
@@ -46,7 +46,9 @@ def _flight(setup: Setup) -> Flight:
 
 def _with_modes(setup: Setup, states: tuple[str, ...]) -> Setup:
     preset = _flight(setup).changed(modes=states)
-    return replace(setup, preset=preset, switching=Switching(len(states)))
+    rows = [setup.preset.states.index(FLAPPING if it == LEVEL else it) for it in states]
+    hints = None if setup.hints is None else setup.hints[rows]
+    return replace(setup, preset=preset, switching=Switching(len(states)), hints=hints)
 
 
 def _emissions(setup: Setup, mode: LocalMode) -> Floats:
@@ -55,6 +57,9 @@ def _emissions(setup: Setup, mode: LocalMode) -> Floats:
 
 
 class _Fit(NamedTuple):
+    """`full` has the same steps, and every mode."""
+
+    full: Setup
     setup: Setup
     mode: LocalMode
 
@@ -78,20 +83,24 @@ class _Fit(NamedTuple):
             states = [it for it in states if it != GLIDING]
         if set(states) <= set(GROUNDED):
             states.insert(states.index(PERCHING) + 1, FLAPPING)
-        setup = _with_modes(self.setup, tuple(states))
+        setup = _with_modes(self.full, tuple(states))
         start = np.append(_emissions(self.setup, self.mode), chain_start(len(states)))
-        return _Fit(setup, modes.ascend(setup, [(start, 1)], ROUGHLY)[0])
+        return _Fit(self.full, setup, modes.ascend(setup, [(start, 1)], ROUGHLY)[0])
 
 
 def search(whole: Setup, rng: np.random.Generator) -> Found:
     """The setup has every mode that the data might show."""
     sample, absent = modes.sample_of(whole, rng), dict[str, str]()
-    fit = _thinned(_Fit(sample, modes.rough_modes(sample, _FIRST_STARTS, rng)[0]), absent)
+    if not birds_climb(whole.steps, whole.rules.step_s, _flight(whole).priors.altitude_error_m):
+        absent = dict.fromkeys(SOARING, NO_CLIMBING)
+    first = _with_modes(sample, tuple(it for it in whole.preset.states if it not in absent))
+    fit = _thinned(_Fit(sample, first, modes.rough_modes(first, _FIRST_STARTS, rng)[0]), absent)
     while True:
         rough = modes.distinct([fit.mode, *modes.rough_modes(fit.setup, STARTS - 1, rng)])
         # A solution in which a mode lacks its mark is no rival.
-        marked = [it for it in rough if not _Fit(fit.setup, it).lacking()]
-        best = _Fit(fit.setup, marked[0])
+        marked = [it for it in rough if not fit._replace(mode=it).lacking()]
+        marked = marked or [fit.mode]
+        best = fit._replace(mode=marked[0])
         if marked[0].differs_from(fit.mode) <= modes.SAME_WITHIN:
             break
         if (fit := _thinned(best, absent)).setup is best.setup:
@@ -102,7 +111,7 @@ def search(whole: Setup, rng: np.random.Generator) -> Found:
         _level_name(setup, found[0]) if it == FLAPPING else it for it in setup.preset.states
     )
     absent = {
-        it: absent.get(it, "there are no thermals")
+        it: absent.get(it, NO_CLIMBING)
         for it in whole.preset.states
         if it not in setup.preset.states
     }

@@ -10,9 +10,17 @@ from tracks.gps.geodesy import legs
 from tracks.reading.names import plain
 from tracks.reading.numbers import parse_numbers
 
-_SPEED_NAMES = (
-    "groundspeed speed2d gpsspeed speed speedkmh speedms groundspeedkmh groundspeedms speed3d"
-).split()
+_SPEED_NAMES = [
+    "groundspeed",
+    "speed2d",
+    "gpsspeed",
+    "speed",
+    "speedkmh",
+    "speedms",
+    "groundspeedkmh",
+    "groundspeedms",
+    "speed3d",
+]
 # Metres a second, kilometres and miles an hour, knots, and centimetres a second.
 _UNITS_M_S = np.array([1, 1 / 3.6, 0.447, 0.514, 0.01])
 _AIRBORNE_M_S, _STILL_M_S, _FEWEST_STEPS = 3.0, 0.2, 10

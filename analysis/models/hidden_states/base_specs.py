@@ -29,13 +29,17 @@ Counts = Annotated[str, BeforeValidator(str), AfterValidator(_check_counts)]
 class StepSettings(SamplingSpec):
     step_s: Seconds | None = setting(
         "Step",
-        "Such as 60s or 4min. By default, the upper quartile of the fix intervals.",
+        "Such as 60s or 4min. By default, the tags' usual schedule.",
         only="gps",
         ge=1,
         le=7 * 86400,
     )
     gap_steps: float | None = setting(
-        "Longest gap", "In steps. A longer one splits the track.", only="gps", ge=1, le=100
+        "Longest gap",
+        "In steps. A longer one splits the track. By default 5, or more where the tag slows down.",
+        only="gps",
+        ge=1,
+        le=100,
     )
     min_steps: int | None = setting(
         "Shortest segment", "In steps. Shorter ones are left out.", only="gps", ge=2, le=10_000

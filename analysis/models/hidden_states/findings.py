@@ -8,6 +8,7 @@ import pandas as pd
 from analysis.core.results import Contents
 from analysis.core.wording import AS_OBSERVED, estimate, length_of_time, listed
 from analysis.models.hidden_states.summary import TracksSummary
+from analysis.models.hidden_states.tables import MEAN_OF
 from analysis.regression.study.design import FEWEST_LEVELS
 from analysis.sequences.findings import describe_budget
 
@@ -17,12 +18,9 @@ def describe(contents: Contents) -> Iterator[str]:
     yield from describe_budget(contents)
     if missed := _missed(contents, "share"):
         yield f"The shares are as observed; the model's switching misses {listed(list(missed))}."
-    parameters, step_s = contents.table("parameters"), contents.summary_as(TracksSummary)["step_s"]
-    if len(steps := parameters[parameters["parameter"] == "step_mean_m"]):
-        lengths = ", ".join(
-            f"{float(f'{row.median:.2g}'):,g} m in {row.level}" for row in steps.itertuples()
-        )
-        yield f"An average step of {length_of_time(step_s)} covers {lengths}."
+    yield from _steps(contents)
+    if contents.has("state_counts"):
+        yield _how_many(contents.table("state_counts"))
     yield from _stays(contents)
     if (animals := contents.summary_as(TracksSummary)["animals"]) < FEWEST_LEVELS:
         these = "this animal" if animals == 1 else "these two animals"
@@ -34,6 +32,33 @@ def describe(contents: Contents) -> Iterator[str]:
     ):
         share = np.average(matched["accuracy"], weights=matched["steps"])
         yield f"The states agree with your labels on {share:.0%} of the labelled steps."
+
+
+def _steps(contents: Contents) -> Iterator[str]:
+    """As they were measured or, in the results of version 0.1.0, as the model has them."""
+    if contents.has("state_profiles"):
+        rows = contents.table("state_profiles").dropna(subset="step_m")
+        names = rows["state"] + (" (" + rows["suggested_name"] + ")").where(
+            rows["state"] != rows["suggested_name"], ""
+        )
+        means = dict(zip(names, rows["step_m"], strict=True))
+    else:
+        rows = contents.table("parameters").query("parameter == 'step_mean_m'")
+        means = dict(zip(rows["level"], rows["median"], strict=True))
+    if means:
+        step = length_of_time(contents.summary_as(TracksSummary)["step_s"])
+        lengths = ", ".join(f"{float(f'{it:.2g}'):,g} m in {state}" for state, it in means.items())
+        yield f"An average step of {step} covers {lengths}."
+
+
+def _how_many(counts: pd.DataFrame) -> str:
+    chosen = counts["states"][counts["chosen"]].iloc[0]
+    sentence = f"The data chose {chosen} states"
+    if chosen > counts["states"].min():
+        sentence += ", which differ in kind and predict the steps clearly better than fewer do"
+    if (more := counts[counts["states"] > chosen]).empty:
+        return f"{sentence}. No more were tried."
+    return f"{sentence}. With {more['states'].iloc[0]}, {more['objection'].iloc[0]}."
 
 
 def _missed(contents: Contents, statistic: str) -> dict[str, float]:
@@ -72,7 +97,7 @@ def _best_model(candidates: pd.DataFrame) -> Iterator[str]:
 
 
 def effects(clear: pd.DataFrame) -> Iterator[str]:
-    """A sentence for each clear change in a switch's chance, then in a state's long-run share.
+    """A sentence for each clear change in a switch's chance, a state's mean, or its long-run share.
 
     Of shares that change by the same amount in one contrast, as two states' must, one is told.
     """
@@ -82,6 +107,14 @@ def effects(clear: pd.DataFrame) -> Iterator[str]:
             f"{'more' if row['median'] > 0 else 'less'} readily at {row['setting']} than at "
             f"{row['versus']}: the chance in a step changes by {estimate(row, factor=100)} "
             f"percentage points, on {row['replicates']}."
+        )
+    for row in clear[clear["quantity"].str.startswith(MEAN_OF)].to_dict("records"):
+        measure, is_ratio = row["quantity"].removeprefix(MEAN_OF), row["measure"] == "ratio"
+        yield (
+            f"In {row['from']}, the mean {measure.removesuffix('_m')} is "
+            f"{'greater' if row['median'] > is_ratio else 'smaller'} at {row['setting']} than at "
+            f"{row['versus']}: {'their ratio is' if is_ratio else 'it changes by'} "
+            f"{estimate(row)}, on {row['replicates']}."
         )
     shares = clear[clear["quantity"] == "share"]
     # Of two states, one's gain is the other's loss, and so one effect.

@@ -8,13 +8,13 @@ from analysis.models.hidden_states.summary import TracksSummary
 from analysis.models.hidden_states.tables import TABLES
 from tracks.parts import Fixes
 
-_OUTPUTS = Outputs(TABLES, findings.describe, TracksSummary, findings.effects, "switching")
+_OUTPUTS = Outputs(TABLES, findings.describe, TracksSummary, findings.effects, "the states")
 _SWITCHING = ("switching_by", "daily_cycle", "own_switching", "dwell")
 
 FLIGHT = Analysis(
     spec=FlightSpec,
     title="Flight modes",
-    purpose="sorts each step of a soaring bird into one of five flight modes",
+    purpose="sorts each step of a bird into the modes of flight, or of rest, that its track shows",
     accepts=(Fixes,),
     runner="analysis.models.hidden_states.running:run",
     planner="analysis.models.hidden_states.planning:plan_design",

@@ -19,6 +19,7 @@ from analysis.models.hidden_states.inputs.labels import about_the_labels, compar
 from analysis.models.hidden_states.naming.merging import Mergeable
 from analysis.models.hidden_states.summary import StatesSummary, TracksSummary
 from analysis.models.movement.preset import Movement
+from analysis.models.movement.profiles import state_profiles, suggested_names
 from analysis.regression.study.design import StudyDesign
 from analysis.sequences.exposure import count_in_zones, exposure_table
 from analysis.sequences.naming import Naming
@@ -28,6 +29,7 @@ from analysis.sequences.step_tables import bouts_table, fixes_table, states_tabl
 from analysis.sequences.transitions import enclosures_of, transition_tables
 from tracks import Dataset
 from tracks.gps.areas.outlines import outline_of
+from tracks.parts import PLANAR
 
 _IN_WORDS = {
     "step_m": "step lengths",
@@ -40,6 +42,28 @@ def _measures(preset: Preset) -> list[str]:
     if not isinstance(preset, Movement):
         return []
     return [f"{_IN_WORDS.get(it.name, it.name)} ({it.record.title})" for it in preset.measures]
+
+
+def _dependence(preset: Preset) -> StatesSummary:
+    if not isinstance(preset, Movement):
+        return {}
+    means = [f"{it.stem} ~ {it.means.regression.formula.text}" for it in preset.amounts if it.means]
+    return {
+        "leans": bool(preset.step.leans_from),
+        "mean_formulas": means,
+        "scatter_m": round(preset.scatter_m, 1),
+    }
+
+
+def _profiles(dataset: Dataset, decoded: Decoded) -> pd.DataFrame:
+    setup = decoded.setup
+    profiles = state_profiles(setup.steps, decoded.probabilities.T, dataset.layout != PLANAR)
+    table = profiles.assign(
+        state=decoded.states,
+        suggested_name=suggested_names(profiles),
+        speed_m_s=profiles["step_m"] / setup.rules.step_s,
+    )
+    return table[["state", "suggested_name", "step_m", "speed_m_s", "straightness", "share"]]
 
 
 def summarise_states(dataset: Dataset, decoded: Decoded) -> StatesSummary:
@@ -62,6 +86,9 @@ def summarise_states(dataset: Dataset, decoded: Decoded) -> StatesSummary:
         "dwell": bool(setup.switching.ages),
         "fixes_without_terrain": int(dataset.table["terrain"].isna().sum()),
         "priors": setup.preset.priors.model_dump(mode="json"),
+        "follows_tag": setup.rules.follows_tag,
+        "on_real_fixes": not setup.rules.filled_as_data,
+        **_dependence(setup.preset),
     }
 
 
@@ -126,6 +153,8 @@ def report_states(
         "stays": checked.stays.assign(model="this model"),
         "residuals": pseudo_residuals(decoded, spec.seed),
     }
+    if isinstance(decoded.setup.preset, Movement):
+        tables["state_profiles"] = _profiles(dataset, decoded)
     if len(dataset.relief):
         tables["relief"] = dataset.relief
     tables |= exposure_tables(dataset, sequences, spec)

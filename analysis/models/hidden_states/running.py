@@ -15,10 +15,11 @@ from analysis.inference.posterior import Posterior
 from analysis.models.flight.bounds import pressed_bounds
 from analysis.models.flight.preset import Flight
 from analysis.models.hidden_states.checking.notes import unsupported_states
-from analysis.models.hidden_states.effects.contrasts import switching_contrasts
+from analysis.models.hidden_states.effects.contrasts import contrasts_table
 from analysis.models.hidden_states.effects.switching import switching_effects
 from analysis.models.hidden_states.inputs.columns import labels_at_steps
 from analysis.models.hidden_states.inputs.labels import compare_with_labels
+from analysis.models.hidden_states.planning import summarise_plans
 from analysis.models.hidden_states.reporting import (
     keep_for_merging,
     report_states,
@@ -63,12 +64,13 @@ def sample_states(
     # The states of a flight, and anchored ones, have meanings. Others have only a rank.
     named = isinstance(preset, Flight) or spec.anchor
     doubts, notes = about_other_modes(choice.laplace.modes, named=named)
+    notes += choice.structure.notes
     if doubts:
         diagnosis["verdict"] = "doubtful"
         diagnosis["reasons"] += doubts
     if isinstance(preset, Flight):
         notes += pressed_bounds(preset, posterior, unsupported_states(decoded))
-    elif isinstance(spec, MovementSpec) and len(spec.counts()) > 1:
+    elif isinstance(spec, MovementSpec) and len(spec.counts()) > 1 and not spec.chooses_states:
         notes.append(_TOO_MANY)
     tables = {"parameters": posterior.table(), "priors": preset.priors.table()}
     tables |= switching_tables(decoded, choice.plan.judging.design, spec.seed)
@@ -89,8 +91,10 @@ def run(
     tables |= more | posterior.trace_tables()
     if decoded.setup.switching.regression:
         tables["switching"] = switching_effects(decoded, choice.plan.judging.aliased)
-    if choice.plan.judging.design.treatments:
-        tables["contrasts"] = switching_contrasts(decoded, choice.plan)
+    if any(plan.judging.design.treatments for plan in (choice.plan, *choice.means.values())):
+        tables["contrasts"] = contrasts_table(decoded, choice.plan, choice.means)
+    if choice.structure.counts is not None:
+        tables["state_counts"] = choice.structure.counts
     if choice.candidates is not None:
         rivals = [table.assign(model=name) for name, table in choice.stays.items()]
         tables |= {
@@ -110,7 +114,7 @@ def run(
         **summary,
         "model": spec.model,
         "notes": summary["notes"] + notes,
-        **choice.plan.judging.summary(),
+        **summarise_plans(choice.plan, choice.means.values()),
     }
     design = choice.plan.judging.design
     kept = keep_for_merging(dataset, decoded, spec, spec.switching_by, design, held_out)

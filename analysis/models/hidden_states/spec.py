@@ -1,6 +1,7 @@
 """The descriptions of analyses that give each step of a track a hidden state."""
 
 import copy
+import re
 from typing import Annotated, Literal, Self
 
 from pydantic import field_validator, model_validator
@@ -10,7 +11,7 @@ from analysis.hmm.families.choices import FamilyFor
 from analysis.hmm.families.priors import MovementPriors
 from analysis.hmm.families.registry import names_for
 from analysis.models.flight.priors import FlightPriors
-from analysis.models.flight.states import STATES, STATES_WITHOUT_TERRAIN
+from analysis.models.flight.states import ALL_STATES
 from analysis.models.hidden_states.base_specs import Counts, Reporting, StepSettings
 from analysis.regression.formulas import check_against, parse_formula, written
 from analysis.sequences.naming import check_state_names
@@ -87,7 +88,7 @@ class HiddenSpec(Reporting, StepSettings):
 
 
 class FlightSpec(HiddenSpec):
-    """The five-state flight model of Pirotta et al. 2018."""
+    """The flight model of Pirotta et al. 2018, with the modes that the data show."""
 
     model: Literal["flight"] = "flight"
     preset: Literal["scaled", "paper"] = setting(
@@ -100,8 +101,10 @@ class FlightSpec(HiddenSpec):
     def _check_names(self) -> Self:
         FlightPriors().with_changes(self.prior)
         named = [state for states in self.matches().values() for state in states]
-        if unknown := set(named) - {*STATES, *STATES_WITHOUT_TERRAIN}:
-            raise ValueError(f"{quoted(unknown)} is not a state. Use {quoted(STATES)}.")
+        if unknown := set(named) - set(ALL_STATES):
+            raise ValueError(
+                f"{quoted(unknown)} is not a state. Use {quoted(ALL_STATES, len(ALL_STATES))}."
+            )
         return self
 
     def check(self, outline: Outline) -> None:
@@ -207,13 +210,10 @@ class MovementSpec(HiddenSpec):
 
     def counts(self) -> list[int]:
         """The numbers of states that may be fitted."""
+        fewest = max(2, self._highest_matched())
         if self.chooses_states:
-            return list(
-                range(
-                    max(2, self._highest_matched()), max(_MOST_CHOSEN, self._highest_matched()) + 1
-                )
-            )
-        ends = self.states or str(len(self.state_name) or max(2, self._highest_matched()))
+            return list(range(fewest, max(fewest, _MOST_CHOSEN) + 1))
+        ends = self.states or str(len(self.state_name) or fewest)
         return list(range(int(ends[0]), int(ends[-1]) + 1))
 
     def _highest_matched(self) -> int:

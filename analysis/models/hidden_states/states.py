@@ -15,7 +15,7 @@ from analysis.core.suitability import Check, checks_in, summarise_checks
 from analysis.models.hidden_states.base_specs import Decoding
 from analysis.models.hidden_states.checking.checks import predictive_checks
 from analysis.models.hidden_states.decoding import as_sequences
-from analysis.models.hidden_states.inputs.preparation import advise
+from analysis.models.hidden_states.inputs.advice import advise
 from analysis.models.hidden_states.naming.names import named_summary, naming_of, saved_naming
 from analysis.models.hidden_states.naming.relabelling import relabel_remark
 from analysis.models.hidden_states.planning import plain_design

@@ -15,11 +15,19 @@ class StatesSummary(Summary, total=False):
     step_s: float
     gap_steps: float
     min_steps: int
+    # Whether steps run between real fixes, and whether the tag's slow schedules and stays are kept.
+    on_real_fixes: bool
+    follows_tag: bool
     steps: int
     segments: int
     animals: int
     switching_formula: str | None
     measures: list[str]
+    # Whether a step depends on the last one.
+    leans: bool
+    mean_formulas: list[str]
+    # Fixes that stay this close together are taken as scatter; 0 if there was no need.
+    scatter_m: float
     dwell: bool
     fixes_without_terrain: int
     priors: dict[str, JsonValue]

@@ -11,6 +11,8 @@ _SIMULATED = (
 )
 _STREAM, _LABEL = text("stream", "The measure"), text("label", "Your own")
 
+MEAN_OF = "mean of "
+
 OWN = (
     BOUTS,
     FIXES,
@@ -28,13 +30,45 @@ OWN = (
     ),
     Table(
         "contrasts",
-        "How switching and the long-run budget differ between settings",
+        "How switching, the long-run budget and the states' means differ between settings",
         (
             text("setting", "Such as `sex=f`"),
             text("versus", "The setting that it is held against"),
             text("animals", "Always `population`"),
-            *(FROM, TO, text("quantity", "`probability`, or the long run's `share`")),
-            *(text("measure", "Always `difference`"), *MEDIAN, *SEARCH),
+            *(
+                FROM,
+                TO,
+                text("quantity", "`probability`, the long run's `share`, or `mean of` a measure"),
+            ),
+            *(
+                text("measure", "`difference`, or `ratio` for the mean of a positive measure"),
+                *MEDIAN,
+                *SEARCH,
+            ),
+        ),
+        shareable=True,
+    ),
+    Table(
+        "state_profiles",
+        "What the steps in each state look like",
+        (
+            STATE,
+            text("suggested_name", "From its speed and turning"),
+            number("step_m", "The mean of its steps", "m"),
+            number("speed_m_s", "The same, over a step's time", "m/s"),
+            number("straightness", "The mean cosine of its turns: 1 is straight on, and -1 back"),
+            number("share", "Of the time in these very tracks"),
+        ),
+        shareable=True,
+    ),
+    Table(
+        "state_counts",
+        "How the number of states was chosen",
+        (
+            number("states", "How many were tried"),
+            number("gain", "In log density for each step, over the last number that was accepted"),
+            text("objection", "Why so many were not accepted"),
+            flag("chosen", "Whether the other tables are of this number"),
         ),
         shareable=True,
     ),

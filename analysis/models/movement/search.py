@@ -138,16 +138,12 @@ class Search:
                 return self._count()
             scatter_m = self._scatter_m
             acceptable = [it for it in solutions if not it.objection] or solutions
-            gain = acceptable[0].score - kept[0].score if kept else np.nan
-            objection = (
-                (acceptable[0].objection or _too_little(acceptable[0], kept[0])) if kept else ""
-            )
-            rows.append((setup.switching.states, gain, objection))
+            best, count = acceptable[0], setup.switching.states
+            objection = (_too_little(best, kept[0]) or best.objection) if kept else ""
+            rows.append((count, best.score - kept[0].score if kept else np.nan, objection))
             if not objection:
                 chosen, kept = setup, acceptable
-            elif (
-                not acceptable[0].objection or setup.switching.states > chosen.switching.states + 1
-            ):
+            elif objection != best.objection or count > chosen.switching.states + 1:
                 break
         counts = pd.DataFrame(rows, columns=["states", "gain", "objection"])
         return chosen, kept, counts.assign(chosen=counts["states"] == chosen.switching.states)

@@ -74,6 +74,7 @@ def predictive_checks(decoded: Decoded, seed: int) -> Checked:
         )
 
     seen, expected = [], []
+    shifted = setup.preset.shifted(steps[sampled].assign(segment=pieces[sampled]))
     simulate_errors = {}
     if setup.latent:
         simulate_errors[setup.latent.name] = setup.latent.error_simulator(sampled)
@@ -86,6 +87,8 @@ def predictive_checks(decoded: Decoded, seed: int) -> Checked:
             name: np.where(np.isnan(streams[name]), np.nan, it.draw(own, rng))
             for name, it in setup.preset.distributions(table).items()
         }
+        for name, measure in shifted.items():
+            values[name] = measure.along(table, values[name], own)
         for name, simulate in simulate_errors.items():
             values[name] += simulate(rng)
         seen.append(statistics(path, streams))

@@ -5,10 +5,10 @@ import pandas as pd
 
 from analysis.core.arrays import Floats
 from analysis.hmm.decoder import Decoded
-from analysis.hmm.terms import Cdf
+from analysis.hmm.terms import Cdf, Shifted
 
 OBSERVED = "observed"
-_BINS = 48
+_BINS, _SHIFTS = 48, 40
 
 
 def measured_cdfs(decoded: Decoded) -> dict[str, Cdf]:
@@ -24,6 +24,8 @@ def measured_cdfs(decoded: Decoded) -> dict[str, Cdf]:
 def emission_densities(decoded: Decoded) -> pd.DataFrame:
     """`stream`, `state`, a bin's `from` and `to`, and the `share` of all measurements in it."""
     cdfs, parts = measured_cdfs(decoded), []
+    for stream, measure in decoded.setup.preset.shifted(decoded.setup.steps).items():
+        cdfs[stream] = _over_shifts(cdfs[stream], measure, decoded, stream)
     for stream, values in decoded.setup.preset.measurements(decoded.setup.steps).items():
         if values.nunique() < 2:
             continue
@@ -34,6 +36,17 @@ def emission_densities(decoded: Decoded) -> pd.DataFrame:
             columns = {"from": edges[:-1], "to": edges[1:], "share": share}
             parts.append(pd.DataFrame({"stream": stream, "state": state, **columns}))
     return pd.concat(parts, ignore_index=True)
+
+
+def _over_shifts(cdf: Cdf, measure: Shifted, decoded: Decoded, stream: str) -> Cdf:
+    """The mean CDF over evenly spread quantiles of each state's shifts."""
+    setup, shares = decoded.setup, (np.arange(_SHIFTS) + 0.5) / _SHIFTS
+    shifts = measure.shifts(setup.switching.table(decoded.mean))
+    weights = (
+        decoded.probabilities.T * setup.preset.measurements(setup.steps)[stream].notna().to_numpy()
+    )
+    usual = np.quantile(shifts, shares, axis=1, weights=weights + 1e-12, method="inverted_cdf")
+    return lambda x: np.mean([cdf(measure.unshifted(x, it[:, None])) for it in usual], axis=0)
 
 
 def _edges(stream: str, values: pd.Series) -> Floats:

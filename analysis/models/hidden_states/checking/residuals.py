@@ -19,12 +19,16 @@ def pseudo_residuals(decoded: Decoded, seed: int) -> pd.DataFrame:
     sampled = pieces % -(-len(pieces) // _MOST_STEPS) == 0
     forecasts = Likelihood(setup).forecasts(decoded.mean)[:, sampled]
     cdfs = measured_cdfs(decoded)
+    shifted = setup.preset.shifted(setup.steps[sampled].assign(segment=pieces[sampled]))
     parts = []
     for stream, values in setup.preset.measurements(setup.steps[sampled]).items():
         if (known := values.notna().to_numpy()).sum() < 30:
             continue
-        seen = values.to_numpy()[known]
-        chances = (forecasts[:, known] * cdfs[stream](seen)).sum(axis=0)
+        seen = by_state = values.to_numpy()[known]
+        if measure := shifted.get(stream):
+            shifts = measure.shifts(setup.switching.table(decoded.mean))
+            by_state = measure.unshifted(seen, shifts[:, known])
+        chances = (forecasts[:, known] * cdfs[stream](by_state)).sum(axis=0)
         # Zeros are all alike, so each takes a random place among them.
         chances *= np.where((seen == 0) & (seen.min() == 0), rng.random(len(seen)), 1)
         residuals = pd.Series(

@@ -8,7 +8,7 @@ import scipy.special
 
 from analysis.core.arrays import Floats
 from analysis.hmm.chain.switching import Switching
-from analysis.hmm.regression import STEPS, StepRegression
+from analysis.hmm.regression import StepRegression
 
 _CASES, _TRIES = 48, 100
 
@@ -24,17 +24,9 @@ class Population:
         assert switching.regression
         self._switching, self._draws = switching, draws[:: -(-len(draws) // most_draws)]
         self.regression: StepRegression = switching.regression
-        rows = self.regression.rows
-        weights = rows[STEPS].astype(float)
-        if "animal" in rows:
-            weights /= weights.groupby(rows["animal"]).transform("sum")
-        self._weights = weights.to_numpy() / weights.sum()
+        self._weights = self.regression.weights
         # Fixed points of integration: they are no part of the posterior's randomness.
         self._rng = np.random.default_rng(0)
-
-    def quantiles(self, name: str, shares: Sequence[float] | Floats) -> Floats:
-        values = self.regression.rows[name].to_numpy()
-        return np.asarray(np.quantile(values, shares, weights=self._weights, method="inverted_cdf"))
 
     def at(self, name: str, values: Sequence[str | float]) -> Floats:
         """For new animals, if all had each value in turn."""

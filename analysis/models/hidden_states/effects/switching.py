@@ -36,7 +36,7 @@ def switching_effects(decoded: Decoded, aliased: Collection[str]) -> pd.DataFram
         elif Variable(name, "factor") in formula.variables:
             values = list(np.unique(rows[name]))
         else:
-            low, high = population.quantiles(name, [0.005, 0.995])
+            low, high = population.regression.quantiles(name, [0.005, 0.995])
             values = list(np.linspace(low, high, _POINTS))
         is_grouping = name in formula.group_columns and name not in covariates
         answers = population.of_groups(name, values) if is_grouping else population.at(name, values)

@@ -64,13 +64,13 @@ def measure_at_steps(dataset: Dataset, steps: pd.DataFrame, name: str) -> pd.Ser
     sums, counts = (
         np.add.reduceat(it.to_numpy(float), spans)[::2] for it in (values.fillna(0), values.notna())
     )
-    return (pd.Series(sums) / counts).where(steps["step_m"].notna())
+    return (pd.Series(sums) / counts).where(steps["on_fix"])
 
 
 def labels_at_steps(dataset: Dataset, steps: pd.DataFrame) -> pd.Series:
-    """The label of each step's first fix; missing if it has none, or the step was not measured."""
+    """The label of each step's first fix; missing if it has none, or the step begins at no fix."""
     labels = dataset.covariates[dataset.roles["label"]].iloc[steps["fix"]].reset_index(drop=True)
-    return labels.mask(is_missing(labels) | steps["step_m"].isna())
+    return labels.mask(is_missing(labels) | ~steps["on_fix"])
 
 
 def class_columns(dataset: Dataset, formula: Formula) -> frozenset[str]:

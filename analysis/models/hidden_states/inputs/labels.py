@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.core.arrays import Floats
-from analysis.models.flight.states import STATES, STATES_WITHOUT_TERRAIN
+from analysis.models.flight.states import ALL_STATES, FLAPPING, LEVEL, OROGRAPHIC, PERCHING
 from tracks import InputError
 from tracks.errors import quoted
 from tracks.reading.names import plain
@@ -25,16 +25,17 @@ def _states_of(label: str, states: Sequence[str], matches: Matches) -> list[str]
 
 
 def _spelled(state: str, states: Sequence[str]) -> str:
-    """The fifth flight mode has one name with terrain, and another without."""
-    fifth = (STATES[-1], STATES_WITHOUT_TERRAIN[-1])
-    return states[-1] if state in fifth and states[-1] in fifth else state
+    """Level flight has several names, by what the terrain and the birds allow to be told apart."""
+    kinds = (LEVEL, FLAPPING, OROGRAPHIC)
+    if state in kinds and state not in states and PERCHING in states:
+        return next((kind for kind in kinds if kind in states), state)
+    return state
 
 
 def check_matches(matches: Matches, states: Sequence[str]) -> None:
-    """Refuses a match of a label to a state that the model does not have."""
-    if unknown := {_spelled(state, states) for own in matches.values() for state in own} - set(
-        states
-    ):
+    """Refuses a match of a label to a state that the model could not have."""
+    known = {*states, *(ALL_STATES if set(states) <= set(ALL_STATES) else ())}
+    if unknown := {state for own in matches.values() for state in own} - known:
         raise InputError(f"{quoted(unknown)} is not a state. Use {quoted(states)}.")
 
 

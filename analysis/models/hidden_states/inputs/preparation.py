@@ -1,24 +1,24 @@
 """From a dataset and a spec to what the engine is given."""
 
-import contextlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NotRequired, TypedDict
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
-from pydantic import JsonValue
-from tracks.gps.step_rules import StepRules, fix_intervals_s, suggest_rules
 
-from analysis.core.results import to_records
+from analysis.core.arrays import Integers
 from analysis.hmm.chain.switching import Switching
 from analysis.hmm.families.priors import MovementPriors
 from analysis.hmm.families.registry import FAMILIES, family_named
+from analysis.hmm.long_steps import has_long_steps
 from analysis.hmm.regression import StepRegression
-from analysis.hmm.setup import Preset, Setup
+from analysis.hmm.setup import Setup
 from analysis.models.flight.preset import Flight
-from analysis.models.flight.priors import paper_priors, scale_priors
+from analysis.models.flight.priors import altitude_error, paper_priors, scale_priors
+from analysis.models.flight.readings import with_doubts
+from analysis.models.flight.states import COLUMNS, OROGRAPHIC
+from analysis.models.flight.within_steps import with_fixes_within
 from analysis.models.hidden_states.inputs import labels
 from analysis.models.hidden_states.inputs.columns import (
     class_columns,
@@ -27,71 +27,154 @@ from analysis.models.hidden_states.inputs.columns import (
     profiles_of,
     values_at,
 )
-from analysis.models.hidden_states.planning import MOST_EFFECTS, rules_for
+from analysis.models.hidden_states.planning import (
+    MOST_EFFECTS,
+    Plan,
+    intervals_in,
+    plan_means,
+    rules_for,
+)
 from analysis.models.hidden_states.spec import FlightSpec, MovementSpec
+from analysis.models.movement.means import Means, means_column
 from analysis.models.movement.measures import Amount, Turn, further_column, measurement
 from analysis.models.movement.preset import Movement
-from analysis.regression.formulas import parse_formula
+from analysis.regression.formulas import Formula, parse_formula
 from tracks import Dataset, InputError
 from tracks.gps.local_time import at_steps
-from tracks.gps.steps.table import make_steps
+from tracks.gps.steps.rules import StepRules
+from tracks.gps.steps.table import make_steps, reach_m
 from tracks.parts import PLANAR
 
-# A thermal or a glide lasts minutes, so coarser fixes cannot tell them apart.
-_LONGEST_OFFERED_STEP_S, _LONGEST_DEFAULT_STEP_S = 300, 600
-_MOST_FIXES_TO_TRY = 300_000
+_MOST_EFFECTS_ON_A_MEAN = MOST_EFFECTS // 2
+_LONGEST_DEFAULT_STEP_S = 600
 
 
 def steps_of(dataset: Dataset, rules: StepRules, measures: Sequence[str] = ()) -> pd.DataFrame:
-    """As `make_steps` gives them, with the further `measures`."""
+    """As `make_steps` gives them, with their `reach_m` and the further `measures`."""
     mapped, planar = "terrain" not in dataset.roles, dataset.layout == PLANAR
     steps = make_steps(dataset.table, rules, mapped_terrain=mapped, planar=planar)
-    return steps.assign(
-        **{
-            further_column(name): measure_at_steps(dataset, steps, name)
-            for name in measures
-            if name != "climb_m"
-        }
-    )
+    further = {
+        further_column(name): measure_at_steps(dataset, steps, name)
+        for name in measures
+        if name != "climb_m"
+    }
+    return steps.assign(reach_m=reach_m(steps, planar), **further)
 
 
-def prepare(dataset: Dataset, spec: FlightSpec | MovementSpec) -> list[Setup]:
-    """One for each number of states, with nothing yet that drives the switching."""
-    rules = rules_for(dataset, spec)
-    if isinstance(spec, FlightSpec):
-        steps = steps_of(dataset, rules)
-        presets: Sequence[Preset] = [_flight(steps, rules, spec)]
-    else:
-        families = {
-            "climb_m" if name == "climb" else name: it for name, it in spec.streams().items()
-        }
-        steps = steps_of(dataset, rules, list(families))
-        presets = [
-            _movement(steps, families, spec, names) for names in _state_names(dataset, steps, spec)
-        ]
-    setups = [Setup(preset, rules, steps, Switching(len(preset.states))) for preset in presets]
+def flight_steps(dataset: Dataset, rules: StepRules, error_m: float | None = None) -> pd.DataFrame:
+    """With what the fixes within them show, and with doubts about their altitudes."""
+    steps = with_fixes_within(steps_of(dataset, rules), dataset, rules.step_s)
+    return with_doubts(steps, error_m or altitude_error(steps)[0])
+
+
+class Prepared(NamedTuple):
+    """A setup for each number of states, with nothing yet that drives the switching.
+
+    `means` has the plan of each measure that has a formula for its means.
+    """
+
+    setups: list[Setup]
+    means: dict[str, Plan]
+
+
+def prepare(dataset: Dataset, spec: FlightSpec | MovementSpec) -> Prepared:
+    """A flight model has every mode that its data might show."""
+    rules = rules_for(dataset, spec, intervals_in(dataset))
+    setups, means = [_flight(dataset, rules, spec)] if isinstance(spec, FlightSpec) else [], {}
+    if isinstance(spec, MovementSpec):
+        setups, means = _movements(dataset, rules, spec)
+    states = setups[0].preset.states
     if len(setups) == 1:
-        labels.check_matches(spec.matches(), presets[0].states)
+        labels.check_matches(spec.matches(), states)
     if spec.anchor:
-        hints = labels.anchors(labels_at_steps(dataset, steps), presets[0].states, spec.matches())
-        return [replace(setups[0], hints=hints)]
-    return setups
+        hints = labels.anchors(labels_at_steps(dataset, setups[0].steps), states, spec.matches())
+        setups = [replace(setups[0], hints=hints)]
+    return Prepared(setups, means)
 
 
-def _flight(steps: pd.DataFrame, rules: StepRules, spec: FlightSpec) -> Flight:
-    if not steps["altitude_start_m"].std() > 0:
+def _flight(dataset: Dataset, rules: StepRules, spec: FlightSpec) -> Setup:
+    if not dataset.table["altitude_m"].std() > 0:
         raise InputError(
             "The flight model needs altitudes, and these fixes have none that vary. Choose the "
             "column that holds them (--column altitude=NAME), or fit the movement model."
         )
     if spec.step_s is None and rules.step_s > _LONGEST_DEFAULT_STEP_S:
         raise InputError(
-            f"A quarter of the fixes are {rules.step_s / 60:.0f} minutes apart or more, too far to "
-            "tell flight modes apart. Fit the movement model or, if the tags also took faster "
-            "fixes, give their interval (--step)."
+            f"The fixes are mostly {rules.step_s / 60:.0f} minutes apart, too far to tell flight "
+            "modes apart. Fit the movement model or, if the tags also took faster fixes, give "
+            "their interval (--step)."
         )
-    priors = paper_priors(steps) if spec.preset == "paper" else scale_priors(steps, rules.step_s)
-    return Flight(priors=priors.with_changes(spec.prior), has_terrain=steps["terrain"].std() > 1e-6)
+    is_paper = spec.preset == "paper"
+    steps = steps_of(dataset, rules) if is_paper else flight_steps(dataset, rules)
+    priors = paper_priors(steps) if is_paper else scale_priors(steps, rules.step_s)
+    preset = Flight(
+        priors=priors.with_changes(spec.prior), has_terrain=steps["terrain"].std() > 1e-6
+    )
+    if not is_paper:
+        if (error_m := preset.priors.altitude_error_m) != priors.altitude_error_m:
+            steps = with_doubts(steps, error_m)
+        modes = [it for it in COLUMNS if preset.has_terrain or it != OROGRAPHIC]
+        preset = preset.changed(modes=modes, has_long_steps=has_long_steps(steps))
+    return Setup(preset, rules, steps, Switching(len(preset.states)))
+
+
+def _movements(
+    dataset: Dataset, rules: StepRules, spec: MovementSpec
+) -> tuple[list[Setup], dict[str, Plan]]:
+    families = {"climb_m" if name == "climb" else name: it for name, it in spec.streams().items()}
+    steps, notes = steps_of(dataset, rules, list(families)), list[str]()
+    amounts = [
+        _amount(name, family, measurement(steps, name))
+        for name, family in {"step_m": spec.family, **families}.items()
+    ]
+    stepped = at_steps(dataset, steps) if spec.mean else dataset
+    plans = plan_means(stepped, spec)
+    for at, amount in enumerate(amounts):
+        if plan := plans.get(amount.name):
+            amounts[at], columns = _with_means(amount, stepped, plan.formula, notes)
+            steps = steps.assign(**columns)
+    if spec.lean == "yes" or spec.own_means == "yes":
+        _check_shiftable(amounts[0])
+    presets = [
+        Movement(
+            priors=MovementPriors().with_changes(spec.prior),
+            states=names,
+            step=amounts[0],
+            turn=Turn(family=spec.turn_family),
+            others=tuple(amounts[1:]),
+            has_long_steps=has_long_steps(steps),
+        )
+        for names in _state_names(dataset, steps, spec)
+    ]
+    if len(set(presets[0].labels())) < len(presets[0].labels()):
+        raise InputError(
+            "Steps and turns are in the model already. Take them out of the further measures."
+        )
+    return [
+        Setup(it, rules, steps, Switching(len(it.states)), notes=notes) for it in presets
+    ], plans
+
+
+def _check_shiftable(amount: Amount) -> None:
+    if not amount.record.shifted:
+        raise InputError(
+            f"The mean of the {amount.record.title} family cannot move from step to step. Choose "
+            "another family, or leave out --mean, --lean and --own-means."
+        )
+
+
+def _with_means(
+    amount: Amount, stepped: Dataset, text: str, notes: list[str]
+) -> tuple[Amount, dict[str, pd.Series]]:
+    """And the columns that the steps need for them."""
+    _check_shiftable(amount)
+    if not (formula := parse_formula(text)).columns:
+        return amount, {}
+    columns, _, regression = _regression(stepped, formula, notes)
+    means = Means(fitted_to=regression.to_json())
+    _check_effects(len(means.owners), text, "a state's mean", _MOST_EFFECTS_ON_A_MEAN)
+    own = {means_column(amount.name, name): values for name, values in columns.items()}
+    return amount.changed(means=means), own
 
 
 def _state_names(
@@ -110,28 +193,6 @@ def _state_names(
             )
         return [tuple(re.sub("[>+]", " ", name) for name in names)]
     return [tuple(f"state_{at + 1}" for at in range(count)) for count in spec.counts()]
-
-
-def _movement(
-    steps: pd.DataFrame, families: Mapping[str, str], spec: MovementSpec, names: tuple[str, ...]
-) -> Movement:
-    step, *others = (
-        _amount(name, family, measurement(steps, name))
-        for name, family in {"step_m": spec.family, **families}.items()
-    )
-    priors = MovementPriors().with_changes(spec.prior)
-    preset = Movement(
-        priors=priors,
-        states=names,
-        step=step,
-        turn=Turn(family=spec.turn_family),
-        others=tuple(others),
-    )
-    if len(set(preset.labels())) < len(preset.labels()):
-        raise InputError(
-            "Steps and turns are in the model already. Take them out of the further measures."
-        )
-    return preset
 
 
 def _amount(name: str, family: str, values: pd.Series) -> Amount:
@@ -154,42 +215,33 @@ def with_covariates(setup: Setup, dataset: Dataset, text: str) -> Setup:
     formula, notes = parse_formula(text), list(setup.notes)
     if not formula.columns:
         return setup
-    factors, stepped = class_columns(dataset, formula), at_steps(dataset, setup.steps)
-    profiles, rows = profiles_of(
-        {name: values_at(stepped, name, factors, notes) for name in formula.columns}
-    )
+    _, profiles, regression = _regression(at_steps(dataset, setup.steps), formula, notes)
+    switching = Switching(setup.switching.states, regression, regression.encode(regression.rows))
+    _check_effects(switching.extra_count, text, "the switches", MOST_EFFECTS)
+    return replace(setup, switching=switching, profiles=profiles, notes=notes)
+
+
+def _regression(
+    stepped: Dataset, formula: Formula, notes: list[str]
+) -> tuple[dict[str, pd.Series], Integers, StepRegression]:
+    """The formula's columns, each step's row among their distinct ones, and the regression."""
+    factors = class_columns(stepped, formula)
+    columns = {name: values_at(stepped, name, factors, notes) for name in formula.columns}
+    profiles, rows = profiles_of(columns)
     regression = StepRegression(formula, rows)
-    switching = Switching(setup.switching.states, regression, regression.encode(rows))
-    if switching.extra_count > MOST_EFFECTS:
-        raise InputError(
-            f"The formula has {switching.extra_count:,} effects on the switches, over the limit of "
-            f"{MOST_EFFECTS:,}. Use fewer states, terms or groups."
-        )
-    if not switching.extra_count:
-        raise InputError(f"Nothing in '{text}' varies among these steps. Take it out.")
     if aliased := regression.predictor.fixed.aliased:
         notes.append(
             f"The data cannot tell {', '.join(aliased[:6])} from the other terms, so the model "
             "does without."
         )
-    return replace(setup, switching=switching, profiles=profiles, notes=notes)
+    return columns, profiles, regression
 
 
-class Advice(TypedDict):
-    suits_flight: bool
-    flight_priors: NotRequired[list[dict[str, JsonValue]]]
-
-
-def advise(dataset: Dataset, step_s: float | None = None) -> Advice:
-    """Whether tracks suit the flight model, and its priors, unless those take long to find."""
-    step_s = suggest_rules(fix_intervals_s(dataset.table), step_s).step_s
-    if step_s <= _LONGEST_OFFERED_STEP_S and np.nan_to_num(dataset.table["altitude_m"].std()) > 0:
-        with contextlib.suppress(InputError):
-            (spec := FlightSpec(step_s=step_s)).check(dataset.outline())
-            if len(dataset.table) > _MOST_FIXES_TO_TRY:
-                return {"suits_flight": True}
-            return {
-                "suits_flight": True,
-                "flight_priors": to_records(prepare(dataset, spec)[0].preset.priors.table()),
-            }
-    return {"suits_flight": False}
+def _check_effects(count: int, text: str, on: str, most: int) -> None:
+    if count > most:
+        raise InputError(
+            f"The formula has {count:,} effects on {on}, over the limit of {most:,}. Use fewer "
+            "states, terms or groups."
+        )
+    if not count:
+        raise InputError(f"Nothing in '{text}' varies among these steps. Take it out.")

@@ -1,6 +1,7 @@
 """Decoding other tracks with a saved model. This does not import PyMC."""
 
 import dataclasses
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from analysis.core.saved_models import (
 )
 from analysis.hmm.chain.switching import Switching
 from analysis.hmm.decoder import Decoded, decode
+from analysis.hmm.long_steps import has_long_steps
 from analysis.hmm.regression import StepRegression
 from analysis.hmm.setup import Setup
 from analysis.models.flight.preset import Flight
@@ -23,7 +25,7 @@ from analysis.models.hidden_states.inputs.columns import (
     values_at,
 )
 from analysis.models.hidden_states.inputs.labels import anchors, check_matches, matches_any
-from analysis.models.hidden_states.inputs.preparation import steps_of
+from analysis.models.hidden_states.inputs.preparation import flight_steps, steps_of
 from analysis.models.hidden_states.naming.names import saved_naming
 from analysis.models.hidden_states.saved.choices import (
     Choices,
@@ -32,7 +34,10 @@ from analysis.models.hidden_states.saved.choices import (
 from analysis.models.hidden_states.saved.clocks import with_the_fits_clock
 from analysis.models.hidden_states.saved.extrapolation import unseen_covariates, unseen_measurements
 from analysis.models.hidden_states.saved.saving import units_of
+from analysis.models.movement.means import means_column
+from analysis.models.movement.measures import Amount
 from analysis.models.movement.preset import Movement
+from analysis.regression.formulas import Formula
 from analysis.regression.study.formulas import fixed_columns
 from analysis.regression.variables import nameable_columns
 from tracks import Dataset, InputError
@@ -75,21 +80,25 @@ def set_up(saved: SavedModel, dataset: Dataset) -> Setup:
     if (naming := saved_naming(saved)) and naming.own != preset.states:
         raise damaged_model("names")
     rules, notes = StepRules(**saved["rules"]), list[str]()
-    steps = steps_of(
-        dataset,
-        rules,
-        [each.name for each in preset.others] if isinstance(preset, Movement) else [],
-    )
+    same_tracks = sorted(saved["inputs"].values()) == sorted(dataset.checksums.values())
+    if isinstance(preset, Movement):
+        steps = steps_of(dataset, rules, [each.name for each in preset.others])
+        for amount in preset.amounts:
+            steps = steps.assign(
+                **_means_columns(amount, saved, dataset, steps, same_tracks, notes)
+            )
+    elif preset.modes:
+        steps = flight_steps(dataset, rules, preset.priors.altitude_error_m)
+    else:
+        steps = steps_of(dataset, rules)
+    preset = preset.changed(has_long_steps=has_long_steps(steps))
     _check_units(saved["units"], dataset, isinstance(preset, Flight) and preset.has_terrain)
     switching, profiles = Switching(len(preset.states), ages=tuple(saved["ages"])), None
     if saved["drivers"]:
         regression = _regression_of(saved["drivers"])
-        same_tracks = sorted(saved["inputs"].values()) == sorted(dataset.checksums.values())
-        dataset = with_the_fits_clock(dataset, saved, regression.formula.columns, notes)
-        if "season" in regression.formula.columns:
-            dataset = _with_the_fits_seasons(dataset, saved, notes)
-        profiles, rows = profiles_of(_columns(dataset, steps, regression, same_tracks, notes))
-        notes += unseen_covariates(rows, regression)
+        profiles, rows = profiles_of(
+            _columns(saved, dataset, steps, regression, same_tracks, notes)
+        )
         design = regression.encode(rows)
         switching = dataclasses.replace(
             switching,
@@ -97,7 +106,7 @@ def set_up(saved: SavedModel, dataset: Dataset) -> Setup:
             design=design if same_tracks else regression.without_drift(design),
         )
     notes += unseen_measurements(preset, steps, saved["ranges"])
-    setup = Setup(preset, rules, steps, switching, profiles, notes=notes)
+    setup = Setup(preset, rules, steps, switching, profiles, notes=list(dict.fromkeys(notes)))
     _check_draws(saved, setup)
     return setup
 
@@ -124,7 +133,7 @@ def _check_draws(saved: SavedModel, setup: Setup) -> None:
         raise damaged_model("ages")
     rows, rest = divmod(len(saved["draws"][0]) - setup.switching.extra_count, states)
     # Each state has its emissions' parameters, a row of switches, and a chance of coming first.
-    if rest or rows < len(setup.preset.labels()) // states + states + 1:
+    if rest or rows != setup.preset.row_count + states + 1:
         raise damaged_model("draws")
 
 
@@ -149,31 +158,58 @@ def _with_the_fits_seasons(dataset: Dataset, saved: SavedModel, notes: list[str]
     return dataset
 
 
+def _means_columns(
+    amount: Amount,
+    saved: SavedModel,
+    dataset: Dataset,
+    steps: pd.DataFrame,
+    same_tracks: bool,
+    notes: list[str],
+) -> dict[str, pd.Series]:
+    """Animals of another study are typical ones, even if one of the fit's had the same name."""
+    if not amount.means:
+        return {}
+    regression = _regression_of(amount.means.fitted_to)
+    typical = set() if same_tracks else _only_groups(regression.formula)
+    columns = _columns(saved, dataset, steps, regression, same_tracks, notes, typical)
+    return {means_column(amount.name, name): values for name, values in columns.items()}
+
+
+def _only_groups(formula: Formula) -> set[str]:
+    return set(formula.group_columns) - {variable.column for variable in formula.variables}
+
+
 def _columns(
+    saved: SavedModel,
     dataset: Dataset,
     steps: pd.DataFrame,
     regression: StepRegression,
     same_tracks: bool,
     notes: list[str],
+    typical: Collection[str] = (),
 ) -> dict[str, pd.Series]:
     """Typed as they were in the fit. Tracks may lack a column that only names groups."""
     formula, old = regression.formula, regression.rows
+    dataset = with_the_fits_clock(dataset, saved, formula.columns, notes)
+    if "season" in formula.columns:
+        dataset = _with_the_fits_seasons(dataset, saved, notes)
     words = [name for name in formula.columns if old[name].dtype.kind != "f"]
-    groups = set(formula.group_columns) - {variable.column for variable in formula.variables}
     known = {"animal", "track", *nameable_columns(dataset)}
-    unused: dict[str, str | float] = dict.fromkeys(groups - known, "")
+    unused: dict[str, str | float] = dict.fromkeys([*(_only_groups(formula) - known), *typical], "")
     if same_tracks:
         unused.pop(STRETCH, None)
     else:
         drifting = {smooth.column for smooth in formula.smooths if smooth.is_drift}
         unused |= {name: old[name].min() for name in drifting - set(fixed_columns(formula))}
     stepped = at_steps(dataset, steps)
-    return {
+    columns = {
         name: pd.Series(unused[name], range(len(steps)))
         if name in unused
         else values_at(stepped, name, words, notes)
         for name in formula.columns
     }
+    notes += unseen_covariates(profiles_of(columns)[1], regression)
+    return columns
 
 
 def _check_units(old: SavedUnits, dataset: Dataset, uses_terrain: bool) -> None:

@@ -56,6 +56,7 @@ def save_model(
             "gap_steps": setup.rules.gap_steps,
             "min_steps": setup.rules.min_steps,
             "filled_as_data": setup.rules.filled_as_data,
+            "follows_tag": setup.rules.follows_tag,
         },
         "units": units_of(dataset),
         "timezone": dataset.clock.zone,

@@ -1,11 +1,13 @@
 """The model that a spec asks for, among its rivals: other numbers of states, and simpler ones."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from analysis.core.progress import Report
+from analysis.hmm.chain.switching import Switching
 from analysis.hmm.decoder import decode
 from analysis.hmm.estimation.cross_validation import held_out_scores
 from analysis.hmm.estimation.modes import LaplaceApproximation, LocalMode, approximate_posterior
@@ -15,6 +17,7 @@ from analysis.models.hidden_states.checking.checks import predictive_checks
 from analysis.models.hidden_states.checking.residuals import pseudo_residuals, residual_misfit
 from analysis.models.hidden_states.inputs.preparation import prepare, with_covariates
 from analysis.models.hidden_states.planning import Plan, plan_switching
+from analysis.models.hidden_states.selection.structure import Structure, find_structures
 from analysis.models.hidden_states.spec import FlightSpec, MovementSpec
 from analysis.regression.formulas import columns_of, parse_formula
 from analysis.regression.study.formulas import fixed_columns, written_key
@@ -38,10 +41,19 @@ class Candidate(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """`stays` has the check of stay durations for the rivals that have as many states."""
+    """
+    Attributes
+    ----------
+    plan, means
+        Of the formula for switching, and of each measure's formula for its means.
+    stays
+        The check of stay durations, for the rivals that have as many states.
+    """
 
     laplace: LaplaceApproximation
     plan: Plan
+    means: dict[str, Plan]
+    structure: Structure
     candidates: pd.DataFrame | None = None
     stays: dict[str, pd.DataFrame] = {}
 
@@ -55,26 +67,30 @@ def choose(
     compare: bool,
 ) -> Choice:
     """Of a range of states, it takes the fewest within two standard errors of the best."""
-    setups = prepare(dataset, spec)
-    plan = plan_switching(at_steps(dataset, setups[0].steps), spec, setups[-1].switching.states)
+    prepared = prepare(dataset, spec)
+    stepped = at_steps(dataset, prepared.setups[0].steps)
+    for text in (spec.switching_formula(), *spec.candidate):  # Refused before any time is spent.
+        with_covariates(replace(prepared.setups[0], switching=Switching(2)), dataset, text)
+    structures = find_structures(dataset, spec, prepared.setups, rng, report)
+    setups = [it.setup for it in structures]
+    plan = plan_switching(stepped, spec, setups[-1].switching.states)
     formula = plan.formula
     own = [
         Candidate(with_covariates(setup, dataset, formula), formula, spec.dwell) for setup in setups
     ]
     variants = _variants(spec, formula) if compare else []
     if len(own) == 1 and not variants:
-        return Choice(approximate_posterior(own[0].setup, spec.dwell, rng, report), plan)
+        laplace = approximate_posterior(own[0].setup, spec.dwell, rng, report, structures[0].modes)
+        return Choice(laplace, plan, prepared.means, structures[0])
     if len(setups[0].steps) < _FEWEST_STEPS:
         raise InputError(
             f"Comparing models takes at least {_FEWEST_STEPS} steps. Add data, or use the default "
             "settings."
         )
-    for text, _ in variants:  # A bad formula is refused before any time is spent.
-        with_covariates(setups[0], dataset, text)
 
     judged: dict[str, _Judged] = {}
 
-    def judge(candidate: Candidate, modes: list[LocalMode] | None) -> None:
+    def judge(candidate: Candidate, modes: list[LocalMode]) -> None:
         stage = f" (model {len(judged) + 1} of {len(own) + len(variants)})"
         laplace = approximate_posterior(
             candidate.setup,
@@ -85,8 +101,8 @@ def choose(
         )
         judged[candidate.name] = _judge(laplace, spec.seed, rng)
 
-    for candidate in own:
-        judge(candidate, None)
+    for candidate, structure in zip(own, structures, strict=True):
+        judge(candidate, structure.modes)
     close = _rank(judged).query("-difference <= 2 * difference_se")["model"]
     at = next(at for at, candidate in enumerate(own) if candidate.name in set(close))
     name, laplace = own[at].name, judged[own[at].name].laplace
@@ -94,7 +110,8 @@ def choose(
         judge(Candidate(with_covariates(setups[at], dataset, text), text, dwell), laplace.modes)
     table = _rank(judged)
     rivals = {other: it.stays for other, it in list(judged.items())[len(own) :]}
-    return Choice(laplace, plan, table.assign(shown=table["model"] == name), rivals)
+    table = table.assign(shown=table["model"] == name)
+    return Choice(laplace, plan, prepared.means, structures[at], table, rivals)
 
 
 def _variants(spec: FlightSpec | MovementSpec, formula: str) -> list[tuple[str, bool]]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import scipy.optimize
 
-from analysis.hmm.estimation.modes import SAME_WITHIN, STARTS, LocalMode
+from analysis.hmm.estimation.modes import SAME_WITHIN, LocalMode
 
 _CLOSE_LOG_DENSITY = 10
 
@@ -18,6 +18,7 @@ def about_other_modes(modes: list[LocalMode], *, named: bool) -> Rivalry:
     """`modes` has the best first. Unless states are `named`, one that reorders them is no rival."""
     best, *others = modes
     doubts, worse, agreeing = [], [], best.starts
+    starts = sum(mode.starts for mode in modes)
     for other in others:
         behind = best.mode.log_density - other.mode.log_density
         changed = best.differs_from(other if named else _matched(other, best))
@@ -28,14 +29,14 @@ def about_other_modes(modes: list[LocalMode], *, named: bool) -> Rivalry:
         else:
             doubts.append(
                 f"Another solution fits almost as well ({behind:.1f} lower in log density; reached "
-                f"by {other.starts} of {STARTS} starts, against {best.starts}), and gives "
+                f"by {other.starts} of {starts} starts, against {best.starts}), and gives "
                 f"{changed:.0%} of the steps to other states. The intervals may not reflect it. "
                 "Add data, use fewer states, or anchor them to labels."
             )
-    if doubts or not worse or agreeing >= 0.75 * STARTS:
+    if doubts or not worse or agreeing >= 0.75 * starts:
         return Rivalry(doubts, [])
     note = (
-        f"The starts disagree: {agreeing} of {STARTS} reached this solution. The next best is "
+        f"The starts disagree: {agreeing} of {starts} reached this solution. The next best is "
         f"clearly worse ({worse[0]:.0f} lower in log density)."
     )
     return Rivalry([], [note])
