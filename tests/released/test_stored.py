@@ -152,3 +152,13 @@ def test_the_backup_restores_with_the_same_numbers(released, tmp_path):
         for name in FITS:
             fit = check_numbers(restored, released, name)
             assert restored.api("GET", fit["url"] + "figures/budget.json")["data"]
+
+
+def test_states_are_renamed_and_given_back(server, browser, released):
+    url = server.api("GET", f"fits/{recorded(released, 'apply')['id']}/")["url"]
+    assert not server.api("POST", url + "states/", json={"names": {"state_1": "slow"}})["can_merge"]
+    fit = server.api("GET", url)
+    assert (fit["outdated"], fit["summary"]["states"]) == (True, ["slow", "state_2"])
+    assert "from slow" in get(browser, url.replace("/api/v1", "")).text
+    server.api("POST", url + "states/", json={"reset": True})
+    check_numbers(server, released, "apply")
