@@ -1,10 +1,20 @@
 """The tables of states through time, whether those were coded or decoded."""
 
-from analysis.core.tables import ENDS, Table, instant, number, optional, several, text
+from analysis.core.tables import (
+    ENDS,
+    Table,
+    for_each_state,
+    instant,
+    number,
+    optional,
+    several,
+    state,
+    text,
+)
 from analysis.sequences.groups import BY
 
-ANIMAL, STATE = text("animal", "Its id"), text("state", "The behaviour or state")
-FROM, TO = text("from", "The state that is left"), text("to", "The state that follows")
+ANIMAL, STATE = text("animal", "Its id"), state("state", "The behaviour or state")
+FROM, TO = state("from", "The state that is left"), state("to", "The state that follows")
 GROUP = (text("group", "`all`, `animal` or a column"), text("level", "Of that group"))
 SPAN_S = (
     number("start_s", "From 1970 where there are dates, or else in the observation", "s"),
@@ -13,9 +23,9 @@ SPAN_S = (
 _SPAN = (instant("start", "When it begins"), instant("end", "When it ends"))
 _BY_GROUP = several(text(f"{BY}NAME", "Its level of each group"), BY)
 _DECODED = (
-    text("state", "The most probable state"),
-    several(number("p_STATE", "The probability of each state"), "p_"),
-    text("viterbi", "The state on the likeliest whole path"),
+    state("state", "The most probable state"),
+    for_each_state(number("p_STATE", "The probability of each state"), "p_"),
+    state("viterbi", "The state on the likeliest whole path"),
 )
 _PLACE = optional(
     number("longitude", "On WGS 84", "°"),
@@ -87,7 +97,7 @@ TRACK = Table(
         *optional(*(number(f"end_{it.name}", "At the step's end", it.unit) for it in _PLACE)),
         text("season", "At its start"),
         number("measured_altitude_m", "As the tag gave it", "m"),
-        number("altitude_m", "Smoothed, by a flight model", "m"),
+        number("altitude_m", "Smoothed by a flight model, and never under the ground", "m"),
         number("end_altitude_m", "At the step's end", "m"),
         number("ground_m", "The ground's elevation", "m"),
         number("end_ground_m", "At the step's end", "m"),
@@ -104,7 +114,7 @@ EXPOSURE = Table(
     (
         text("zone", "`band`, `area` or `band_and_area`"),
         *GROUP,
-        text("state", "Or `any_flight`, or `any`, for their sum"),
+        state("state", "Or `any_flight`, or `any`, for their sum"),
         number("seconds", "Of these very tracks", "s"),
         *ENDS,
         number("share", "Of the population's tracked time"),
@@ -114,7 +124,20 @@ EXPOSURE = Table(
     ),
     shareable=True,
 )
-OF_STEPS = (ANIMAL_TRANSITIONS, STATES, TRACK, EXPOSURE)
+COVERAGE = Table(
+    "coverage",
+    "How much of each animal's tracked time has a state",
+    (
+        ANIMAL,
+        number("measured", "The share in steps that have a fix at both ends"),
+        number("between_fixes", "In longer intervals, whose length informs their states"),
+        number("stayed", "In silences of the tag that end where they began"),
+        number("covered", "All three"),
+        number("tracked_s", "From each of its tracks' first fix to the last", "s"),
+    ),
+    shareable=True,
+)
+OF_STEPS = (ANIMAL_TRANSITIONS, COVERAGE, STATES, TRACK, EXPOSURE)
 
 BOUTS = Table("bouts", "Each run of one state", (ANIMAL, *_SPAN, STATE), shareable=True)
 FIXES = Table(
@@ -129,6 +152,7 @@ FIXES = Table(
         number("altitude_m", "As read", "m"),
         *_DECODED,
         text("dropped", "Why the row was left out, if it was"),
+        *optional(text("reason", "Why it has no state, if it has none")),
         several(text("YOURS", "The files' other columns"), ""),
     ),
     large=True,
