@@ -21,16 +21,23 @@ def as_pairs(design: Matrix) -> list[Floats]:
 
 
 @kernel
-def offset_at(pairs: Floats, step: int, effects: Floats, state: int) -> float:
-    """`effects` has shape (design's columns, states)."""
-    total = 0.0
+def add_offsets(total: Floats, pairs: Floats, steps: slice, effects: Floats, state: int) -> None:
+    """Adds each step's sum of effects, which have shape (design's columns, states)."""
     for row in range(0, len(pairs), 2):
-        total += effects[np.uint64(pairs[row, step]), state] * pairs[row + 1, step]
-    return total
+        columns, values = pairs[row, steps], pairs[row + 1, steps]
+        for step in range(len(total)):
+            total[step] += effects[np.uint64(np.int64(columns[step])), state] * values[step]
 
 
 @kernel
-def add_to_effects(out: Floats, pairs: Floats, step: int, state: int, slope: float) -> None:
-    """From the `slope` by one step's offset to the gradient by the effects."""
+def score_offsets(out: Floats, slopes: Floats, pairs: Floats, steps: slice, state: int) -> None:
+    """From the slopes by the offsets to those by the effects. Neighbours mostly share a column."""
     for row in range(0, len(pairs), 2):
-        out[np.uint64(pairs[row, step]), state] += slope * pairs[row + 1, step]
+        columns, values = pairs[row, steps], pairs[row + 1, steps]
+        column, total = columns[0], 0.0
+        for step in range(len(slopes)):
+            if columns[step] != column:
+                out[np.int64(column), state] += total
+                column, total = columns[step], 0.0
+            total += slopes[step] * values[step]
+        out[np.int64(column), state] += total

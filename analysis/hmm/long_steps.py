@@ -13,13 +13,16 @@ import numpy as np
 import pandas as pd
 
 from analysis.core.arrays import Floats
-from analysis.hmm.effects import add_to_effects, offset_at
+from analysis.hmm.effects import add_offsets, score_offsets
 from analysis.hmm.terms import Compiled, Kernel
-from analysis.inference.kernels import kernel
+from analysis.inference.kernels import kernel, vector_exp, vector_log
 from tracks.gps.steps.rules import LONGEST_SINGLE
 
 # Wider than one state alone would need, because an interval may hold several.
 _LOG_SCALE = 0.4
+_LOG_LOG_SCALE = math.log(_LOG_SCALE)
+# Working through this many steps for nothing costs less than starting again.
+_JOINED_WITHIN = 64
 # For each step of a stay in one place, what any state but the stillest loses in log density.
 LOG_MOVED_UNSEEN = -7.0
 # The rows of parameters are log m, the growth, 1 for a moving state, and the effects on log m.
@@ -49,66 +52,65 @@ def growth(mean_cosine: Floats) -> Floats:
 
 
 @kernel
-def _log_density(
-    data: Floats, step: int, parameters: Floats, state: int
-) -> tuple[float, float, float]:
-    """For one step, with its slopes by log m and by the growth."""
-    log_d, log_n, share = data[0, step], data[1, step], data[2, step]
-    log_m = parameters[0, state] + offset_at(data[_PAIRS:], step, parameters[_EFFECTS:], state)
-    z = (log_d - log_m - parameters[1, state] * log_n) / _LOG_SCALE
-    tail = math.exp(-abs(z))
-    value = share * (-abs(z) - 2 * math.log1p(tail) - math.log(_LOG_SCALE) - log_d)
-    slope = share * math.copysign((1 - tail) / (1 + tail), z) / _LOG_SCALE
-    if share == 1 or not parameters[2, state]:
-        return value, slope, slope * log_n
-    too_fast = math.exp(min(2 * (log_m - log_d), 600.0)) / 4
-    return value - math.log1p(too_fast), slope - 2 * too_fast / (1 + too_fast), slope * log_n
+def _runs(shares: Floats, steps: slice) -> list[tuple[int, int]]:
+    """Ranges that hold all the steps with a share. Those that lie close together are joined."""
+    runs, first, last = [], -1, -1
+    for step in range(steps.start, steps.stop):
+        if shares[step]:
+            if first >= 0 and step > last + _JOINED_WITHIN:
+                runs.append((first, last + 1))
+                first = -1
+            first, last = step if first < 0 else first, step
+    if first >= 0:
+        runs.append((first, last + 1))
+    return runs
 
 
 @kernel
-def _run_end(data: Floats, first: int, stop: int) -> int:
-    """Steps with the same data share their arithmetic."""
-    for step in range(first + 1, stop):
-        for row in range(len(data)):
-            if data[row, step] != data[row, first]:
-                return step
-    return stop
+def _log_ratios(data: Floats, run: slice, parameters: Floats, state: int) -> Floats:
+    """log(m / d) at each step."""
+    ratios = parameters[0, state] - data[0, run]
+    add_offsets(ratios, data[_PAIRS:], run, parameters[_EFFECTS:], state)
+    return ratios
 
 
 @kernel
 def add_long(total: Floats, saved: Floats, data: Floats, steps: slice, parameters: Floats) -> None:
-    """Steps with no share are passed over."""
-    first = steps.start
-    while first < steps.stop:
-        end = first + 1
-        if data[2, first]:
-            end = _run_end(data, first, steps.stop)
-            for state in range(len(total)):
-                value = _log_density(data, first, parameters, state)[0]
-                for step in range(first - steps.start, end - steps.start):
-                    total[state, step] += value
-        first = end
+    """log f = -|z| - 2 log(1 + exp(-|z|)) - log(scale d), with z = log(m n^growth / d) / scale."""
+    for first, end in _runs(data[2], steps):
+        log_d, log_n, shares = data[0, first:end], data[1, first:end], data[2, first:end]
+        for state in range(len(total)):
+            ratios = _log_ratios(data, slice(first, end), parameters, state)
+            growth, moves = parameters[1, state], parameters[2, state]
+            own = total[state, first - steps.start :]
+            for step in range(len(ratios)):
+                z = abs(ratios[step] + growth * log_n[step]) / _LOG_SCALE
+                density = -z - 2 * vector_log(1 + vector_exp(-z)) - _LOG_LOG_SCALE - log_d[step]
+                held = vector_log(1 + vector_exp(2 * ratios[step]) / 4)
+                own[step] += shares[step] * density - moves * ((shares[step] > 0) & (shares[step] < 1)) * held
 
 
 @kernel
 def score_long(
     out: Floats, weights: Floats, saved: Floats, data: Floats, steps: slice, parameters: Floats
 ) -> None:
-    """The effects have the slope of log m."""
-    first = steps.start
-    while first < steps.stop:
-        end = first + 1
-        if data[2, first]:
-            end = _run_end(data, first, steps.stop)
-            for state in range(len(weights)):
-                _, by_mean, by_growth = _log_density(data, first, parameters, state)
-                weight = 0.0
-                for step in range(first - steps.start, end - steps.start):
-                    weight += weights[state, step]
-                out[0, state] += weight * by_mean
-                out[1, state] += weight * by_growth
-                add_to_effects(out[_EFFECTS:], data[_PAIRS:], first, state, weight * by_mean)
-        first = end
+    """By z, log f has the slope -tanh(z / 2). The effects have the slope of log m."""
+    for first, end in _runs(data[2], steps):
+        log_n, shares = data[1, first:end], data[2, first:end]
+        for state in range(len(weights)):
+            slopes = _log_ratios(data, slice(first, end), parameters, state)
+            growth, moves = parameters[1, state], parameters[2, state]
+            own, by_mean, by_growth = weights[state, first - steps.start :], 0.0, 0.0
+            for step in range(len(slopes)):
+                z = (slopes[step] + growth * log_n[step]) / _LOG_SCALE
+                slope = shares[step] * (2 / (1 + vector_exp(z)) - 1) / _LOG_SCALE
+                held = 2 - 2 / (1 + vector_exp(2 * slopes[step]) / 4)
+                slopes[step] = own[step] * (slope - moves * ((shares[step] > 0) & (shares[step] < 1)) * held)
+                by_mean += slopes[step]
+                by_growth += own[step] * slope * log_n[step]
+            out[0, state] += by_mean
+            out[1, state] += by_growth
+            score_offsets(out[_EFFECTS:], slopes, data[_PAIRS:], slice(first, end), state)
 
 
 LONG_STEPS = Kernel(lambda: Compiled(add_long, score_long))

@@ -4,7 +4,7 @@ On the family's standard scale, which is logs for a positive one, a value x less
 state's own distribution. With the regression's offset o, the last value y and the state's usual
 value c,
 
-    d = o + lean g (y - c - o),    g = 1 / (1 + ((y - c) / 1.5)^4).
+    d = o + lean g (y - c),    g = 1 / (1 + ((y - c) / 1.5)^4).
 
 The gate g shuts where the last value is too unlike the state's own to have been in it. Without it,
 the first step of a flight would be expected to resemble a rest.
@@ -13,7 +13,7 @@ the first step of a flight would be expected to resemble a rest.
 import numpy as np
 
 from analysis.core.arrays import Floats, Integers
-from analysis.hmm.effects import add_to_effects, offset_at
+from analysis.hmm.effects import add_offsets, score_offsets
 from analysis.hmm.terms import Compiled, Kernel
 from analysis.inference.kernels import kernel, vector_exp
 
@@ -37,25 +37,13 @@ def _gate(gap: float) -> float:
 
 
 @kernel
-def _offsets(data: Floats, steps: slice, parameters: Floats, state: int) -> Floats:
-    offsets, pairs, effects = (
-        np.zeros(steps.stop - steps.start),
-        data[_PAIRS:],
-        parameters[_EFFECTS:],
-    )
-    if len(pairs):
-        for step in range(len(offsets)):
-            offsets[step] = offset_at(pairs, steps.start + step, effects, state)
-    return offsets
-
-
-@kernel
-def _shifts(offsets: Floats, data: Floats, steps: slice, parameters: Floats, state: int) -> Floats:
-    last, has_last, shifts = data[2, steps], data[3, steps], np.empty(len(offsets))
+def _shifts(data: Floats, steps: slice, parameters: Floats, state: int) -> Floats:
+    last, has_last, shifts = data[2, steps], data[3, steps], np.empty(steps.stop - steps.start)
     lean, usual = parameters[_LEAN, state], parameters[_USUAL, state]
     for step in range(len(shifts)):
         gap = last[step] - usual
-        shifts[step] = offsets[step] + has_last[step] * lean * _gate(gap) * (gap - offsets[step])
+        shifts[step] = has_last[step] * lean * _gate(gap) * gap
+    add_offsets(shifts, data[_PAIRS:], steps, parameters[_EFFECTS:], state)
     return shifts
 
 
@@ -67,7 +55,7 @@ def add_shifted(
     values, known = data[0, steps], data[1, steps]
     for state in range(len(total)):
         a, b, c, p, q, on_logs = parameters[:_LEAN, state]
-        shifts = _shifts(_offsets(data, steps, parameters, state), data, steps, parameters, state)
+        shifts = _shifts(data, steps, parameters, state)
         for step in range(len(values)):
             u = values[step] - shifts[step]
             saved[state, step] = power = vector_exp(min(q * u, 300.0) * known[step])
@@ -81,32 +69,32 @@ def score_shifted(
 ) -> None:
     """By d, log f has the slope -(b + 2 c u + p q exp(q u)), less 1 on logs."""
     values, known, last, has_last = data[0, steps], data[1, steps], data[2, steps], data[3, steps]
-    pairs, by_effects, by_offset = data[_PAIRS:], out[_EFFECTS:], np.empty(len(values))
+    by_shifts = np.empty(len(values))
     for state in range(len(weights)):
-        _, b, c, p, q, on_logs, lean, usual = parameters[:_EFFECTS, state]
-        offsets = _offsets(data, steps, parameters, state)
-        shifts = _shifts(offsets, data, steps, parameters, state)
+        _, b, c, p, q, on_logs, _, usual = parameters[:_EFFECTS, state]
+        shifts = _shifts(data, steps, parameters, state)
         by_a = by_b = by_c = by_p = by_q = by_lean = 0.0
         for step in range(len(values)):
             weight, power = weights[state, step] * known[step], saved[state, step]
             u, gap = values[step] - shifts[step], last[step] - usual
-            by_shift = -weight * (b + 2 * c * u + p * q * power + on_logs)
-            gate = has_last[step] * _gate(gap)
+            by_shifts[step] = by_shift = -weight * (b + 2 * c * u + p * q * power + on_logs)
             by_a += weight
             by_b += weight * u
             by_c += weight * u * u
             by_p += weight * power
             by_q += weight * power * p * u
-            by_lean += by_shift * gate * (gap - offsets[step])
-            by_offset[step] = by_shift * (1 - lean * gate)
+            by_lean += by_shift * has_last[step] * _gate(gap) * gap
         for row, slope in enumerate((by_a, by_b, by_c, by_p, by_q, 0.0, by_lean)):
             out[row, state] += slope
-        if len(pairs):
-            for step in range(len(values)):
-                add_to_effects(by_effects, pairs, steps.start + step, state, by_offset[step])
+        score_offsets(out[_EFFECTS:], by_shifts, data[_PAIRS:], steps, state)
 
 
 SHIFTED = Kernel(lambda: Compiled(add_shifted, score_shifted), saves=True)
+
+
+def heeded(data: Floats, usual: Floats) -> Floats:
+    """How far the gate is open at each step, with shape (states, steps)."""
+    return np.asarray(data[3] / (1 + ((data[2] - usual[:, None]) / _GATE_WIDTH) ** 4))
 
 
 @kernel
@@ -114,20 +102,21 @@ def shifts_by_state(data: Floats, parameters: Floats) -> Floats:
     """Each step's d in each state, with shape (states, steps)."""
     steps, shifts = slice(0, data.shape[1]), np.empty((parameters.shape[1], data.shape[1]))
     for state in range(len(shifts)):
-        offsets = _offsets(data, steps, parameters, state)
-        shifts[state] = _shifts(offsets, data, steps, parameters, state)
+        shifts[state] = _shifts(data, steps, parameters, state)
     return shifts
 
 
 @kernel
 def shifts_along(draws: Floats, path: Integers, data: Floats, parameters: Floats) -> Floats:
     """The d of each of these unshifted `draws`, if each follows the shifted one before it."""
-    shifts, last = np.zeros(len(path)), np.nan
+    offsets, shifts, last = np.zeros((parameters.shape[1], len(path))), np.empty(len(path)), np.nan
+    for state in range(len(offsets)):
+        add_offsets(offsets[state], data[_PAIRS:], slice(0, len(path)), parameters[_EFFECTS:], state)
     for step in range(len(path)):
         state = path[step]
-        shifts[step] = offset = offset_at(data[_PAIRS:], step, parameters[_EFFECTS:], state)
+        shifts[step] = offsets[state, step]
         if data[3, step] and not np.isnan(last):
             gap = last - parameters[_USUAL, state]
-            shifts[step] += parameters[_LEAN, state] * _gate(gap) * (gap - offset)
+            shifts[step] += parameters[_LEAN, state] * _gate(gap) * gap
         last = draws[step] + shifts[step]
     return shifts

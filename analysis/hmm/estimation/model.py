@@ -32,10 +32,13 @@ def draw_start(setup: Setup, rng: np.random.Generator) -> Floats:
     return np.append(setup.preset.draw_start(setup.steps, rng), chain_start(setup.switching.states))
 
 
-def chain_start(states: int) -> Floats:
-    """The last coordinates of such a point."""
-    rare = np.log(np.expm1(np.sqrt(0.05) / _KNEE))
-    return np.append(np.full(states * (states - 1), rare), np.zeros(states - 1))
+def chain_start(states: int, transition: Floats | None = None) -> Floats:
+    """The last coordinates of such a point or, given one, of that matrix of transitions."""
+    odds = np.full(states * (states - 1), 0.05)
+    if transition is not None:
+        odds = (transition / transition.diagonal()[:, None])[~np.eye(states, dtype=bool)]
+    roots = np.sqrt(odds.clip(1e-6, 100))
+    return np.append(np.log(np.expm1(roots / _KNEE)), np.zeros(states - 1))
 
 
 def _switches(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+import scipy.optimize
 
 from analysis.core.arrays import Floats, LogDensity
 from analysis.core.progress import COMPILING, STARTING, Report
@@ -41,6 +42,12 @@ class LocalMode(NamedTuple):
 
     def differs_from(self, other: "LocalMode") -> float:
         return float(np.abs(self.probabilities - other.probabilities).sum(axis=0).mean() / 2)
+
+    def matched_to(self, other: "LocalMode") -> "LocalMode":
+        """With its probabilities in the order of states that agrees most with the other's."""
+        overlap = other.probabilities @ self.probabilities.T
+        order = scipy.optimize.linear_sum_assignment(overlap, maximize=True)[1]
+        return self._replace(probabilities=self.probabilities[order])
 
 
 @dataclass(frozen=True)

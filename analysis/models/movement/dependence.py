@@ -14,7 +14,8 @@ from analysis.core.arrays import Floats, Integers
 from analysis.hmm.estimation.modes import LocalMode
 from analysis.hmm.regression import STEPS, StepRegression
 from analysis.hmm.setup import Setup
-from analysis.models.movement.means import Means, means_column
+from analysis.hmm.shifted import heeded
+from analysis.models.movement.means import Means
 from analysis.models.movement.preset import Movement
 from analysis.models.movement.profiles import weighted_means
 from analysis.regression.formulas import parse_formula
@@ -32,43 +33,48 @@ class Wishes(NamedTuple):
     own_means: Wish = "auto"
 
 
-def with_dependence(setup: Setup, plain: LocalMode, wishes: Wishes) -> tuple[Setup, Floats]:
-    """The setup with what the steps call for, and the `plain` mode as a point to start it from."""
+def with_dependence(
+    setup: Setup, plain: LocalMode, wishes: Wishes, everyone: pd.Index
+) -> tuple[Movement, Floats]:
+    """The preset with what the steps call for, and its rows of the table at the `plain` mode.
+
+    The steps may be a sample, in which some of the animals are lacking.
+    """
     preset, steps, weights = setup.preset, setup.steps, plain.probabilities
     assert isinstance(preset, Movement)
-    step, states = preset.step, len(weights)
+    step, table = preset.step, setup.switching.table(plain.parameters)[: preset.row_count]
     if not step.record.shifted:
-        return setup, plain.mode.point
+        return preset, table
     logs = step.standardised(steps["step_m"].to_numpy(float))
-    animals, names = pd.factorize(steps["animal"])
+    animals = pd.factorize(steps["animal"])[0]
     by_animal = _AnimalMeans(logs, weights, animals)
     residuals = logs - np.nan_to_num(by_animal.means)[:, animals]
     correlations, leans = _lag_correlations(residuals, weights, begins_run(steps["segment"]))
-    if wishes.lean == "yes" or (wishes.lean == "auto" and leans):
-        step = step.changed(leans_from=tuple(np.nan_to_num(weighted_means(logs, weights))))
-    may_differ = not step.means and 1 < len(names) <= MOST_ANIMAL_EFFECTS / states
-    if may_differ and wishes.own_means != "no":
-        if wishes.own_means == "yes" or by_animal.differ(residuals, correlations):
-            step = step.changed(means=_own_means(names))
-            steps = steps.assign(**{means_column(step.name, "animal"): steps["animal"]})
-    if step is preset.step:
-        return setup, plain.mode.point
-    richer = preset.changed(step=step)
-    return replace(setup, preset=richer, steps=steps), _with_zeros(plain.mode.point, preset, richer)
+    may_differ = not step.means and 1 < len(everyone) <= MOST_ANIMAL_EFFECTS / len(weights)
+    if may_differ and _is_granted(wishes.own_means, by_animal.differ(residuals, correlations)):
+        step = step.changed(means=_own_means(everyone))
+        first = max(it.stop for it in preset.rows.values())
+        table = np.insert(table, [first] * (len(everyone) - 1), 0, axis=0)
+    if _is_granted(wishes.lean, leans):
+        step = step.changed(leans_from=usual_logs(setup, weights))
+        table = np.insert(table, preset.rows[step.name].stop, 0, axis=0)
+    return preset if step is preset.step else preset.changed(step=step), table
+
+
+def _is_granted(wish: Wish, is_called_for: bool) -> bool:
+    return wish == "yes" or (wish == "auto" and is_called_for)
+
+
+def usual_logs(setup: Setup, weights: Floats) -> tuple[float, ...]:
+    """Each state's mean log step, which a lean is measured from."""
+    assert isinstance(setup.preset, Movement)
+    logs = setup.preset.step.standardised(setup.steps["step_m"].to_numpy(float))
+    return tuple(np.nan_to_num(weighted_means(logs, weights)))
 
 
 def _own_means(names: pd.Index) -> Means:
     rows = pd.DataFrame({"animal": names, STEPS: 1})
     return Means(fitted_to=StepRegression(parse_formula("(1|animal)"), rows).to_json())
-
-
-def _with_zeros(point: Floats, plain: Movement, richer: Movement) -> Floats:
-    """The sampler's coordinates begin with one for each cell of the table."""
-    name, states = plain.step.name, len(plain.states)
-    added = [plain.rows[name].stop] * bool(richer.step.leans_from)
-    if richer.step.means and not plain.step.means:
-        added += [max(it.stop for it in plain.rows.values())] * len(richer.step.means.owners)
-    return np.insert(point, np.repeat(np.array(added, int) * states, states), 0)
 
 
 class _AnimalMeans:
@@ -118,6 +124,8 @@ def with_usual_shifts(setup: Setup, mode: LocalMode) -> Setup:
         weights = mode.probabilities * shifted.data[1] + 1e-12
         values = np.exp(shifts) if amount.is_positive else shifts
         moments = (np.average(values**power, axis=1, weights=weights) for power in (1, 2))
-        amounts[name] = amount.changed(usual_shifts=tuple(zip(*moments, strict=True)))
+        gates = heeded(shifted.data, np.array(amount.leans_from or [0.0]))
+        leaning = np.average(gates * np.roll(mode.probabilities, 1, axis=1), axis=1, weights=weights)
+        amounts[name] = amount.changed(usual_shifts=tuple(zip(*moments, leaning, strict=True)))
     step, *others = amounts.values()
     return replace(setup, preset=preset.changed(step=step, others=tuple(others)))

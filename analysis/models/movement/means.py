@@ -57,7 +57,9 @@ class Means(Frozen):
     def design(self, measure: str, steps: pd.DataFrame) -> Matrix:
         """A row for each step."""
         names = self.regression.formula.columns
-        columns = pd.DataFrame({name: steps[means_column(measure, name)] for name in names})
+        # Animals' own means are found from the steps alone, with no column made for them.
+        own = {name: steps.get(means_column(measure, name), steps.get(name)) for name in names}
+        columns = pd.DataFrame(own)
         profiles, rows = distinct_rows(columns)
         return self.regression.encode(rows)[profiles]
 

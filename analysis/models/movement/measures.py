@@ -54,7 +54,8 @@ class Amount(Frozen):
         If a value leans on the last: each state's usual one, on the standard scale.
     usual_shifts
         For each state, the mean of exp(shift) over its steps and that of its square; or, for a
-        family that is not positive, of the shift itself.
+        family that is not positive, of the shift itself. Then the share of its steps that lean on
+        another of its own.
     """
 
     name: str
@@ -64,7 +65,7 @@ class Amount(Frozen):
     zero_share: float
     leans_from: tuple[float, ...] = ()
     means: Means | None = None
-    usual_shifts: tuple[tuple[float, float], ...] = ()
+    usual_shifts: tuple[tuple[float, float, float], ...] = ()
 
     @classmethod
     def of(cls, name: str, family: str, values: pd.Series) -> Self:
@@ -105,6 +106,11 @@ class Amount(Frozen):
     def lean(self, parameters: Floats) -> Floats:
         """The share of the last value's deviation that carries over."""
         return np.asarray(_MOST_LEAN * np.tanh(parameters[-1]) * bool(self.leans_from))
+
+    def build_up(self, parameters: Floats) -> Floats:
+        """A change in each step's mean is handed on to the next, and so grows by this factor."""
+        leaning = np.transpose(self.usual_shifts)[2] if self.usual_shifts else 0
+        return np.asarray(1 / (1 - self.lean(parameters) * leaning))
 
     def priors(self, priors: MovementPriors) -> list[NormalPrior]:
         rows = self.record.priors(priors, self._scaling)
@@ -184,21 +190,19 @@ class Amount(Frozen):
             names.append(f"{self.stem}_zero_share")
         return [*names, f"{self.stem}_lean"] if self.leans_from else names
 
-    def report(self, parameters: Floats, usual: Floats, staying: Floats) -> list[Floats]:
+    def report(self, parameters: Floats, usual: Floats) -> list[Floats]:
         """The mean and SD are over all of a state's steps, but for any zeros."""
         rows = self.record.report(self._own(parameters), self._scaling)
         if self.usual_shifts:
-            # A change in one step's mean is handed on to the next, while the state lasts.
-            handed_on = 1 / (1 - self.lean(parameters) * staying) - 1
             mean, sd = self._over_shifts(*rows)
-            more = handed_on * (parameters[0] - usual[0])
+            more = (self.build_up(parameters) - 1) * (parameters[0] - usual[0])
             rows = [self.moved(mean, more), self.moved(sd, more) if self.is_positive else sd]
         if self.zero_share:
             rows = [*rows, expit(parameters[self._family_rows])]
         return [*rows, self.lean(parameters)] if self.leans_from else rows
 
     def _over_shifts(self, mean: Floats, sd: Floats) -> tuple[Floats, Floats]:
-        first, second = np.transpose(self.usual_shifts)
+        first, second, _ = np.transpose(self.usual_shifts)
         if self.is_positive:
             return mean * first, np.sqrt((mean**2 + sd**2) * second - (mean * first) ** 2)
         return mean + self.scale * first, np.sqrt(sd**2 + self.scale**2 * (second - first**2))
@@ -232,6 +236,6 @@ class Turn(Frozen):
     def names(self) -> list[str]:
         return ["turn_mean_rad", "turn_concentration"]
 
-    def report(self, parameters: Floats, usual: Floats, staying: Floats) -> list[Floats]:
+    def report(self, parameters: Floats, usual: Floats) -> list[Floats]:
         x, y = self.record.report(parameters, _UNSCALED)
         return mean_and_concentration(x, y, usual)

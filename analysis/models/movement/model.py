@@ -13,19 +13,22 @@ from analysis.inference.backend import constant
 _KNEE = 0.25
 
 
-def emissions(priors: list[NormalPrior], states: int) -> Emissions:
-    """`priors` has one for each row of the table, whose first is the log mean step."""
-    means, sds = np.repeat(priors[1:], states, axis=0).T
+def emissions(priors: list[NormalPrior], states: int, ordered: bool) -> Emissions:
+    """`priors` has one for each row of the table. If `ordered`, the first row rises."""
+    means, sds = np.repeat(priors[ordered:], states, axis=0).T
+
+    def others() -> pt.TensorVariable:
+        return pm.Normal("others", constant("other_means", means), constant("other_sds", sds))
+
+    if not ordered:
+        return Emissions(lambda: [others()], {"others": means.shape})
 
     def build() -> list[pt.TensorVariable]:
         gaps = pm.Flat("gaps", shape=(constant("gap_count", states - 1, int),))
         speeds = pm.Flat("slowest") + pt.concatenate([[0.0], pt.cumsum(_KNEE * pt.softplus(gaps))])
         prior = pm.logp(pm.Normal.dist(0, constant("speed_sd", priors[0].sd)), speeds)
         pm.Potential("speed_prior", prior.sum() - pt.softplus(-gaps).sum())
-        return [
-            speeds,
-            pm.Normal("others", constant("other_means", means), constant("other_sds", sds)),
-        ]
+        return [speeds, others()]
 
     return Emissions(build, {"slowest": (), "gaps": (states - 1,), "others": means.shape})
 
@@ -54,7 +57,7 @@ def with_effects(
     return Emissions(build, plain.shapes | {"mean_effects": (len(owners) * states,)})
 
 
-def unconstrain(table: Floats) -> Floats:
+def in_order(table: Floats) -> Floats:
     """From a table of shape (rows, states), whose first row rises, to the sampler's coordinates."""
     gaps = np.log(np.expm1(np.maximum(np.diff(table[0]), 0.05) / _KNEE))
     return np.concatenate([table[0, :1], gaps, table[1:].ravel()])

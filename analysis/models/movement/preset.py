@@ -61,6 +61,11 @@ class Movement(Frozen):
         return [self.step, *self.others]
 
     @property
+    def is_ordered(self) -> bool:
+        """Whether the table's first row is each state's whole mean step, and so must rise."""
+        return not (self.step.is_shifted or self.step.zero_share)
+
+    @property
     def kernels(self) -> tuple[Kernel, ...]:
         """Those of every family, so that a change of family compiles nothing."""
         return tuple(dict.fromkeys([LINEAR, SHIFTED, LONG_STEPS, *(it.kernel for it in FAMILIES)]))
@@ -154,7 +159,7 @@ class Movement(Frozen):
     def emissions(self) -> Emissions:
         from analysis.models.movement import model  # Decoding alone needs no PyMC.
 
-        plain, owners = model.emissions(self._priors(), len(self.states)), np.empty(0, int)
+        plain, owners = model.emissions(self._priors(), len(self.states), self.is_ordered), np.empty(0, int)
         for means in (it.means for it in self.amounts if it.means):
             taken = owners.max(initial=-1) + 1
             owners = np.append(owners, np.where(means.owners < 0, -1, means.owners + taken))
@@ -166,8 +171,6 @@ class Movement(Frozen):
 
     def draw_start(self, steps: pd.DataFrame, rng: np.random.Generator) -> Floats:
         """Means lie at random quantiles of the data, or anywhere in their range."""
-        from analysis.models.movement.model import unconstrain
-
         count, sample = len(self.states), steps.iloc[:: len(steps) // 5000 + 1]
         table = np.zeros((self.row_count, count))
         table[: self._own_rows] = np.array(self._priors())[:, :1]
@@ -182,7 +185,13 @@ class Movement(Frozen):
                 anywhere if rng.random() < 0.5 else np.nanquantile(scores, rng.random(count))
             )
         table[0].sort()
-        return unconstrain(table)
+        return self.unconstrain(table)
+
+    def unconstrain(self, table: Floats) -> Floats:
+        """From its own rows of the table to the sampler's coordinates."""
+        from analysis.models.movement.model import in_order
+
+        return in_order(table) if self.is_ordered else table.ravel()
 
     def link(self, table: Floats) -> Link:
         """Each state has only a few parameters, so all their slopes come from one set of nudges."""
@@ -222,15 +231,18 @@ class Movement(Frozen):
         return [(name, term + state, True) for name, term in rows for state in self.states]
 
     def report(self, table: Floats, usual: Floats) -> Floats:
-        staying = table[-1 - len(self.states) : -1].diagonal()
         rows = [
             row
             for each, own in self._parts(table)
-            for row in each.report(own, usual[self.rows[each.name]], staying)
+            for row in each.report(own, usual[self.rows[each.name]])
         ]
         for each in self.amounts:
-            rows += each.means.report(table[self.effect_rows[each.name]]) if each.means else []
+            rows += each.means.report(self.effects(each, table)) if each.means else []
         return np.ravel(rows)
+
+    def effects(self, amount: Amount, table: Floats) -> Floats:
+        """On the means over all of a state's steps, in the free coordinates of its `means`."""
+        return table[self.effect_rows[amount.name]] * amount.build_up(table[self.rows[amount.name]])
 
 
 @dataclass(frozen=True)

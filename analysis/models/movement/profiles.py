@@ -4,15 +4,16 @@ import itertools
 
 import numpy as np
 import pandas as pd
+import scipy.ndimage
 
 from analysis.core.arrays import Floats
 from tracks.gps.steps.table import REACH_STEPS
 
 STAYING_PUT = "staying put"
 # Scatter leads no further in five steps than in one, where a random walk goes 2.2 times as far.
-_SCATTER_GROWTH, _LONGEST_SCATTER_M = 1.6, 20
+_SCATTER_GROWTH, _LONGEST_SCATTER_M = 1.6, 25
 # Errors that drift do lead somewhere, but not beyond this.
-_UNRESOLVED_M = 10
+_UNRESOLVED_M = 12
 _SPEEDS = {
     1: ["moving"],
     2: ["slow", "fast"],
@@ -22,8 +23,9 @@ _SPEEDS = {
     6: ["slowest", "very slow", "slow", "medium", "fast", "very fast"],
 }
 _TURNING_EDGES, _TURNING = [-0.25, 0.35, 0.75], ["doubling back", "winding", "curving", "straight"]
-# Two states are unlike if one goes this many times as far, or their mean cosines differ this much.
-_UNLIKE_STEPS, _UNLIKE_TURNS = 1.5, 0.25
+# Two states are unlike if one goes this many times as far, or its turns spread this many times as
+# wide, or if their mean cosines differ this much.
+_UNLIKE_STEPS, _UNLIKE_SPREADS, _UNLIKE_COSINES = 1.5, 2, 0.25
 
 
 def weighted_means(values: pd.Series | Floats, probabilities: Floats) -> Floats:
@@ -51,23 +53,26 @@ def state_profiles(steps: pd.DataFrame, probabilities: Floats, on_earth: bool) -
     """
     single, spans = steps["step_m"], steps["span_steps"]
     lengths = single.fillna((steps["span_m"] / np.sqrt(spans)).mask(steps["stayed"]))
-    reach = steps["reach_m"].mask(spans > REACH_STEPS, lengths * np.sqrt(REACH_STEPS))
     is_seen = probabilities @ single.notna() >= 0.1 * (probabilities @ lengths.notna())
-    usual_m, usual_reach_m = (
-        np.array([weighted_quantile(values, own, 0.5) for own in probabilities])
-        for values in (lengths, reach)
-    )
-    is_scatter = (usual_reach_m <= _SCATTER_GROWTH * usual_m) & (usual_m <= _LONGEST_SCATTER_M)
+    means_m = (weighted_means(it, probabilities) for it in (single, lengths))
     return pd.DataFrame(
         {
-            "step_m": np.where(
-                is_seen, *(weighted_means(it, probabilities) for it in (single, lengths))
-            ),
+            "step_m": np.where(is_seen, *means_m),
             "straightness": weighted_means(np.cos(steps["turn_rad"]), probabilities),
             "share": _shares_of_time(steps, probabilities),
-            "stays_put": is_scatter | (on_earth & (usual_reach_m <= _UNRESOLVED_M)),
+            "stays_put": [_stays_put(steps, own, on_earth) for own in probabilities],
         }
     )
+
+
+def _stays_put(steps: pd.DataFrame, weights: Floats, on_earth: bool) -> bool:
+    """By how far several steps in a row lead, beside how far one does."""
+    throughout = scipy.ndimage.minimum_filter1d(weights, REACH_STEPS) + 1e-9 * weights
+    is_long = steps["span_steps"] >= REACH_STEPS
+    reach_m = weighted_quantile(steps["reach_m"].mask(is_long, steps["span_m"]), throughout, 0.5)
+    step_m = weighted_quantile(steps["step_m"], throughout, 0.5)
+    is_scatter = reach_m <= _SCATTER_GROWTH * step_m and step_m <= _LONGEST_SCATTER_M
+    return is_scatter or (on_earth and reach_m <= _UNRESOLVED_M)
 
 
 def _shares_of_time(steps: pd.DataFrame, probabilities: Floats) -> Floats:
@@ -81,9 +86,11 @@ def are_unlike(profiles: pd.DataFrame, further: Floats) -> bool:
     `further` has the states' means of any further measures in SDs, with shape (measures, states).
     """
     logs, cosines = np.log(profiles["step_m"].clip(1e-9)), profiles["straightness"]
+    spreads = np.log((1 - cosines).clip(1e-9)) / 2
     return all(
         abs(logs[one] - logs[other]) >= np.log(_UNLIKE_STEPS)
-        or abs(cosines[one] - cosines[other]) >= _UNLIKE_TURNS
+        or abs(spreads[one] - spreads[other]) >= np.log(_UNLIKE_SPREADS)
+        or abs(cosines[one] - cosines[other]) >= _UNLIKE_COSINES
         or (np.abs(further[:, one] - further[:, other]) >= 1).any()
         for one, other in itertools.combinations(profiles.index, 2)
     )

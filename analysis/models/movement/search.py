@@ -1,72 +1,29 @@
 """Finding the movement model that the steps call for: its states, its scatter and its mode."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from analysis.hmm.estimation import modes
-from analysis.hmm.estimation.modes import EXACTLY, ROUGHLY, STARTS, LocalMode
+from analysis.hmm.estimation.modes import EXACTLY, STARTS, LocalMode
 from analysis.hmm.setup import Setup
-from analysis.models.movement.dependence import Wishes, with_dependence, with_usual_shifts
+from analysis.models.movement.dependence import Wishes, with_usual_shifts
 from analysis.models.movement.preset import Movement
-from analysis.models.movement.profiles import (
-    are_unlike,
-    state_profiles,
-    weighted_means,
-    weighted_quantile,
-)
+from analysis.models.movement.profiles import weighted_quantile
+from analysis.models.movement.solutions import Solution
+from tracks.gps.steps.gaps import NEAR_M
 
-_STARTS_FOR_EACH_COUNT, _FINALISTS = 16, 4
+_STARTS_FOR_EACH_COUNT, _FINALISTS = 10, 4
 # In log density for each step. With enough steps, any further state passes a test of chance.
-LEAST_GAIN = 0.02
-_LEAST_SHARE = 0.005
+_LEAST_GAIN = 0.02
+# Beyond rest and three ways of moving, a state is seldom one that a watcher would name.
+_USUAL_STATES, _LEAST_GAIN_BEYOND = 4, 0.1
+# A solution this far behind on a sample, for each step, will not catch up on all of them.
+_OUT_OF_REACH = 0.02
 _SCATTER_QUANTILE = 0.95
-
-
-def _preset(setup: Setup) -> Movement:
-    assert isinstance(setup.preset, Movement)
-    return setup.preset
-
-
-@dataclass(frozen=True)
-class _Solution:
-    """A `plain` mode, and the `mode` of the `setup` that has whatever its residuals call for."""
-
-    plain: LocalMode
-    setup: Setup
-    mode: LocalMode
-    on_earth: bool
-
-    @cached_property
-    def profiles(self) -> pd.DataFrame:
-        return state_profiles(self.setup.steps, self.mode.probabilities, self.on_earth)
-
-    @property
-    def score(self) -> float:
-        """Minus half the BIC, for each step."""
-        count = self.setup.steps["on_fix"].sum()
-        return (
-            float(self.mode.log_likelihood - len(self.mode.mode.point) * np.log(count) / 2) / count
-        )
-
-    @property
-    def objection(self) -> str:
-        """Why a biologist would not accept these states, if there is a reason."""
-        weights, others = self.mode.probabilities, []
-        for each in _preset(self.setup).others:
-            values = _preset(self.setup).measurements(self.setup.steps)[each.name]
-            others.append(weighted_means(values, weights) / values.std())
-        if self.profiles["stays_put"].sum() > 1:
-            return "two of them would both be staying put"
-        if not are_unlike(self.profiles, np.reshape(others, (-1, len(weights)))):
-            return "two of them would be alike in speed and turning"
-        if self.profiles["share"].min() < _LEAST_SHARE:
-            return "one of them would hardly occur"
-        return ""
 
 
 class Found(NamedTuple):
@@ -85,87 +42,95 @@ class Search:
     ) -> None:
         self._setups, self._wishes, self._on_earth, self._rng = setups, wishes, on_earth, rng
         self._sample = modes.sample_of(setups[0], rng)
+        self._animals = pd.Index(setups[0].steps["animal"].unique())
         self._scatter_m = 0.0
 
     def run(self) -> Found:
         if len(self._setups) == 1:
-            return Found(*self._finish(self._setups[0], self._solve(self._setups[0], STARTS)), None)
-        setup, solutions, counts = self._count()
-        return Found(*self._finish(setup, solutions), counts)
+            return Found(*self._finish(self._from_random_starts(self._setups[0], STARTS)), None)
+        solutions, counts = self._count()
+        return Found(*self._finish(solutions), counts)
 
-    def _with_scatter(self, setup: Setup) -> Setup:
-        return replace(setup, preset=_preset(setup).changed(scatter_m=self._scatter_m))
-
-    def _solve(self, whole: Setup, starts: int) -> list[_Solution]:
+    def _from_random_starts(self, whole: Setup, starts: int) -> list[Solution]:
         """On the sample, best first. If the scatter is found to take two states, it gets one."""
-        setup = self._with_scatter(
-            replace(whole, steps=self._sample.steps, hints=self._sample.hints)
-        )
+        assert isinstance(whole.preset, Movement)
+        preset = whole.preset.changed(scatter_m=self._scatter_m)
+        setup = replace(whole, preset=preset, steps=self._sample.steps, hints=self._sample.hints)
         rough = modes.rough_modes(setup, starts, self._rng)
-        if not self._scatter_m and setup.hints is None:
-            self._scatter_m = self._shared_scatter_m(setup, rough[0])
-            if self._scatter_m:
-                return self._solve(whole, starts)
-        solutions = [self._enrich(setup, plain, ROUGHLY) for plain in rough[:_FINALISTS]]
-        return sorted(solutions, key=lambda it: -it.score)
+        plain = [Solution(setup, mode, self._on_earth) for mode in rough]
+        if self._finds_scatter(plain[0]):
+            return self._from_random_starts(whole, starts)
+        plain = _without_twins(plain)[:_FINALISTS]
+        return _best_first([it.enriched(self._wishes, self._animals).in_order() for it in plain])
 
-    def _shared_scatter_m(self, setup: Setup, mode: LocalMode) -> float:
-        still = state_profiles(setup.steps, mode.probabilities, self._on_earth)["stays_put"]
-        if still.sum() < 2:
-            return 0
-        # The widest of them, so that none is left over to claim a state.
-        lengths = setup.steps[["step_m", "span_m", "reach_m"]].max(axis=1)
-        return max(
-            weighted_quantile(lengths, it, _SCATTER_QUANTILE) for it in mode.probabilities[still]
-        )
+    def _finds_scatter(self, solution: Solution) -> bool:
+        """Its limit is that of the widest such state, so that none is left over to claim another."""
+        still = solution.profiles["stays_put"].to_numpy()
+        if self._scatter_m or solution.setup.hints is not None or still.sum() < 2:
+            return False
+        lengths, weights = solution.setup.steps["step_m"], solution.mode.probabilities[still]
+        widest_m = np.fmax.reduce([weighted_quantile(lengths, it, _SCATTER_QUANTILE) for it in weights])
+        self._scatter_m = float(np.nan_to_num(np.minimum(widest_m, NEAR_M)))
+        return self._scatter_m > 0
 
-    def _enrich(self, setup: Setup, plain: LocalMode, tolerance: float) -> _Solution:
-        richer, start = with_dependence(setup, plain, self._wishes)
-        mode = (
-            plain
-            if richer is setup
-            else modes.ascend(richer, [(start, plain.starts)], tolerance)[0]
-        )
-        return _Solution(plain, richer, mode, self._on_earth)
-
-    def _count(self) -> tuple[Setup, list[_Solution], pd.DataFrame]:
+    def _count(self) -> tuple[list[Solution], pd.DataFrame]:
         """States are added while they are new in kind, and predict clearly better."""
-        scatter_m, rows = self._scatter_m, []
-        chosen, kept = self._setups[0], list[_Solution]()
+        scatter_m, rows, kept = self._scatter_m, [], list[Solution]()
         for setup in self._setups:
-            solutions = self._solve(setup, _STARTS_FOR_EACH_COUNT)
+            solutions = self._from_random_starts(setup, _STARTS_FOR_EACH_COUNT)
             if kept and self._scatter_m != scatter_m:
                 return self._count()
-            scatter_m = self._scatter_m
+            scatter_m, states = self._scatter_m, setup.preset.states
+            if kept:
+                halves = (kept[0].split(at, states).in_order() for at in range(len(states) - 1))
+                solutions = _best_first([*solutions, *halves])
             acceptable = [it for it in solutions if not it.objection] or solutions
-            best, count = acceptable[0], setup.switching.states
-            objection = (_too_little(best, kept[0]) or best.objection) if kept else ""
-            rows.append((count, best.score - kept[0].score if kept else np.nan, objection))
-            if not objection:
-                chosen, kept = setup, acceptable
-            elif objection != best.objection or count > chosen.switching.states + 1:
+            gain = acceptable[0].score - kept[0].score if kept else np.nan
+            objection = _objection(solutions[0], acceptable[0], kept[0]) if kept else ""
+            rows.append((len(states), gain, objection))
+            if objection:
                 break
+            kept = acceptable
         counts = pd.DataFrame(rows, columns=["states", "gain", "objection"])
-        return chosen, kept, counts.assign(chosen=counts["states"] == chosen.switching.states)
+        return kept, counts.assign(chosen=counts["states"] == len(kept[0].preset.states))
 
-    def _finish(self, whole: Setup, solutions: list[_Solution]) -> tuple[Setup, list[LocalMode]]:
-        """On all the steps."""
-        setup = self._with_scatter(whole)
-        plain = modes.polished(setup, [it.plain for it in solutions])
-        finalists = sorted(
-            (self._enrich(setup, it, EXACTLY) for it in plain), key=lambda it: -it.score
-        )
-        if len(self._setups) > 1:
-            finalists = [it for it in finalists if not it.objection] or finalists
-        best, *others = finalists
-        rivals = [it.mode for it in others if len(it.mode.parameters) == len(best.mode.parameters)]
-        behind = [it for it in rivals if it.mode.log_density <= best.mode.mode.log_density]
+    def _finish(self, solutions: list[Solution]) -> tuple[Setup, list[LocalMode]]:
+        """On all the steps. Rivals are judged as modes of the best one's very model."""
+        steps, hints = self._setups[0].steps, self._setups[0].hints
+        close = [it for it in _without_twins(solutions) if solutions[0].score - it.score < _OUT_OF_REACH]
+        finalists = _best_first([it.on(steps, hints, EXACTLY) for it in close[:_FINALISTS]])
+        best = finalists[0].in_order(EXACTLY)
+        size, found = len(best.mode.mode.point), [best.mode]
+        if rivals := [it.mode for it in finalists[1:] if len(it.mode.mode.point) == size]:
+            found += rivals if best.preset.is_ordered else modes.polished(best.setup, rivals)
+        behind = [it for it in found[1:] if it.mode.log_density <= best.mode.mode.log_density]
         return with_usual_shifts(best.setup, best.mode), modes.distinct([best.mode, *behind])
 
 
-def _too_little(more: _Solution, fewer: _Solution) -> str:
-    """Staying put needs only to pass the test of chance."""
-    is_first_rest = more.profiles["stays_put"].any() and not fewer.profiles["stays_put"].any()
-    if more.score - fewer.score > (0 if is_first_rest else LEAST_GAIN):
+def _best_first(solutions: list[Solution]) -> list[Solution]:
+    return sorted(solutions, key=lambda it: -it.score)
+
+
+def _without_twins(solutions: list[Solution]) -> list[Solution]:
+    """Of those that only number the same states differently, the first stands for all."""
+    kept: list[Solution] = []
+    for solution in solutions:
+        for at, better in enumerate(kept):
+            if better.mode.differs_from(solution.mode.matched_to(better.mode)) <= modes.SAME_WITHIN:
+                starts = better.mode.starts + solution.mode.starts
+                kept[at] = replace(better, mode=better.mode._replace(starts=starts))
+                break
+        else:
+            kept.append(solution)
+    return kept
+
+
+def _objection(best: Solution, acceptable: Solution, fewer: Solution) -> str:
+    """To one more state. Staying put needs only to pass the test of chance."""
+    is_first_rest = acceptable.profiles["stays_put"].any() > fewer.profiles["stays_put"].any()
+    least = _LEAST_GAIN if len(best.preset.states) <= _USUAL_STATES else _LEAST_GAIN_BEYOND
+    if not acceptable.objection and acceptable.score - fewer.score > (0 if is_first_rest else least):
         return ""
+    if best.objection and best.score - fewer.score > least:
+        return best.objection
     return "they would predict the steps little or no better"

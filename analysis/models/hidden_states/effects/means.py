@@ -17,13 +17,13 @@ def compare_means(decoded: Decoded, measure: str, name: str, plan: Plan) -> Comp
     assert isinstance(preset, Movement)
     amount = next(it for it in preset.amounts if it.name == measure)
     assert amount.means
-    regression, rows = amount.means.regression, preset.effect_rows[measure]
+    regression = amount.means.regression
     comparison = Comparison.of(regression, name, plan)
     designs = [
         regression.weights @ regression.encode(regression.rows.assign(**{name: it}), typical=True)
         for it in comparison.values
     ]
-    effects = np.array([switching.table(draw)[rows] for draw in decoded.parameters])
+    effects = np.array([preset.effects(amount, switching.table(draw)) for draw in decoded.parameters])
     shifts = comparison.differences(np.array(designs) @ amount.means.basis @ effects)
     sizes = np.exp(shifts) if amount.is_positive else amount.scale * shifts
     table = comparison.rows([(state, "any", MEAN_OF + measure) for state in decoded.states])

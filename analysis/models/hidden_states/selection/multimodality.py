@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import scipy.optimize
-
 from analysis.hmm.estimation.modes import SAME_WITHIN, LocalMode
 
 _CLOSE_LOG_DENSITY = 10
@@ -21,7 +19,7 @@ def about_other_modes(modes: list[LocalMode], *, named: bool) -> Rivalry:
     starts = sum(mode.starts for mode in modes)
     for other in others:
         behind = best.mode.log_density - other.mode.log_density
-        changed = best.differs_from(other if named else _matched(other, best))
+        changed = best.differs_from(other if named else other.matched_to(best))
         if changed <= SAME_WITHIN:
             agreeing += other.starts
         elif behind >= _CLOSE_LOG_DENSITY:
@@ -40,10 +38,3 @@ def about_other_modes(modes: list[LocalMode], *, named: bool) -> Rivalry:
         f"clearly worse ({worse[0]:.0f} lower in log density)."
     )
     return Rivalry([], [note])
-
-
-def _matched(other: LocalMode, best: LocalMode) -> LocalMode:
-    """With its states in the order that agrees most with the best's."""
-    overlap = best.probabilities @ other.probabilities.T
-    order = scipy.optimize.linear_sum_assignment(overlap, maximize=True)[1]
-    return other._replace(probabilities=other.probabilities[order])
