@@ -70,8 +70,7 @@ class Decoder:
     def __init__(self, setup: Setup, parameters: Floats, keep_true_values: bool = False) -> None:
         self.setup, self.likelihood = setup, Likelihood(setup)
         self._keep_true_values = keep_true_values
-        self._measured, self._variances, self._true_values = np.empty((3, 0))
-        self._wild_share = float(setup.latent.wild_share) if setup.latent else 0.0
+        self._measured, self._variances = np.empty(0), np.empty(0)
         self._latent_rows = (0, 0)
         draw_true: DrawTrue = _draw_nothing
         if setup.latent:
@@ -85,19 +84,17 @@ class Decoder:
         setup = self.setup
         [term] = [each for each in placements_of(setup.streams) if each.stage == LATENT]
         self._latent_rows = term.table_start, term.table_stop
-        self._measured, self._variances = latent.measured, latent.variances
         table = setup.preset.link(setup.switching.table(parameters))[0]
-        changes = np.empty(len(setup.steps))
-        self._true_values, no_noise = np.zeros((2, len(self._measured)))
+        path, self._measured = self.likelihood.likeliest_path(parameters), latent.measured
+        self._variances = latent.variances_along(path, table, setup.streams.bounds)
+        changes, (unused, no_noise) = np.empty(len(setup.steps)), np.zeros((2, len(self._measured)))
         latent.draw(
-            self._true_values,
+            unused,
             changes,
-            latent.trusted,
+            self._measured,
             self._variances,
-            0.0,
             no_noise,
-            no_noise,
-            self.likelihood.likeliest_path(parameters),
+            path,
             table[term.table_start : term.table_stop],
             setup.streams.bounds,
         )
@@ -117,19 +114,15 @@ class Decoder:
             if keep:
                 self.draws.seen += 1
             return
-        true_values, points = self._true_values, (sweeps, len(self._measured))
-        path = self._sweep(
+        path, true_values = self._sweep(
             *likelihood.for_kernels(parameters),
             likelihood.fields,
             likelihood.scratch,
             self._latent_rows,
-            true_values,
             self._measured,
             self._variances,
-            self._wild_share,
             rng.random((sweeps, len(self.setup.steps))),
-            rng.random(points) if self._wild_share else np.empty(points),
-            rng.standard_normal(points),
+            rng.standard_normal((sweeps, len(self._measured))),
         )
         if keep:
             if self.draws.seen % _SMOOTH_EVERY == 0 or not self.setup.latent:
@@ -167,12 +160,12 @@ def decode(
 
 
 @kernel
-def _draw_nothing(*arguments: Floats | Integers | float) -> None:
+def _draw_nothing(*arrays: Floats | Integers) -> None:
     """For a model with no latent measure."""
 
 
 @functools.cache
-def _sweeper(densities: Densities, draw_true: DrawTrue) -> Callable[..., Integers]:
+def _sweeper(densities: Densities, draw_true: DrawTrue) -> Callable[..., tuple[Integers, Floats]]:
     start_densities, finish_densities, _ = densities
 
     @kernel
@@ -183,21 +176,18 @@ def _sweeper(densities: Densities, draw_true: DrawTrue) -> Callable[..., Integer
         fields: Fields,
         scratch: Floats,
         latent_rows: tuple[int, int],
-        true_values: Floats,
         measured: Floats,
         variances: Floats,
-        wild_share: float,
         uniforms: Floats,
-        point_uniforms: Floats,
         normals: Floats,
-    ) -> Integers:
+    ) -> tuple[Integers, Floats]:
         """Gibbs sweeps: states by forward filtering and backward sampling, then any true values.
 
-        `uniforms` has shape (sweeps, steps), and the other two (sweeps, points). Updates the true
-        values and the streams' latent changes, and returns the last path.
+        `uniforms` has shape (sweeps, steps), and `normals` (sweeps, points). Updates the streams'
+        latent changes, and returns the last path and true values.
         """
         streams, states = Streams(*fields), table.shape[1]
-        path = np.empty(len(streams.profiles), np.int8)
+        path, true_values = np.empty(len(streams.profiles), np.int8), np.empty(len(measured))
         for number in range(len(streams.blocks) - 1):
             block = open_block(streams, number, scratch, states)
             first, bounds, emission, filtered, _, scales, _ = block
@@ -227,13 +217,13 @@ def _sweeper(densities: Densities, draw_true: DrawTrue) -> Callable[..., Integer
                         streams.latent[0, own],
                         measured[points],
                         variances[points],
-                        wild_share,
-                        point_uniforms[at, points],
                         normals[at, points],
                         path[own],
                         table[latent_rows[0] : latent_rows[1]],
                         bounds,
                     )
-        return path
+                    for step in range(own.start, own.stop):
+                        streams.latent[0, step] += streams.latent[1, step]
+        return path, true_values
 
     return sweep

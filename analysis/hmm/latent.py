@@ -8,12 +8,9 @@ import numpy as np
 from analysis.core.arrays import Flags, Floats, Integers
 from analysis.hmm.terms import Cdf, Link
 
-# A Numba kernel: (true, changes, measured, variances, wild share, uniforms, normals, path,
-# parameters, bounds). Given the states and the last true values, it writes a draw of new ones and of
-# their changes. With no wild share, zero normals give their mean.
-DrawTrue = Callable[
-    [Floats, Floats, Floats, Floats, float, Floats, Floats, Integers, Floats, Integers], None
-]
+# A Numba kernel: (true, changes, measured, variances, normals, path, parameters, bounds). Given the
+# states, it writes a draw of the true values and of their changes. Zero normals give their mean.
+DrawTrue = Callable[[Floats, Floats, Floats, Floats, Floats, Integers, Floats, Integers], None]
 
 
 class Latent(Protocol):
@@ -31,17 +28,8 @@ class Latent(Protocol):
     def measured(self) -> Floats:
         """By point; NaN where there is none."""
 
-    @property
-    def trusted(self) -> Floats:
-        """The same without any that look wild, to start from."""
-
-    @property
-    def variances(self) -> Floats:
-        """Of the usual errors, by point."""
-
-    @property
-    def wild_share(self) -> float:
-        """Of the errors, those that are far larger."""
+    def variances_along(self, path: Integers, table: Floats, bounds: Integers) -> Floats:
+        """Of the errors, by point. Wild ones, judged by this path of states, have far larger."""
 
     @property
     def ends(self) -> Integers:

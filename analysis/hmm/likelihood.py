@@ -35,7 +35,7 @@ class Likelihood:
         self._evaluate = _evaluator(self.densities)
 
     def set_true_changes(self, changes: Floats) -> None:
-        self.streams.latent[0], self._approximated = changes, None
+        self.streams.latent[0], self._approximated = changes + self.streams.latent[1], None
 
     def _kernels_table(self, parameters: Floats) -> Link:
         table, link_back = self._link(self._switching.table(parameters))

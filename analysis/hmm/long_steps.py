@@ -87,7 +87,10 @@ def add_long(total: Floats, saved: Floats, data: Floats, steps: slice, parameter
                 z = abs(ratios[step] + growth * log_n[step]) / _LOG_SCALE
                 density = -z - 2 * vector_log(1 + vector_exp(-z)) - _LOG_LOG_SCALE - log_d[step]
                 held = vector_log(1 + vector_exp(2 * ratios[step]) / 4)
-                own[step] += shares[step] * density - moves * ((shares[step] > 0) & (shares[step] < 1)) * held
+                own[step] += (
+                    shares[step] * density
+                    - moves * ((shares[step] > 0) & (shares[step] < 1)) * held
+                )
 
 
 @kernel
@@ -105,7 +108,9 @@ def score_long(
                 z = (slopes[step] + growth * log_n[step]) / _LOG_SCALE
                 slope = shares[step] * (2 / (1 + vector_exp(z)) - 1) / _LOG_SCALE
                 held = 2 - 2 / (1 + vector_exp(2 * slopes[step]) / 4)
-                slopes[step] = own[step] * (slope - moves * ((shares[step] > 0) & (shares[step] < 1)) * held)
+                slopes[step] = own[step] * (
+                    slope - moves * ((shares[step] > 0) & (shares[step] < 1)) * held
+                )
                 by_mean += slopes[step]
                 by_growth += own[step] * slope * log_n[step]
             out[0, state] += by_mean

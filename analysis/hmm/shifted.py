@@ -111,7 +111,9 @@ def shifts_along(draws: Floats, path: Integers, data: Floats, parameters: Floats
     """The d of each of these unshifted `draws`, if each follows the shifted one before it."""
     offsets, shifts, last = np.zeros((parameters.shape[1], len(path))), np.empty(len(path)), np.nan
     for state in range(len(offsets)):
-        add_offsets(offsets[state], data[_PAIRS:], slice(0, len(path)), parameters[_EFFECTS:], state)
+        add_offsets(
+            offsets[state], data[_PAIRS:], slice(0, len(path)), parameters[_EFFECTS:], state
+        )
     for step in range(len(path)):
         state = path[step]
         shifts[step] = offsets[state, step]

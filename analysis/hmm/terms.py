@@ -69,7 +69,8 @@ class Kernel(NamedTuple):
 class Term(NamedTuple):
     """One factor of each step's density: a kernel, its rows of data, and its rows of the table.
 
-    The data of a `latent` term are drawn anew between Hamiltonian steps.
+    The data of a `latent` term are drawn anew between Hamiltonian steps. Its second row is added to
+    each draw: 0, or NaN for a step whose value is to say nothing.
     """
 
     kernel: Kernel

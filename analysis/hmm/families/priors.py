@@ -24,5 +24,5 @@ class MovementPriors(ChainPriors):
         1, title="SD of the effect on a (log) mean of one SD of a covariate"
     )
     mean_effect_scale: PositiveFloat = Field(
-        0.15, title="Scale of the Cauchy on random effects, such as animals', on a (log) mean"
+        0.15, title="Scale of the Student t on random effects, such as animals', on a (log) mean"
     )

@@ -6,24 +6,29 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import scipy.special
 
 from analysis.core.arrays import Flags, Floats, Integers
 from analysis.hmm.families.normal import normal
 from analysis.hmm.latent import DrawTrue
 from analysis.hmm.terms import Cdf, Link
-from analysis.inference.kernels import kernel, vector_exp
+from analysis.inference.kernels import kernel
 from analysis.models.flight.priors import FlightPriors
 
 # In square metres: a flat prior on a segment's first altitude, for all practical purposes.
 _UNKNOWN_VARIANCE = 1e12
 _LEAST_ERROR_M = 1.0
-# A wild altitude's error is one of these times the usual one, with these chances.
-_WILD_FACTORS, _WILD_CHANCES = (4.0, 16.0, 64.0), (0.4, 0.4, 0.2)
+# An error has the usual SD or, if it is wild, a multiple of it with these chances.
+_FACTORS, _WILD_CHANCES = np.array([1.0, 4, 16, 64]), np.array([0.4, 0.4, 0.2])
+_ROUNDS = 6
 
 
 @dataclass(frozen=True)
 class Altimetry:
-    """A `Latent` measure, in metres. The table has the climb's mean and SD in its `rows`."""
+    """A `Latent` measure, in metres. The table has the climb's mean and SD in its `rows`.
+
+    `trusted` lacks the altitudes that look wild by themselves. `variances` are of the usual errors.
+    """
 
     measured: Floats
     trusted: Floats
@@ -36,7 +41,40 @@ class Altimetry:
 
     @property
     def draw(self) -> DrawTrue:
-        return draw_robustly
+        return draw_altitudes
+
+    def variances_along(self, path: Integers, table: Floats, bounds: Integers) -> Floats:
+        """Errors are a mixture of normals, and EM gives each its expected precision.
+
+        To draw the precisions instead would leave chains stuck on different sides of each long
+        excursion. Given them, the Kalman sampler is exact.
+        """
+        if not self.wild_share:
+            return self.variances
+        climb, (smooth, no_noise) = table[self.rows], np.zeros((2, len(self.measured)))
+        variances = self.variances * np.where(np.isnan(self.trusted), _FACTORS[-1] ** 2, 1)
+        chances = np.append(1 - self.wild_share, self.wild_share * _WILD_CHANCES)
+        for _ in range(_ROUNDS):
+            unused = np.empty(len(path))
+            draw_altitudes(smooth, unused, self.measured, variances, no_noise, path, climb, bounds)
+            expected, doubt = self._by_neighbours(smooth, *climb[:, path])
+            spreads = doubt + _FACTORS[:, None] ** 2 * self.variances
+            misses = np.nan_to_num(self.measured - expected)
+            logs = np.log(chances)[:, None] - (np.log(spreads) + misses**2 / spreads) / 2
+            variances = self.variances / (_FACTORS**-2 @ scipy.special.softmax(logs, axis=0))
+        return variances
+
+    def _by_neighbours(self, smooth: Floats, drift: Floats, sd: Floats) -> tuple[Floats, Floats]:
+        """What the points on either side say of each one's true altitude: a mean and a variance."""
+        first, second = self.ends.T
+        precisions, (total, pull) = (
+            1 / (sd**2 + self.typical_error_m**2 / 2),
+            np.zeros((2, len(smooth))),
+        )
+        for own, expected in [(first, smooth[second] - drift), (second, smooth[first] + drift)]:
+            total[own] += precisions
+            pull[own] += precisions * expected
+        return pull / total, 1 / total
 
     def approximate(self, table: Floats) -> Link:
         """A measured climb carries two errors, so its variance is sd^2 + 2 error^2."""
@@ -83,87 +121,6 @@ def altimetry(steps: pd.DataFrame, priors: FlightPriors, rows: slice) -> Altimet
         if priors.use_tags_errors:
             errors[own] = steps[f"error_{name}_m"].clip(_LEAST_ERROR_M).fillna(error_m)
     return Altimetry(measured, trusted, errors**2, priors.wild_share, ends, error_m, rows)
-
-
-@kernel
-def _draw_factor(miss: float, doubt: float, variance: float, wild: float, uniform: float) -> float:
-    """The square of an error's factor, if the truth is expected to within the variance `doubt`."""
-    first, second, third = _WILD_FACTORS
-    factors = (1.0, first**2, second**2, third**2)
-    chances = (1 - wild, wild * _WILD_CHANCES[0], wild * _WILD_CHANCES[1], wild * _WILD_CHANCES[2])
-    # Each density is over its value for the widest, so that none underflows with all the others.
-    widest, total, chosen = miss**2 / (doubt + factors[3] * variance), 0.0, 1.0
-    for kind in range(len(factors)):
-        spread = doubt + factors[kind] * variance
-        weight = chances[kind] * vector_exp((widest - miss**2 / spread) / 2) / math.sqrt(spread)
-        total += weight
-        # One uniform serves all four choices, by stretching what is left of it each time.
-        share = weight / total
-        if uniform < share:
-            chosen, uniform = factors[kind], uniform / share
-        else:
-            uniform = (uniform - share) / (1 - share)
-    return chosen
-
-
-@kernel
-def draw_variances(
-    altitudes: Floats,
-    measured: Floats,
-    variances: Floats,
-    wild_share: float,
-    uniforms: Floats,
-    path: Integers,
-    climb: Floats,
-    bounds: Integers,
-) -> Floats:
-    """Each error's variance, given the true `altitudes` as they were last drawn.
-
-    A true altitude that has followed a spike would hold its error small. So every other point is
-    judged by its two neighbours alone, with its own altitude summed out.
-    """
-    drawn, parity = variances.copy(), int(uniforms[0] * 1e6) % 2
-    for segment in range(len(bounds) - 1):
-        first, end = bounds[segment], bounds[segment + 1]
-        for step in range(first, end + 1):
-            point = step + segment
-            if np.isnan(measured[point]):
-                continue
-            expected, doubt = altitudes[point], 0.0
-            if point % 2 == parity:
-                pull = precision = 0.0
-                if step > first:
-                    drift, sd = climb[0, path[step - 1]], climb[1, path[step - 1]]
-                    pull, precision = (altitudes[point - 1] + drift) / sd**2, 1 / sd**2
-                if step < end:
-                    drift, sd = climb[0, path[step]], climb[1, path[step]]
-                    pull += (altitudes[point + 1] - drift) / sd**2
-                    precision += 1 / sd**2
-                expected, doubt = pull / precision, 1 / precision
-            miss = measured[point] - expected
-            drawn[point] *= _draw_factor(miss, doubt, variances[point], wild_share, uniforms[point])
-    return drawn
-
-
-@kernel
-def draw_robustly(
-    altitudes: Floats,
-    climbs: Floats,
-    measured: Floats,
-    variances: Floats,
-    wild_share: float,
-    uniforms: Floats,
-    normals: Floats,
-    path: Integers,
-    climb: Floats,
-    bounds: Integers,
-) -> None:
-    """Errors are a mixture of normals, so that given their variances the Kalman sampler is exact."""
-    if wild_share:
-        variances = draw_variances(
-            altitudes, measured, variances, wild_share, uniforms, path, climb, bounds
-        )
-    draw_altitudes(altitudes, climbs, measured, variances, normals, path, climb, bounds)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """The flight model's emissions in PyMC: the ties and order of Pirotta et al. 2018, and two more."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pymc as pm
@@ -11,6 +12,7 @@ from analysis.core.arrays import Floats
 from analysis.hmm.setup import Emissions, Shapes
 from analysis.inference.backend import constant
 from analysis.models.flight.priors import FlightPriors
+from analysis.models.flight.states import COLUMNS, GLIDING, SLOW
 
 _SHAPES: Shapes = {
     "climb": (2,),
@@ -35,7 +37,7 @@ def emissions(priors: FlightPriors, has_terrain: bool, columns: Sequence[int] = 
     def build() -> list[pt.TensorVariable]:
         terrain = _terrain(priors) if has_terrain else []
         added = _added(priors) if columns else None
-        steps = _steps(priors, None if added is None else added[0][1])
+        steps = _steps(priors, _AS_PUBLISHED if added is None else _order_of(columns, added[0][1]))
         rows = [*steps, _turns(), pt.zeros(5), *_climbs(priors), *terrain]
         if added is None:
             return rows
@@ -46,6 +48,24 @@ def emissions(priors: FlightPriors, has_terrain: bool, columns: Sequence[int] = 
 
     shapes = _SHAPES | _TERRAIN_SHAPES if has_terrain else _SHAPES
     return Emissions(build, shapes | _ADDED_SHAPES if columns else shapes)
+
+
+class _Order(NamedTuple):
+    """`soars` is 1 if any state has the fastest step, and `walking` bounds that of perching."""
+
+    soars: pt.TensorVariable | None
+    walking: pt.TensorVariable | None
+
+
+_AS_PUBLISHED = _Order(None, None)
+
+
+def _order_of(columns: Sequence[int], walking: pt.TensorVariable) -> _Order:
+    """A state that is not in use must bound no other, or its wandering would drag that along."""
+    soars, walks = (
+        constant(f"has_{state}", COLUMNS.index(state) in columns) for state in (GLIDING, SLOW)
+    )
+    return _Order(soars, pt.where(walks, walking, np.inf))
 
 
 def _added(priors: FlightPriors) -> list[pt.TensorVariable]:
@@ -86,13 +106,13 @@ def _turns() -> pt.TensorVariable:
     return pt.stack([directed, directed, convoluted, perched, directed])
 
 
-def _steps(priors: FlightPriors, walking: pt.TensorVariable | None) -> list[pt.TensorVariable]:
-    """`walking` is the log scale of slow movement, if the model has that."""
+def _steps(priors: FlightPriors, order: _Order) -> list[pt.TensorVariable]:
     flight = constant("flight_scale_range", np.log(priors.flight_scale_m))
     rest = constant("perched_scale_range", np.log(priors.perched_scale_m))
     fast = pm.Uniform("fast_scale", flight[0], flight[1])
-    slow = pm.Uniform("slow_scales", flight[0], fast, shape=2)
-    slowest = slow[0] if walking is None else pt.minimum(slow[0], walking)
+    fastest = fast if order.soars is None else pt.where(order.soars, fast, flight[1])
+    slow = pm.Uniform("slow_scales", flight[0], fastest, shape=2)
+    slowest = slow[0] if order.walking is None else order.walking
     perched = pm.Uniform("perched_scale", rest[0], pt.minimum(rest[1], slowest))
     ranges = [priors.flight_shape, priors.flight_shape, priors.perched_shape, priors.flight_shape]
     shape = pt.exp(_uniform("shape", np.log(ranges)))

@@ -5,7 +5,6 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-import scipy.special
 from pydantic import field_validator
 
 from analysis.core.arrays import Floats
@@ -13,19 +12,21 @@ from analysis.hmm.families.linear import LINEAR
 from analysis.hmm.families.normal import DIRECT_NORMAL, normal
 from analysis.hmm.families.weibull import WEIBULL, censored_logs, weibull
 from analysis.hmm.families.wrapped_cauchy import WRAPPED_CAUCHY, cosines_and_sines, wrapped_cauchy
-from analysis.hmm.long_steps import LONG_STEPS, growth, long_data
+from analysis.hmm.long_steps import LONG_STEPS, long_data
 from analysis.hmm.setup import Emissions
 from analysis.hmm.terms import Distribution, Kernel, Link, Shifted, Term
 from analysis.models.flight.altitudes import Altimetry, altimetry
 from analysis.models.flight.priors import FlightPriors
-from analysis.models.flight.signs import sign_data, sign_weights
+from analysis.models.flight.signs import is_too_slow, sign_data, sign_weights
 from analysis.models.flight.states import (
     ALL_STATES,
     COLUMNS,
+    CONVOLUTED,
     FLAPPING,
     GROUNDED,
     LEVEL,
     PERCHING,
+    SLOW,
     SOARING,
     STATES,
     STATES_WITHOUT_TERRAIN,
@@ -45,6 +46,8 @@ EMISSIONS = {
     "terrain_sd": 7,
 }
 _SHORTEST_MEASURABLE_STEP_M = 1.0
+# Of the distance with time, as in `long_steps`.
+_GROWTHS, _GROWTH_IN_FLIGHT = {PERCHING: 0.25, SLOW: 0.6, CONVOLUTED: 0.7}, 0.85
 
 
 class Flight(Frozen):
@@ -98,10 +101,14 @@ class Flight(Frozen):
         limit = np.fmax(_SHORTEST_MEASURABLE_STEP_M, lengths[lengths > 0].min())
         short = (lengths < limit) & (lengths == 0).any()
         logs = np.log(lengths.mask(short)).mask(short, -np.inf).to_numpy(float)
+        # A climb that is merely filled in, or is only error, would hold its step's state in place.
+        unheeded = np.zeros(len(steps))
+        if self.modes:
+            unheeded[np.isnan(values["climb_m"]) | is_too_slow(steps)] = np.nan
         terms = [
             Term(WEIBULL.kernel, censored_logs(logs, np.log(limit)), _STEP),
             Term(WRAPPED_CAUCHY.kernel, cosines_and_sines(values["turn_rad"]), _TURN),
-            Term(DIRECT_NORMAL, [values["climb_m"]], _CLIMB, latent=True),
+            Term(DIRECT_NORMAL, [values["climb_m"] + unheeded, unheeded], _CLIMB, latent=True),
         ]
         if self.has_terrain:
             terms.append(Term(DIRECT_NORMAL, [values["terrain"]], _TERRAIN))
@@ -138,17 +145,15 @@ class Flight(Frozen):
         """The signs' rows, and those for long steps, come before the chain's."""
         own, added = self.row_count, self._sign_weights
         if self.has_long_steps:
-            (log_scale, shape), rho = table[_STEP], table[_TURN.start]
-            log_mean = log_scale + scipy.special.gammaln(1 + 1 / shape)
-            added = np.vstack([added, log_mean, growth(rho), np.array(self.states) != PERCHING])
+            growths = [_GROWTHS.get(state, _GROWTH_IN_FLIGHT) for state in self.states]
+            moves = np.array(self.states) != PERCHING
+            added = np.vstack([added, table[_STEP.start], growths, moves])
         chain = own + len(added)
 
         def pull_back(gradient: Floats) -> Floats:
             back = np.concatenate([gradient[:own], gradient[chain:]])
             if self.has_long_steps:
-                by_mean, by_growth, _ = gradient[chain - 3 : chain]
-                back[_STEP] += [by_mean, -by_mean * scipy.special.digamma(1 + 1 / shape) / shape**2]
-                back[_TURN.start] += by_growth / 2
+                back[_STEP.start] += gradient[chain - 3]
             return back
 
         return np.concatenate([table[:own], added, table[own:]]), pull_back

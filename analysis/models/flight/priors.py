@@ -10,11 +10,11 @@ from pydantic import AfterValidator, Field, PositiveFloat
 
 from analysis.hmm.chain.priors import ChainPriors
 from analysis.models.flight.readings import (
-    MIN_FLIGHT_SPEED_M_S,
     error_when_still_m,
     is_flying,
     robust_sd,
 )
+from analysis.models.flight.signs import MIN_FLIGHT_SPEED_M_S
 from tracks import InputError
 
 MIN_FLIGHT_SHAPE = 1.5

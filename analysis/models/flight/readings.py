@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 import scipy.stats
 
-from analysis.models.flight.signs import speeds_m_s
+from analysis.models.flight.signs import MIN_FLIGHT_SPEED_M_S, STILL_M_S, speeds_m_s
 
-MIN_FLIGHT_SPEED_M_S, _STILL_M_S = 2.0, 0.5
 _FEWEST_CLIMBS, _LEAST_ERROR_M = 30, 2.0
 # In SDs of a climb.
 _SPIKE_SDS, _STILL_SDS = 4, 3
@@ -28,7 +27,7 @@ def is_flying(steps: pd.DataFrame) -> pd.Series:
 
 
 def _is_still(steps: pd.DataFrame) -> pd.Series:
-    return (speeds_m_s(steps) < _STILL_M_S) & ~(steps["airborne"] > 0.5)
+    return (speeds_m_s(steps) < STILL_M_S) & ~(steps["airborne"] > 0.5)
 
 
 def error_when_still_m(steps: pd.DataFrame) -> float:

@@ -8,7 +8,9 @@ from analysis.hmm.long_steps import LOG_MOVED_UNSEEN
 from analysis.models.flight.states import CONVOLUTED, DIRECTED, GLIDING, GROUNDED, PERCHING, SLOW
 
 # No bird keeps this up on foot or afloat.
-_TOO_FAST_M_S, _LOG_TOO_FAST = 4.0, -7.0
+_TOO_FAST_M_S = 4.0
+MIN_FLIGHT_SPEED_M_S, STILL_M_S = 2.0, 0.5
+_LOG_AGAINST_PHYSICS = -7.0
 # The chance that a fix has a flying speed. A slow step may hold a hop, and a flight a landing.
 _AIRBORNE, _AIRBORNE_IN_FLIGHT = {PERCHING: 0.005, SLOW: 0.05}, 0.9
 _CIRCLING, _CIRCLING_IN_OTHERS = {CONVOLUTED: 0.9, DIRECTED: 0.01, GLIDING: 0.02}, 0.05
@@ -23,12 +25,21 @@ def speeds_m_s(steps: pd.DataFrame) -> pd.Series:
     return steps["step_m"].fillna(steps["span_m"] / steps["span_steps"]) / step_s
 
 
+def is_too_slow(steps: pd.DataFrame) -> pd.Series:
+    """To be flight. A long interval is, if its whole length would be for one step of it."""
+    speeds, airborne = speeds_m_s(steps) * steps["span_steps"].clip(1), steps["airborne"]
+    return (speeds < STILL_M_S) & ~(airborne > 0.5) | (speeds < MIN_FLIGHT_SPEED_M_S) & (
+        airborne == 0
+    )
+
+
 def sign_data(steps: pd.DataFrame) -> list[Floats]:
     """A row for each of `sign_weights`, which is 0 where the sign is unknown."""
     airborne, circling = steps["airborne"], steps["circling"]
     rows = [
         steps["stayed"],
         speeds_m_s(steps) > _TOO_FAST_M_S,
+        is_too_slow(steps),
         _FIXES_COUNTED * airborne,
         _FIXES_COUNTED * (1 - airborne),
         circling,
@@ -44,7 +55,8 @@ def sign_weights(states: tuple[str, ...]) -> Floats:
     return np.array(
         [
             LOG_MOVED_UNSEEN * (np.array(states) != PERCHING),
-            _LOG_TOO_FAST * np.isin(states, GROUNDED),
+            _LOG_AGAINST_PHYSICS * np.isin(states, GROUNDED),
+            _LOG_AGAINST_PHYSICS * ~np.isin(states, GROUNDED),
             *np.log([airborne, 1 - airborne, circling, 1 - circling]),
         ]
     )

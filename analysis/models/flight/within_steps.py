@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.core.arrays import Floats
-from analysis.models.flight.readings import MIN_FLIGHT_SPEED_M_S
+from analysis.models.flight.signs import MIN_FLIGHT_SPEED_M_S
 from tracks import Dataset
 from tracks.gps.geodesy import legs
 from tracks.reading.names import plain

@@ -63,7 +63,7 @@ def sample_states(
     preset, diagnosis = decoded.setup.preset, posterior.diagnosis.summary()
     # The states of a flight, and anchored ones, have meanings. Others have only a rank.
     named = isinstance(preset, Flight) or spec.anchor
-    doubts, notes = about_other_modes(choice.laplace.modes, named=named)
+    doubts, notes = about_other_modes(choice.laplace.modes, decoded.probabilities.T, named=named)
     notes += choice.structure.notes
     if doubts:
         diagnosis["verdict"] = "doubtful"

@@ -125,7 +125,9 @@ def with_usual_shifts(setup: Setup, mode: LocalMode) -> Setup:
         values = np.exp(shifts) if amount.is_positive else shifts
         moments = (np.average(values**power, axis=1, weights=weights) for power in (1, 2))
         gates = heeded(shifted.data, np.array(amount.leans_from or [0.0]))
-        leaning = np.average(gates * np.roll(mode.probabilities, 1, axis=1), axis=1, weights=weights)
+        leaning = np.average(
+            gates * np.roll(mode.probabilities, 1, axis=1), axis=1, weights=weights
+        )
         amounts[name] = amount.changed(usual_shifts=tuple(zip(*moments, leaning, strict=True)))
     step, *others = amounts.values()
     return replace(setup, preset=preset.changed(step=step, others=tuple(others)))

@@ -11,6 +11,9 @@ from analysis.inference.backend import constant
 
 # Gaps between log speeds are sampled as they are, down to about this, and then on a log scale.
 _KNEE = 0.25
+# A covariate is judged against the animals' SD, so the data must set that. With no covariate, a firm
+# prior keeps a state that some animal seldom uses from turning into another state for it.
+_FREEDOM_TO_JUDGE, _FREEDOM_TO_DESCRIBE = 1, 30
 
 
 def emissions(priors: list[NormalPrior], states: int, ordered: bool) -> Emissions:
@@ -38,9 +41,10 @@ def with_effects(
 ) -> Emissions:
     """Then a row for each effect on the means. `owners` numbers their SDs, with -1 for fixed ones.
 
-    Given its SD, a random effect is normal, and the variance is inverse chi-squared with one degree
-    of freedom. Summed over that, m effects u have the log density -(m + 1) log(scale^2 + u'u) / 2.
+    Given its SD, a random effect is normal, and the variance is inverse chi-squared with f degrees
+    of freedom. Summed over that, m effects u have the log density -(m + f) log(f scale^2 + u'u) / 2.
     """
+    freedom = _FREEDOM_TO_JUDGE if (owners < 0).any() else _FREEDOM_TO_DESCRIBE
     sharing = owners == np.arange(max(owners.max(), 0) + 1)[:, None]
 
     def build() -> list[pt.TensorVariable]:
@@ -48,8 +52,10 @@ def with_effects(
         count = constant("state_count", states, int)
         effects = pm.Flat("mean_effects", shape=(precisions.shape[0] * count,))
         squares, shared = effects.reshape((-1, count)) ** 2, constant("sharing", sharing)
-        sums = constant("effect_scale", priors.mean_effect_scale) ** 2 + pt.dot(shared, squares)
-        random = (shared.sum(axis=1)[:, None] + 1) * pt.log(sums)
+        sums = constant("effect_floor", freedom * priors.mean_effect_scale**2) + pt.dot(
+            shared, squares
+        )
+        random = (shared.sum(axis=1)[:, None] + constant("freedom", freedom)) * pt.log(sums)
         fixed = precisions[:, None] * squares
         pm.Potential("mean_effect_prior", -(random.sum() + fixed.sum()) / 2)
         return [*plain.build(), effects]

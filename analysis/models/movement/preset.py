@@ -39,6 +39,8 @@ class Movement(Frozen):
     ----------
     scatter_m
         Fixes that stay this close together count as the scatter of the first state.
+    growths
+        Of each state's distance with time. Until they are set, they follow its turns.
     has_long_steps
         It must be set for the steps that the model is used on.
     """
@@ -50,6 +52,7 @@ class Movement(Frozen):
     turn: Turn
     others: tuple[Amount, ...] = ()
     scatter_m: float = 0
+    growths: tuple[float, ...] = ()
     has_long_steps: bool = False
 
     @property
@@ -102,9 +105,13 @@ class Movement(Frozen):
             terms.append([moves])
         if self.has_long_steps:
             log_mean = self.step.log_mean(table[self.rows[self.step.name]])
-            cosine = self.turn.record.mean_cosine(table[self.rows[self.turn.name]])
-            terms.append([log_mean, growth(cosine), moves])
+            terms.append([log_mean, self.growths_at(table), moves])
         return terms
+
+    def growths_at(self, table: Floats) -> Floats:
+        if self.growths:
+            return np.zeros_like(table[0]) + self.growths
+        return growth(self.turn.record.mean_cosine(table[self.rows[self.turn.name]]))
 
     @cached_property
     def _layout(self) -> tuple[list[slice], Floats | None]:
@@ -159,7 +166,10 @@ class Movement(Frozen):
     def emissions(self) -> Emissions:
         from analysis.models.movement import model  # Decoding alone needs no PyMC.
 
-        plain, owners = model.emissions(self._priors(), len(self.states), self.is_ordered), np.empty(0, int)
+        plain, owners = (
+            model.emissions(self._priors(), len(self.states), self.is_ordered),
+            np.empty(0, int),
+        )
         for means in (it.means for it in self.amounts if it.means):
             taken = owners.max(initial=-1) + 1
             owners = np.append(owners, np.where(means.owners < 0, -1, means.owners + taken))

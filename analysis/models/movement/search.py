@@ -69,7 +69,9 @@ class Search:
         if self._scatter_m or solution.setup.hints is not None or still.sum() < 2:
             return False
         lengths, weights = solution.setup.steps["step_m"], solution.mode.probabilities[still]
-        widest_m = np.fmax.reduce([weighted_quantile(lengths, it, _SCATTER_QUANTILE) for it in weights])
+        widest_m = np.fmax.reduce(
+            [weighted_quantile(lengths, it, _SCATTER_QUANTILE) for it in weights]
+        )
         self._scatter_m = float(np.nan_to_num(np.minimum(widest_m, NEAR_M)))
         return self._scatter_m > 0
 
@@ -97,12 +99,18 @@ class Search:
     def _finish(self, solutions: list[Solution]) -> tuple[Setup, list[LocalMode]]:
         """On all the steps. Rivals are judged as modes of the best one's very model."""
         steps, hints = self._setups[0].steps, self._setups[0].hints
-        close = [it for it in _without_twins(solutions) if solutions[0].score - it.score < _OUT_OF_REACH]
+        close = [
+            it for it in _without_twins(solutions) if solutions[0].score - it.score < _OUT_OF_REACH
+        ]
         finalists = _best_first([it.on(steps, hints, EXACTLY) for it in close[:_FINALISTS]])
-        best = finalists[0].in_order(EXACTLY)
+        best = finalists[0].in_order(EXACTLY).with_fixed_growths(EXACTLY)
         size, found = len(best.mode.mode.point), [best.mode]
         if rivals := [it.mode for it in finalists[1:] if len(it.mode.mode.point) == size]:
-            found += rivals if best.preset.is_ordered else modes.polished(best.setup, rivals)
+            found += (
+                rivals
+                if best.preset.is_ordered and not best.preset.growths
+                else modes.polished(best.setup, rivals)
+            )
         behind = [it for it in found[1:] if it.mode.log_density <= best.mode.mode.log_density]
         return with_usual_shifts(best.setup, best.mode), modes.distinct([best.mode, *behind])
 
@@ -129,7 +137,9 @@ def _objection(best: Solution, acceptable: Solution, fewer: Solution) -> str:
     """To one more state. Staying put needs only to pass the test of chance."""
     is_first_rest = acceptable.profiles["stays_put"].any() > fewer.profiles["stays_put"].any()
     least = _LEAST_GAIN if len(best.preset.states) <= _USUAL_STATES else _LEAST_GAIN_BEYOND
-    if not acceptable.objection and acceptable.score - fewer.score > (0 if is_first_rest else least):
+    if not acceptable.objection and acceptable.score - fewer.score > (
+        0 if is_first_rest else least
+    ):
         return ""
     if best.objection and best.score - fewer.score > least:
         return best.objection

@@ -57,7 +57,9 @@ class Solution:
         """Why a biologist would not accept these states, if there is a reason."""
         weights, measured = self.mode.probabilities, self.preset.measurements(self.setup.steps)
         others = [measured[it.name] for it in self.preset.others]
-        further = np.reshape([weighted_means(it, weights) / it.std() for it in others], (-1, len(weights)))
+        further = np.reshape(
+            [weighted_means(it, weights) / it.std() for it in others], (-1, len(weights))
+        )
         if self.profiles["stays_put"].sum() > 1:
             return "two of them would both be staying put"
         if not are_unlike(self.profiles, further):
@@ -71,7 +73,9 @@ class Solution:
     ) -> "Solution":
         setup = replace(self.setup, preset=preset, switching=Switching(len(preset.states)))
         start = np.append(preset.unconstrain(table), chain_start(len(transition), transition))
-        return Solution(setup, ascend(setup, [(start, self.mode.starts)], tolerance)[0], self.on_earth)
+        return Solution(
+            setup, ascend(setup, [(start, self.mode.starts)], tolerance)[0], self.on_earth
+        )
 
     def on(self, steps: pd.DataFrame, hints: Floats | None, tolerance: float) -> "Solution":
         """The nearest mode for other steps."""
@@ -91,6 +95,13 @@ class Solution:
             return self
         preset, transition = self._with_columns(order, self.preset.states), self.transition
         return self._ascended(preset, self.table[:, order], transition[order][:, order], tolerance)
+
+    def with_fixed_growths(self, tolerance: float) -> "Solution":
+        """A state that is seen only in long steps would otherwise trade its length for its turns."""
+        if not self.preset.has_long_steps:
+            return self
+        preset = self.preset.changed(growths=tuple(self.preset.growths_at(self.table)))
+        return self._ascended(preset, self.table, self.transition, tolerance)
 
     def _with_columns(self, columns: Integers, states: tuple[str, ...]) -> Movement:
         step = self.preset.step
@@ -118,4 +129,6 @@ class Solution:
         usual = usual_logs(self.setup, self.mode.probabilities)
         lean = step.lean(table[self.preset.rows[step.name]])
         table[0] += lean * (np.array(usual) - step.leans_from)
-        return self._ascended(self.preset.changed(step=step.changed(leans_from=usual)), table, self.transition)
+        return self._ascended(
+            self.preset.changed(step=step.changed(leans_from=usual)), table, self.transition
+        )

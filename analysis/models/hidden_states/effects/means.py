@@ -23,7 +23,9 @@ def compare_means(decoded: Decoded, measure: str, name: str, plan: Plan) -> Comp
         regression.weights @ regression.encode(regression.rows.assign(**{name: it}), typical=True)
         for it in comparison.values
     ]
-    effects = np.array([preset.effects(amount, switching.table(draw)) for draw in decoded.parameters])
+    effects = np.array(
+        [preset.effects(amount, switching.table(draw)) for draw in decoded.parameters]
+    )
     shifts = comparison.differences(np.array(designs) @ amount.means.basis @ effects)
     sizes = np.exp(shifts) if amount.is_positive else amount.scale * shifts
     table = comparison.rows([(state, "any", MEAN_OF + measure) for state in decoded.states])

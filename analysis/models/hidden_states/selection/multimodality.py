@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from analysis.core.arrays import Floats
 from analysis.hmm.estimation.modes import SAME_WITHIN, LocalMode
 
 _CLOSE_LOG_DENSITY = 10
@@ -12,9 +13,12 @@ class Rivalry(NamedTuple):
     notes: list[str]
 
 
-def about_other_modes(modes: list[LocalMode], *, named: bool) -> Rivalry:
-    """`modes` has the best first. Unless states are `named`, one that reorders them is no rival."""
-    best, *others = modes
+def about_other_modes(modes: list[LocalMode], sampled: Floats, *, named: bool) -> Rivalry:
+    """`modes` has the best first. Unless states are `named`, one that reorders them is no rival.
+
+    Nor is one that the `sampled` probabilities, of shape (states, steps), already take in.
+    """
+    best, others = modes[0]._replace(probabilities=sampled), modes[1:]
     doubts, worse, agreeing = [], [], best.starts
     starts = sum(mode.starts for mode in modes)
     for other in others:
