@@ -142,8 +142,8 @@ def shares_of_time(
 ) -> pd.DataFrame:
     """For the population and then each animal, a row for each column of `inside`.
 
-    That has the part of each step's length that is spent in the zone, by state. `doubts` has the shares'
-    variances over the draws, with shape (1 + animals, columns).
+    That has the part of each step's length that is spent in the zone, by state. `doubts` has the
+    shares' variances over the draws, with shape (1 + animals, columns).
     """
     amounts = Matrix(inside)
     replicates, parts = Replicates(design, lengths), []

@@ -59,7 +59,7 @@ class Heights:
         return self.made_possible(altitudes_m, np.isin(path, self.grounded), opens_segment)
 
     def made_possible(self, altitudes_m: Floats, is_down: Flags, opens_segment: Flags) -> Floats:
-        """None is under the floor. A step on the ground is on it, as is a flight's end beside it."""
+        """None is under the floor. A bird is on the ground from its landing to its take-off."""
         if self.floor_m is None:
             return altitudes_m
         took_off = np.roll(is_down, 1) & ~opens_segment

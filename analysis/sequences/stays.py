@@ -70,7 +70,7 @@ def as_ethogram(dataset: Dataset, sequences: StateSequences, count: int, seed: i
 
 
 def _runs(path: Integers, opens_segment: NDArray[np.bool_], seconds: Floats) -> pd.DataFrame:
-    """Each run's `first` step, `steps`, `seconds` and `state`. Its `next` is -1 where its segment ends."""
+    """Each run's `first` step, `steps`, `seconds` and `state`. At a segment's end, `next` is -1."""
     first = run_starts(path, opens_segment.cumsum())
     is_cut_off = np.r_[opens_segment[first[1:]], True]
     return pd.DataFrame(

@@ -110,7 +110,7 @@ def _reasons(dataset: Dataset, has_state: pd.Series, step_s: float) -> pd.Series
 
 
 def fixes_table(dataset: Dataset, sequences: StateSequences, states: pd.DataFrame) -> pd.DataFrame:
-    """Every row of the files in its order, with its step's state or the `reason` that it has none."""
+    """Every row of the files in its order, with its step's state or the `reason` for none."""
     fixes = dataset.with_own_axes(
         dataset.table[["animal", "time", "longitude", "latitude", "altitude_m"]]
     )

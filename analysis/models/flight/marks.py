@@ -5,7 +5,7 @@ import pandas as pd
 
 from analysis.core.arrays import Floats
 from analysis.models.flight.readings import is_flying
-from analysis.models.flight.states import GROUNDED, OROGRAPHIC, THERMALS
+from analysis.models.flight.states import FLAPPING, GLIDING, GROUNDED, OROGRAPHIC, THERMALS
 from tracks.runs import begins_run, run_numbers
 
 # A sustained climb gains this much, and more than errors could, at this rate or more.
@@ -14,6 +14,8 @@ _LEAST_GAIN_M, _GAIN_IN_ERRORS, _LEAST_RATE_M_S = 80, 4, 0.3
 _SMOOTHED_OVER_S = 30
 _LEAST_OF_FLIGHT, _FEWEST_CLIMBS = 0.04, 3
 _LEAST_SUSTAINED = 1 / 3
+# Level flight loses less than this share of what a glide does.
+_MOST_SINK = 0.5
 # In SDs of the terrain under all flight.
 _LEAST_HIGHER = 0.5
 
@@ -50,7 +52,14 @@ def lacking_marks(
     measured = steps["tame_climb_m"].notna().to_numpy()
     for state in (it for it in THERMALS if it in weights):
         if not weights[state] @ climbs > _LEAST_SUSTAINED * (weights[state] @ measured):
-            lacking[state] = NO_CLIMBING
+            lacking[state] = "too few of its steps would lie in sustained climbs"
+    for state in (it for it in (FLAPPING, OROGRAPHIC) if it in weights and GLIDING in weights):
+        known = steps["tame_climb_m"].fillna(0).to_numpy()
+        own, gliding = (
+            weights[it] @ known / (weights[it] @ measured + 1e-12) for it in (state, GLIDING)
+        )
+        if own < _MOST_SINK * gliding:
+            lacking[state] = "its steps would lose height as a glide does"
     if OROGRAPHIC in weights and not _is_higher(steps["terrain"], weights):
         lacking[OROGRAPHIC] = "no kind of flight keeps to higher terrain"
     return lacking

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import scipy.stats
 
-from analysis.models.flight.signs import MIN_FLIGHT_SPEED_M_S, STILL_M_S, speeds_m_s
+from analysis.models.flight.signs import MIN_FLIGHT_SPEED_M_S, STILL_M_S, is_too_slow, speeds_m_s
 
 _FEWEST_CLIMBS, _LEAST_ERROR_M = 30, 2.0
 # In SDs of a climb.
@@ -42,7 +42,7 @@ def error_when_still_m(steps: pd.DataFrame) -> float:
 def lowest_ground_m(steps: pd.DataFrame, error_m: float) -> float:
     """For want of an elevation model: sea level, or the lowest perches if they lie under it."""
     altitudes, still = steps["altitude_start_m"], _is_still(steps)
-    perches = altitudes[still].dropna().rolling(9).median().quantile(0.02)
+    perches = altitudes[still].dropna().rolling(25).median().quantile(0.02)
     floor_m = perches if perches < -2 * error_m else 0.0
     under = (altitudes.dropna() < floor_m - _UNDERGROUND_SDS * error_m).mean()
     return float(floor_m) if under <= _MOST_UNDERGROUND else -np.inf
@@ -62,7 +62,7 @@ def with_doubts(steps: pd.DataFrame, error_m: float) -> pd.DataFrame:
     buried_start, buried_end = start < depth_m, end < depth_m
     start, end = start.mask(buried_start), end.mask(buried_end)
 
-    flying, noise_m = is_flying(steps), np.sqrt(2) * error_m
+    flying, stands, noise_m = is_flying(steps), is_too_slow(steps), np.sqrt(2) * error_m
     in_flight_m = np.fmax(robust_sd((end - start)[flying]), noise_m)
     # Each measured point once, in order: the steps' starts, and the ends that close a segment.
     closes = steps["segment"] != steps["segment"].shift(-1)
@@ -76,7 +76,7 @@ def with_doubts(steps: pd.DataFrame, error_m: float) -> pd.DataFrame:
     limit_m = _SPIKE_SDS * np.where(is_near_flight, in_flight_m, noise_m)
     doubted = (rise * fall > 0) & (np.minimum(rise.abs(), fall.abs()) > limit_m)
     doubted |= (
-        _is_still(steps).to_numpy()[step]
+        stands.to_numpy()[step]
         & ~is_near_flight
         & (
             (points - by_segment.transform(lambda it: it.rolling(7, 1, center=True).median())).abs()
@@ -94,5 +94,5 @@ def with_doubts(steps: pd.DataFrame, error_m: float) -> pd.DataFrame:
         buried_end=buried_end,
         doubted_start=doubted_start,
         doubted_end=doubted_end,
-        tame_climb_m=climbs.mask(_is_still(steps), climbs.clip(-most_m, most_m)),
+        tame_climb_m=climbs.mask(stands, climbs.clip(-most_m, most_m)),
     )

@@ -1,4 +1,4 @@
-"""Plain signs of a step's mode, whose weight is fixed because physics sets it and not the species."""
+"""Plain signs of a step's mode. Their weight is fixed: physics sets it, and not the species."""
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from analysis.models.flight.states import CONVOLUTED, DIRECTED, GLIDING, GROUNDE
 
 # No bird keeps this up on foot or afloat.
 _TOO_FAST_M_S = 4.0
-MIN_FLIGHT_SPEED_M_S, STILL_M_S = 2.0, 0.5
+MIN_FLIGHT_SPEED_M_S, STILL_M_S, _CLIMBING_M_S = 2.0, 0.5, 0.5
 _LOG_AGAINST_PHYSICS = -7.0
 # The chance that a fix has a flying speed. A slow step may hold a hop, and a flight a landing.
 _AIRBORNE, _AIRBORNE_IN_FLIGHT = {PERCHING: 0.005, SLOW: 0.05}, 0.9
@@ -26,11 +26,20 @@ def speeds_m_s(steps: pd.DataFrame) -> pd.Series:
 
 
 def is_too_slow(steps: pd.DataFrame) -> pd.Series:
-    """To be flight. A long interval is, if its whole length would be for one step of it."""
+    """To be flight. A long interval is, if its whole length would be for one step of it.
+
+    A bird that circles in still air gets nowhere too. So without the tag's own speed, it takes two
+    such steps in a row, in which the bird does not keep climbing.
+    """
     speeds, airborne = speeds_m_s(steps) * steps["span_steps"].clip(1), steps["airborne"]
-    return (speeds < STILL_M_S) & ~(airborne > 0.5) | (speeds < MIN_FLIGHT_SPEED_M_S) & (
-        airborne == 0
-    )
+    seconds = (steps["end"] - steps["start"]).dt.total_seconds()
+    rises = steps["altitude_end_m"] - steps["altitude_start_m"] > _CLIMBING_M_S * seconds
+    gets_nowhere = _goes_on(speeds < STILL_M_S) & ~_goes_on(rises) & ~(airborne > 0.5)
+    return gets_nowhere | (speeds < MIN_FLIGHT_SPEED_M_S) & (airborne == 0)
+
+
+def _goes_on(holds: pd.Series) -> pd.Series:
+    return holds & (holds.shift(1, fill_value=False) | holds.shift(-1, fill_value=False))
 
 
 def sign_data(steps: pd.DataFrame) -> list[Floats]:

@@ -48,8 +48,12 @@ def with_fixes_within(steps: pd.DataFrame, dataset: Dataset, step_s: float) -> p
         circling = pd.Series(1.0 * (rate >= _CIRCLING_RAD_S)).where(is_dense)
         airborne = pd.Series(_means(flies, first, last)).where(is_dense)
     if (speeds := _tags_speeds_m_s(steps, dataset, step_s)) is not None:
-        by_tag = _means((speeds > _AIRBORNE_M_S).where(speeds.notna()), first, last + 1)
-        airborne = pd.Series(by_tag).where(is_single).fillna(airborne)
+        flies_at = (speeds > _AIRBORNE_M_S).astype(float).where(speeds.notna())
+        by_tag = _means(flies_at, first, last + 1)
+        # Of a long interval, only the first part and the last have a fix to go by.
+        at_an_end = flies_at.to_numpy()[np.where(steps["on_fix"], first, last)]
+        has_fix = steps["on_fix"] | steps["on_fix"].shift(-1, fill_value=True)
+        airborne = pd.Series(np.where(is_single, by_tag, at_an_end)).where(has_fix).fillna(airborne)
     aliased = (circling == 1) | (circling.shift() == 1)
     return steps.assign(
         airborne=airborne, circling=circling, turn_rad=steps["turn_rad"].mask(aliased)

@@ -107,7 +107,7 @@ def measure_named(name: str) -> str:
 
 
 def summarise_plans(switching: Plan, means: Iterable[Plan]) -> DesignSummary:
-    """Each sentence of theirs once. The design of switching is left out if it has nothing to add."""
+    """Each sentence of theirs once. A plan with no treatment adds nothing to one that has some."""
     plans = [it for it in (switching, *means) if it.judging.design.treatments] or [switching]
     parts = [plan.judging.summary() for plan in plans]
     return {

@@ -11,8 +11,8 @@ from analysis.inference.backend import constant
 
 # Gaps between log speeds are sampled as they are, down to about this, and then on a log scale.
 _KNEE = 0.25
-# A covariate is judged against the animals' SD, so the data must set that. With no covariate, a firm
-# prior keeps a state that some animal seldom uses from turning into another state for it.
+# A covariate is judged against the animals' SD, so the data must set that. With no covariate, a
+# firm prior keeps a state that some animal seldom uses from turning into another for it.
 _FREEDOM_TO_JUDGE, _FREEDOM_TO_DESCRIBE = 1, 30
 
 
@@ -42,7 +42,8 @@ def with_effects(
     """Then a row for each effect on the means. `owners` numbers their SDs, with -1 for fixed ones.
 
     Given its SD, a random effect is normal, and the variance is inverse chi-squared with f degrees
-    of freedom. Summed over that, m effects u have the log density -(m + f) log(f scale^2 + u'u) / 2.
+    of freedom. Summed over that, m effects u have the log density
+    -(m + f) log(f scale^2 + u'u) / 2.
     """
     freedom = _FREEDOM_TO_JUDGE if (owners < 0).any() else _FREEDOM_TO_DESCRIBE
     sharing = owners == np.arange(max(owners.max(), 0) + 1)[:, None]

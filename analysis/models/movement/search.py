@@ -64,7 +64,7 @@ class Search:
         return _best_first([it.enriched(self._wishes, self._animals).in_order() for it in plain])
 
     def _finds_scatter(self, solution: Solution) -> bool:
-        """Its limit is that of the widest such state, so that none is left over to claim another."""
+        """Its limit is that of the widest such state, so that none is left to claim another."""
         still = solution.profiles["stays_put"].to_numpy()
         if self._scatter_m or solution.setup.hints is not None or still.sum() < 2:
             return False

@@ -97,7 +97,7 @@ class Solution:
         return self._ascended(preset, self.table[:, order], transition[order][:, order], tolerance)
 
     def with_fixed_growths(self, tolerance: float) -> "Solution":
-        """A state that is seen only in long steps would otherwise trade its length for its turns."""
+        """A state that is seen only in long steps would otherwise trade its length for turns."""
         if not self.preset.has_long_steps:
             return self
         preset = self.preset.changed(growths=tuple(self.preset.growths_at(self.table)))

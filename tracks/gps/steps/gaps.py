@@ -23,7 +23,7 @@ _SHORTEST_SLEEP_S, _WAKES_WITHIN_S = 3 * 3600, 1800
 
 
 class Bridges(NamedTuple):
-    """For each fix: whether it is `joined` to the one before, and if by a long stay in one place."""
+    """For each fix: whether it is `joined` to the last, and if by a long stay in one place."""
 
     joined: np.ndarray
     stayed: np.ndarray

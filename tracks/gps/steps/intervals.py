@@ -20,7 +20,7 @@ class Intervals:
     Attributes
     ----------
     seconds, metres
-        Since the fix before. Seconds are NaN where a track begins, or no animal could have moved so.
+        Since the fix before. Seconds are NaN where a track begins, or after an impossible jump.
     clock_s
         The fix's own time, since 1970.
     animals
@@ -45,7 +45,7 @@ class Intervals:
         return [find_schedules(self.seconds[own], self.metres[own]) for own in self.animals]
 
     def reach_m(self, fixes: np.ndarray, within_s: np.ndarray) -> np.ndarray:
-        """From each of these fixes to its track's first that is about so much later, or its last."""
+        """From each of these fixes to the one about so much later, or to its track's last."""
         begins = np.isnan(self.seconds)
         times_s = np.where(begins, 1, self.seconds).cumsum()
         tracks = begins.cumsum()

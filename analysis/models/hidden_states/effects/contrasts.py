@@ -23,7 +23,7 @@ _COLUMNS = ["setting", "versus", "animals", "from", "to", "quantity", "measure",
 
 
 def contrasts_table(decoded: Decoded, plan: Plan, means: Mapping[str, Plan]) -> pd.DataFrame:
-    """For the population, in one search. A cycle or a curve is tried at many values, as one effect."""
+    """For the population, in one search. A curve is tried at many values, and is one effect."""
     # All contrasts are of the same draws.
     decoded = replace(
         decoded, parameters=decoded.parameters[:: -(-len(decoded.parameters) // _DRAWS)]

@@ -19,7 +19,7 @@ from tracks.parts import PLANAR
 
 
 class Structure(NamedTuple):
-    """`modes` has the setup's own first. `counts` says how the states were counted, if they were."""
+    """`modes` has the setup's own first. `counts` says how any number of states was chosen."""
 
     setup: Setup
     modes: list[LocalMode]
