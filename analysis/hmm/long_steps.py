@@ -69,7 +69,7 @@ def _runs(shares: Floats, steps: slice) -> list[tuple[int, int]]:
 @kernel
 def _log_ratios(data: Floats, run: slice, parameters: Floats, state: int) -> Floats:
     """log(m / d) at each step."""
-    ratios = parameters[0, state] - data[0, run]
+    ratios: Floats = parameters[0, state] - data[0, run]
     add_offsets(ratios, data[_PAIRS:], run, parameters[_EFFECTS:], state)
     return ratios
 

@@ -7,7 +7,8 @@ import analysis
 import tracks
 from analysis import MovementSpec
 from analysis.hmm.likelihood import Likelihood
-from analysis.models.hidden_states.inputs.preparation import advise, prepare
+from analysis.models.hidden_states.inputs.advice import advise
+from analysis.models.hidden_states.inputs.preparation import prepare
 
 pytestmark = pytest.mark.reference
 # moveHMM's estimates.

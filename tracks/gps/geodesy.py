@@ -40,8 +40,8 @@ def legs_between(
         length, leaving = np.hypot(east, north), np.arctan2(east, north)
         return pd.DataFrame({"length_m": length, "leaving": leaving, "arriving": leaving})
     # pyproj takes an array of one for a scalar, so each gets one more.
-    ends = (np.append(it, 0) for it in (x[first], y[first], x[second], y[second]))
-    leaving, back, length = (it[:-1] for it in WGS84.inv(*ends))
+    x1, y1, x2, y2 = (np.append(it, 0) for it in (x[first], y[first], x[second], y[second]))
+    leaving, back, length = (it[:-1] for it in WGS84.inv(x1, y1, x2, y2))
     return pd.DataFrame(
         {"length_m": length, "leaving": np.radians(leaving), "arriving": np.radians(back) + np.pi}
     )
@@ -68,7 +68,8 @@ def along(
     x, y = points["longitude"].to_numpy(), points["latitude"].to_numpy()
     if planar:
         return x + metres * np.sin(bearings), y + metres * np.cos(bearings)
-    ends = WGS84.fwd(*(np.append(it, 0) for it in (x, y, np.degrees(bearings), metres)))
+    x, y, bearings, metres = (np.append(it, 0) for it in (x, y, np.degrees(bearings), metres))
+    ends = WGS84.fwd(x, y, bearings, metres)
     return ends[0][:-1], ends[1][:-1]
 
 

@@ -14,8 +14,8 @@ _LEAST_GAIN_M, _GAIN_IN_ERRORS, _LEAST_RATE_M_S = 80, 4, 0.3
 _SMOOTHED_OVER_S = 30
 _LEAST_OF_FLIGHT, _FEWEST_CLIMBS = 0.04, 3
 _LEAST_SUSTAINED = 1 / 3
-# Level flight loses less than this share of what a glide does.
-_MOST_SINK = 0.5
+# Level flight sinks no faster than this, but for chance.
+_MOST_SINK_M_S, _CHANCE_SDS = 0.2, 2
 # In SDs of the terrain under all flight.
 _LEAST_HIGHER = 0.5
 
@@ -54,15 +54,19 @@ def lacking_marks(
         if not weights[state] @ climbs > _LEAST_SUSTAINED * (weights[state] @ measured):
             lacking[state] = "too few of its steps would lie in sustained climbs"
     for state in (it for it in (FLAPPING, OROGRAPHIC) if it in weights and GLIDING in weights):
-        known = steps["tame_climb_m"].fillna(0).to_numpy()
-        own, gliding = (
-            weights[it] @ known / (weights[it] @ measured + 1e-12) for it in (state, GLIDING)
-        )
-        if own < _MOST_SINK * gliding:
+        if _sinks(steps["tame_climb_m"], weights[state], step_s):
             lacking[state] = "its steps would lose height as a glide does"
     if OROGRAPHIC in weights and not _is_higher(steps["terrain"], weights):
         lacking[OROGRAPHIC] = "no kind of flight keeps to higher terrain"
     return lacking
+
+
+def _sinks(climbs: pd.Series, weights: Floats, step_s: float) -> bool:
+    known = climbs.notna().to_numpy()
+    values, own = climbs.to_numpy()[known], weights[known] + 1e-12
+    mean = np.average(values, weights=own)
+    error = np.sqrt(own @ (values - mean) ** 2) / own.sum()
+    return bool(mean + _CHANCE_SDS * error < -_MOST_SINK_M_S * step_s)
 
 
 def _is_higher(terrain: pd.Series, weights: dict[str, Floats]) -> bool:

@@ -96,26 +96,32 @@ def search(whole: Setup, rng: np.random.Generator) -> Found:
     first = _with_modes(sample, tuple(it for it in whole.preset.states if it not in absent))
     fit = _thinned(_Fit(sample, first, modes.rough_modes(first, _FIRST_STARTS, rng)[0]), absent)
     while True:
-        rough = modes.distinct([fit.mode, *modes.rough_modes(fit.setup, STARTS - 1, rng)])
+        fit, rough = _settled(fit, absent, rng)
+        setup = _with_modes(whole, fit.setup.preset.states)
+        found = modes.polished(setup, rough[:_FINALISTS])
         # A solution in which a mode lacks its mark is no rival.
-        marked = [it for it in rough if not fit._replace(mode=it).lacking()]
-        marked = marked or [fit.mode]
+        if marked := [it for it in found if not _Fit(whole, setup, it).lacking()]:
+            break
+        absent |= (lacking := _Fit(whole, setup, found[0]).lacking())
+        fit = _thinned(fit.without(set(lacking)), absent)
+    kept = setup.preset.states
+    states = tuple(_level_name(setup, marked[0]) if it == FLAPPING else it for it in kept)
+    reasons = {it: absent.get(it, NO_CLIMBING) for it in whole.preset.states if it not in kept}
+    return Found(_with_modes(whole, states), marked, reasons)
+
+
+def _settled(
+    fit: _Fit, absent: dict[str, str], rng: np.random.Generator
+) -> tuple[_Fit, list[LocalMode]]:
+    """A fit whose modes are all needed at the best of many starts; and those starts' solutions."""
+    while True:
+        rough = modes.distinct([fit.mode, *modes.rough_modes(fit.setup, STARTS - 1, rng)])
+        marked = [it for it in rough if not fit._replace(mode=it).lacking()] or [fit.mode]
         best = fit._replace(mode=marked[0])
-        if marked[0].differs_from(fit.mode) <= modes.SAME_WITHIN:
-            break
-        if (fit := _thinned(best, absent)).setup is best.setup:
-            break
-    setup = _with_modes(whole, best.setup.preset.states)
-    found = modes.polished(setup, marked[:_FINALISTS])
-    states = tuple(
-        _level_name(setup, found[0]) if it == FLAPPING else it for it in setup.preset.states
-    )
-    absent = {
-        it: absent.get(it, NO_CLIMBING)
-        for it in whole.preset.states
-        if it not in setup.preset.states
-    }
-    return Found(_with_modes(whole, states), found, absent)
+        if best.mode.differs_from(fit.mode) <= modes.SAME_WITHIN:
+            return best, marked
+        if (fit := _thinned(best, absent)) is best:
+            return best, marked
 
 
 def _thinned(fit: _Fit, absent: dict[str, str]) -> _Fit:
@@ -127,15 +133,15 @@ def _thinned(fit: _Fit, absent: dict[str, str]) -> _Fit:
             continue
         states = fit.setup.preset.states
         fewer = {it: fit.without({it}) for it in states if it not in (PERCHING, GLIDING)}
-        fewer = {
-            state: other
+        scores = {
+            # Of equals, the mode that claims more goes.
+            state: other.score + (state == OROGRAPHIC)
             for state, other in fewer.items()
             if len(other.setup.preset.states) < len(states) and not other.lacking()
         }
-        # Of equals, the mode that claims more goes.
-        state = max(fewer, key=lambda it: fewer[it].score + (it == OROGRAPHIC), default=None)
-        if state is None or fewer[state].score < fit.score:
+        if max(scores.values(), default=-np.inf) < fit.score:
             return fit
+        state = max(scores, key=scores.__getitem__)
         absent[state], fit = _NOT_NEEDED, fewer[state]
 
 

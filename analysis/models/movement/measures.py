@@ -170,8 +170,8 @@ class Amount(Frozen):
 
     def log_mean(self, parameters: Floats) -> Floats:
         """Of a positive measure, zeros included."""
-        logs = self.centre + parameters[0]
-        return logs + log_expit(-parameters[self._family_rows]) if self.zero_share else logs
+        positive = log_expit(-parameters[self._family_rows]) if self.zero_share else 0
+        return np.asarray(self.centre + parameters[0] + positive)
 
     def distribution(self, parameters: Floats) -> Distribution:
         others = self.record.distribution(self._own(parameters), self._scaling)

@@ -87,12 +87,12 @@ class Movement(Frozen):
 
     @cached_property
     def _own_rows(self) -> int:
-        return max(span.stop for span in self.rows.values())
+        return sum(len(each.priors(self.priors)) for each in self.measures)
 
     @property
     def row_count(self) -> int:
         """Of the table, before the chain's."""
-        return max(span.stop for span in [*self.rows.values(), *self.effect_rows.values()])
+        return self._own_rows + sum(len(it.means.owners) for it in self.amounts if it.means)
 
     def _parts(self, table: Floats) -> Iterator[tuple[Amount | Turn, Floats]]:
         return ((measure, table[self.rows[measure.name]]) for measure in self.measures)
@@ -110,7 +110,7 @@ class Movement(Frozen):
 
     def growths_at(self, table: Floats) -> Floats:
         if self.growths:
-            return np.zeros_like(table[0]) + self.growths
+            return np.broadcast_to(self.growths, table[0].shape)
         return growth(self.turn.record.mean_cosine(table[self.rows[self.turn.name]]))
 
     @cached_property
@@ -190,7 +190,8 @@ class Movement(Frozen):
             if measure is self.step and self.has_long_steps:
                 values = values.fillna(sample["span_m"] / np.sqrt(sample["span_steps"]))
             scores = np.append(measure.standardised(values.to_numpy(float)), 0)
-            anywhere = rng.uniform(*np.nanquantile(scores, [0.05, 0.999]), count)
+            low, high = np.nanquantile(scores, [0.05, 0.999])
+            anywhere = rng.uniform(low, high, count)
             table[self.rows[measure.name].start] = (
                 anywhere if rng.random() < 0.5 else np.nanquantile(scores, rng.random(count))
             )

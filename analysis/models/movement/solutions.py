@@ -50,7 +50,7 @@ class Solution:
         """Minus half the BIC, for each interval between fixes."""
         count = self.setup.steps["on_fix"].sum()
         penalty = len(self.mode.mode.point) * np.log(count) / 2
-        return float(self.mode.log_likelihood - penalty) / count
+        return float((self.mode.log_likelihood - penalty) / count)
 
     @cached_property
     def objection(self) -> str:

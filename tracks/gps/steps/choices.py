@@ -28,7 +28,7 @@ def usual_step_s(intervals: Intervals, at_most_s: float = np.inf) -> float:
     known = intervals.seconds[~np.isnan(intervals.seconds)]
     schedules = while_active(intervals.schedules)
     schedules = [it for it in schedules if it.interval_s <= at_most_s] or schedules
-    if schedules and sum(it.count for it in intervals.schedules) >= len(known) / 2:
+    if schedules and sum(it.number for it in intervals.schedules) >= len(known) / 2:
         times_s = np.cumsum([it.total_s for it in schedules])
         interval_s = schedules[np.searchsorted(times_s, times_s[-1] / 2)].interval_s
     else:

@@ -50,8 +50,8 @@ def on_fixes(intervals: Intervals, segments: Segments, step_s: float) -> Points:
     spans = times[after] - times[before]
     parts = np.where(spans > LONGEST_SINGLE, spans.round(), 1).astype(int)
     segment = np.repeat(np.arange(len(ends)), np.diff(ends, prepend=0))
-    repeated = (np.repeat(each, parts) for each in (segment, before, after))
-    return Points(*repeated, _within(parts) / np.repeat(parts, parts))
+    segment, before, after = (np.repeat(each, parts) for each in (segment, before, after))
+    return Points(segment, before, after, _within(parts) / np.repeat(parts, parts))
 
 
 def _onward(times: np.ndarray, segments: Segments) -> np.ndarray:

@@ -15,7 +15,7 @@ class Schedule(NamedTuple):
     """
     Attributes
     ----------
-    count, total_s
+    number, total_s
         Of its intervals.
     reach_m
         Nineteen in twenty cover less.
@@ -24,13 +24,10 @@ class Schedule(NamedTuple):
     """
 
     interval_s: float
-    count: int
+    number: int
     total_s: float
     reach_m: float
     is_steady: bool
-
-    def holds(self, seconds: np.ndarray) -> np.ndarray:
-        return np.asarray(np.abs(seconds / self.interval_s - 1) <= SCHEDULE_WIDTH)
 
 
 def find_schedules(seconds: np.ndarray, metres: np.ndarray) -> list[Schedule]:

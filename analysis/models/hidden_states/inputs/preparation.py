@@ -80,8 +80,9 @@ class Prepared(NamedTuple):
 def prepare(dataset: Dataset, spec: FlightSpec | MovementSpec) -> Prepared:
     """A flight model has every mode that its data might show."""
     rules = rules_for(dataset, spec, intervals_in(dataset))
-    setups, means = [_flight(dataset, rules, spec)] if isinstance(spec, FlightSpec) else [], {}
-    if isinstance(spec, MovementSpec):
+    if isinstance(spec, FlightSpec):
+        setups, means = [_flight(dataset, rules, spec)], dict[str, Plan]()
+    else:
         setups, means = _movements(dataset, rules, spec)
     states = setups[0].preset.states
     if len(setups) == 1:
