@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.core.arrays import Floats
+from analysis.sequences.coverage import evidence_of
 from analysis.sequences.state_sequences import PLACES, Heights, StateSequences
 from tracks import Dataset
 from tracks.gps.local_time import at_steps
@@ -42,6 +43,7 @@ def track_table(dataset: Dataset, sequences: StateSequences, states: pd.DataFram
         **(_height_columns(sequences, sequences.heights) if sequences.heights else {}),
         state=states["state"],
         probability=sequences.probabilities.max(axis=1).round(4),
+        evidence=evidence_of(steps),
     )
 
 

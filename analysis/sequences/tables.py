@@ -104,6 +104,9 @@ TRACK = Table(
         number("above_ground_m", "The smoothed altitude less the ground's", "m"),
         _DECODED[0],
         number("probability", "Of that state"),
+        *optional(
+            text("evidence", "As in `coverage`. Unless `measured`, its ends may be filled in.")
+        ),
         _BY_GROUP,
     ),
     large=True,

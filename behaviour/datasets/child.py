@@ -25,7 +25,7 @@ def read(request: dict[str, Any], tell: Tell) -> None:
         _save_overview(dataset, files, stored)
     summary = summarise(dataset)
     if isinstance(dataset.main, Fixes):
-        from analysis.models.hidden_states.inputs.preparation import (
+        from analysis.models.hidden_states.inputs.advice import (
             advise,  # An ethogram need not wait for Numba.
         )
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from analysis.core.arrays import Floats
 from analysis.models.flight.readings import is_flying
-from analysis.models.flight.states import FLAPPING, GLIDING, GROUNDED, OROGRAPHIC, THERMALS
+from analysis.models.flight.states import FLAPPING, GLIDING, GROUNDED, OROGRAPHIC, SOARING, THERMALS
 from tracks.runs import begins_run, run_numbers
 
 # A sustained climb gains this much, and more than errors could, at this rate or more.
@@ -16,6 +16,8 @@ _LEAST_OF_FLIGHT, _FEWEST_CLIMBS = 0.04, 3
 _LEAST_SUSTAINED = 1 / 3
 # Level flight sinks no faster than this, but for chance.
 _MOST_SINK_M_S, _CHANCE_SDS = 0.2, 2
+# Nor do its climbs spread more than this many times as widely as those of soaring.
+_MOST_ERRATIC = 1.5
 # In SDs of the terrain under all flight.
 _LEAST_HIGHER = 0.5
 
@@ -56,6 +58,8 @@ def lacking_marks(
     for state in (it for it in (FLAPPING, OROGRAPHIC) if it in weights and GLIDING in weights):
         if _sinks(steps["tame_climb_m"], weights[state], step_s):
             lacking[state] = "its steps would lose height as a glide does"
+        elif _is_erratic(steps["tame_climb_m"], weights, state):
+            lacking[state] = "its steps would be those beside wild altitudes"
     if OROGRAPHIC in weights and not _is_higher(steps["terrain"], weights):
         lacking[OROGRAPHIC] = "no kind of flight keeps to higher terrain"
     return lacking
@@ -69,6 +73,15 @@ def _sinks(climbs: pd.Series, weights: Floats, step_s: float) -> bool:
     return bool(mean + _CHANCE_SDS * error < -_MOST_SINK_M_S * step_s)
 
 
+def _is_erratic(climbs: pd.Series, weights: dict[str, Floats], state: str) -> bool:
+    known, squares = climbs.notna().to_numpy(), climbs.dropna().to_numpy() ** 2
+    soaring = np.sum([weights[it] for it in SOARING if it in weights], axis=0)
+    own, usual = (
+        np.average(squares, weights=it[known] + 1e-12) for it in (weights[state], soaring)
+    )
+    return bool(own > _MOST_ERRATIC**2 * usual)
+
+
 def _is_higher(terrain: pd.Series, weights: dict[str, Floats]) -> bool:
     known = terrain.notna().to_numpy()
     values, own = terrain.to_numpy()[known], weights[OROGRAPHIC][known] + 1e-12
@@ -76,4 +89,6 @@ def _is_higher(terrain: pd.Series, weights: dict[str, Floats]) -> bool:
     others = np.maximum(flight - own, 1e-12)
     sd = np.sqrt(np.cov(values, aweights=flight + 1e-12))
     gap = np.average(values, weights=own) - np.average(values, weights=others)
-    return bool(others.sum() >= 1 and gap >= _LEAST_HIGHER * sd)
+    # One stay is over much the same terrain throughout, and so is one piece of evidence.
+    stays = max(np.maximum(np.diff(own), 0).sum(), 1)
+    return bool(others.sum() >= 1 and gap >= sd * max(_LEAST_HIGHER, _CHANCE_SDS / np.sqrt(stays)))

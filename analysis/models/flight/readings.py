@@ -9,6 +9,8 @@ from analysis.models.flight.signs import MIN_FLIGHT_SPEED_M_S, STILL_M_S, is_too
 _FEWEST_CLIMBS, _LEAST_ERROR_M = 30, 2.0
 # In SDs of a climb.
 _SPIKE_SDS, _STILL_SDS = 4, 3
+# In upper quartiles of the size of a climb in flight.
+_SPIKE_QUARTILES = 2
 # In SDs of the error.
 _UNDERGROUND_SDS = 4
 # If more of the altitudes than this lie under a floor, the land lies below sea level.
@@ -63,7 +65,8 @@ def with_doubts(steps: pd.DataFrame, error_m: float) -> pd.DataFrame:
     start, end = start.mask(buried_start), end.mask(buried_end)
 
     flying, stands, noise_m = is_flying(steps), is_too_slow(steps), np.sqrt(2) * error_m
-    in_flight_m = np.fmax(robust_sd((end - start)[flying]), noise_m)
+    # A soaring bird's climbs have two modes, so their SD would overstate how large they get.
+    in_flight_m = _SPIKE_QUARTILES * (end - start)[flying].abs().quantile(0.75)
     # Each measured point once, in order: the steps' starts, and the ends that close a segment.
     closes = steps["segment"] != steps["segment"].shift(-1)
     points = pd.concat([start, end[closes].set_axis(steps.index[closes] + 0.5)]).sort_index()
@@ -73,7 +76,7 @@ def with_doubts(steps: pd.DataFrame, error_m: float) -> pd.DataFrame:
     rise, fall = by_segment.diff(), by_segment.diff(-1)
     rise, fall = rise.fillna(fall), fall.fillna(rise)
     is_near_flight = (flying | flying.shift(fill_value=False)).to_numpy()[step]
-    limit_m = _SPIKE_SDS * np.where(is_near_flight, in_flight_m, noise_m)
+    limit_m = np.fmax(_SPIKE_SDS * noise_m, in_flight_m * is_near_flight)
     doubted = (rise * fall > 0) & (np.minimum(rise.abs(), fall.abs()) > limit_m)
     doubted |= (
         stands.to_numpy()[step]

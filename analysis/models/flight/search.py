@@ -1,6 +1,7 @@
 """Finding which modes the birds show: all that might occur are fitted, and then thinned out."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from analysis.hmm.chain.switching import Switching
 from analysis.hmm.estimation import modes
 from analysis.hmm.estimation.model import chain_start
 from analysis.hmm.estimation.modes import ROUGHLY, STARTS, LocalMode
+from analysis.hmm.likelihood import Likelihood
 from analysis.hmm.setup import Setup
 from analysis.models.flight.marks import NO_CLIMBING, birds_climb, lacking_marks
 from analysis.models.flight.preset import EMISSIONS, Flight
@@ -56,23 +58,37 @@ def _emissions(setup: Setup, mode: LocalMode) -> Floats:
     return mode.mode.point[: -len(chain_start(setup.switching.states))]
 
 
-class _Fit(NamedTuple):
+@dataclass(frozen=True)
+class _Fit:
     """`full` has the same steps, and every mode."""
 
     full: Setup
     setup: Setup
     mode: LocalMode
 
+    @cached_property
+    def _blind(self) -> tuple[float, Floats]:
+        """The log-likelihood and the states' probabilities, with the terrain left out.
+
+        Terrain changes slowly, so to cut any flight into high and low would seem to explain it.
+        """
+        setup, mode = self.setup, self.mode
+        if not _flight(setup).has_terrain:
+            return mode.log_likelihood, mode.probabilities
+        likelihood = Likelihood(replace(setup, steps=setup.steps.assign(terrain=np.nan)))
+        probabilities = np.zeros_like(mode.probabilities)
+        return likelihood(mode.parameters, probabilities)[0], probabilities
+
     @property
     def score(self) -> float:
         """Minus half the BIC."""
         states, steps = self.setup.switching.states, self.setup.steps["on_fix"].sum()
         count = states * (states + _PARAMETERS_OF_A_STATE)
-        return float(self.mode.log_likelihood - count * np.log(steps) / 2)
+        return float(self._blind[0] - count * np.log(steps) / 2)
 
     def lacking(self) -> dict[str, str]:
         preset, setup = _flight(self.setup), self.setup
-        weights = dict(zip(preset.states, self.mode.probabilities, strict=True))
+        weights = dict(zip(preset.states, self._blind[1], strict=True))
         error_m = preset.priors.altitude_error_m
         return lacking_marks(setup.steps, weights, setup.rules.step_s, error_m)
 
@@ -116,8 +132,8 @@ def _settled(
     """A fit whose modes are all needed at the best of many starts; and those starts' solutions."""
     while True:
         rough = modes.distinct([fit.mode, *modes.rough_modes(fit.setup, STARTS - 1, rng)])
-        marked = [it for it in rough if not fit._replace(mode=it).lacking()] or [fit.mode]
-        best = fit._replace(mode=marked[0])
+        marked = [it for it in rough if not replace(fit, mode=it).lacking()] or [fit.mode]
+        best = replace(fit, mode=marked[0])
         if best.mode.differs_from(fit.mode) <= modes.SAME_WITHIN:
             return best, marked
         if (fit := _thinned(best, absent)) is best:

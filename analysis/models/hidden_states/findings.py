@@ -47,7 +47,7 @@ def _steps(contents: Contents) -> Iterator[str]:
         means = dict(zip(rows["level"], rows["median"], strict=True))
     if means:
         step = length_of_time(contents.summary_as(TracksSummary)["step_s"])
-        lengths = ", ".join(f"{float(f'{it:.2g}'):,g} m in {state}" for state, it in means.items())
+        lengths = listed([f"{float(f'{it:.2g}'):,g} m in {state}" for state, it in means.items()])
         yield f"An average step of {step} covers {lengths}."
 
 

@@ -205,20 +205,19 @@ class MovementSpec(HiddenSpec):
 
     @property
     def chooses_states(self) -> bool:
-        """Whether their number is left to the data."""
-        return not (self.states or self.state_name or self.anchor)
+        """Whether their number is left to the data. A match to `state_2` presumes to know it."""
+        return not (self.states or self.state_name or self.anchor or self._highest_matched())
 
     def counts(self) -> list[int]:
         """The numbers of states that may be fitted."""
-        fewest = max(2, self._highest_matched())
         if self.chooses_states:
-            return list(range(fewest, max(fewest, _MOST_CHOSEN) + 1))
-        ends = self.states or str(len(self.state_name) or fewest)
+            return list(range(2, _MOST_CHOSEN + 1))
+        ends = self.states or str(len(self.state_name) or max(2, self._highest_matched()))
         return list(range(int(ends[0]), int(ends[-1]) + 1))
 
     def _highest_matched(self) -> int:
         named = " ".join(state for states in self.matches().values() for state in states)
-        return max(map(int, re.findall(r"\bstate_([2-6])\b", named)), default=0)
+        return max(map(int, re.findall(r"\bstate_([1-6])\b", named)), default=0)
 
     def mean_formulas(self) -> dict[str, str]:
         """By measure, as that is named in the spec."""
