@@ -51,5 +51,5 @@ def three_states(tmp_path_factory):
 
 def with_suggestions(result):
     """The `SUGGESTED` names, whatever its states are like."""
-    profiles = pd.DataFrame({"state": result.summary["states"], "suggested_name": SUGGESTED})
+    profiles = result.tables["state_profiles"].assign(suggested_name=SUGGESTED)
     return replace(result, tables=result.tables | {"state_profiles": profiles})

@@ -104,9 +104,7 @@ TRACK = Table(
         number("above_ground_m", "The smoothed altitude less the ground's", "m"),
         _DECODED[0],
         number("probability", "Of that state"),
-        *optional(
-            text("evidence", "As in `coverage`. Unless `measured`, its ends may be filled in.")
-        ),
+        *optional(text("evidence", "As in `coverage`; unless `measured`, ends may be filled in")),
         _BY_GROUP,
     ),
     large=True,

@@ -16,10 +16,11 @@ from analysis.models.budget.share_model import design_for, fit_shares
 from analysis.models.flight.preset import Flight
 from analysis.models.flight.priors import FlightPriors
 from analysis.models.flight.simulation import EAGLES
+from analysis.models.hidden_states.inputs.preparation import flight_steps
 from analysis.regression.formulas import parse_formula
 from tests.analysis.recovery import assert_recovers_flight, share_classified_rightly
 from tests.product import ethostate
-from tracks.gps.steps.rules import PAPER_RULES
+from tracks.gps.steps.rules import PAPER_RULES, StepRules
 
 pytestmark = pytest.mark.reference
 
@@ -68,10 +69,13 @@ def test_storks_have_like_budgets_with_either_dem(shared):
         result = analysis.fit(dataset, FlightSpec())
         assert result.summary["verdict"] == "converged"
         budgets.append(result.tables["budget"].query("group == 'all'").set_index("state")["share"])
-        perched = result.tables["track"].query("state == 'perching'")
-        assert abs(perched["above_ground_m"].median()) < 10
-    assert budgets[0]["perching"] == pytest.approx(0.56, abs=0.02)
-    assert (budgets[0] - budgets[1]).abs().max() < 0.02
+        track = result.tables["track"]
+        perched = track.query("state == 'perching'")
+        assert abs((perched["measured_altitude_m"] - perched["ground_m"]).median()) < 10
+        circles = flight_steps(dataset, StepRules(**result.model["rules"]))["circling"] == 1
+        assert (track["state"][circles] == "convoluted_thermal").mean() > 0.9
+    assert budgets[0][["perching", "slow_movement"]].sum() == pytest.approx(0.56, abs=0.02)
+    assert budgets[0].sub(budgets[1], fill_value=0).abs().max() < 0.02
 
 
 def test_the_mixed_model_of_shares_agrees_with_lme4(shared):

@@ -9,6 +9,7 @@ from analysis import MovementSpec
 from analysis.hmm.likelihood import Likelihood
 from analysis.models.hidden_states.inputs.advice import advise
 from analysis.models.hidden_states.inputs.preparation import prepare
+from tracks.gps.geodesy import legs
 
 pytestmark = pytest.mark.reference
 # moveHMM's estimates.
@@ -28,7 +29,7 @@ def haggis(shared):
 
 
 def test_the_likelihood_at_movehmms_estimates_is_its_own(haggis):
-    [setup] = prepare(haggis, MovementSpec())
+    [setup] = prepare(haggis, MovementSpec(states=2)).setups
     start = np.array([[-1, 1], [-0.5, -0.5], [-1, 3], [-0.03, -1]], float)
     table = scipy.optimize.fsolve(
         lambda it: setup.preset.report(it.reshape(4, 2), start) - np.ravel([*EMISSIONS.values()]),
@@ -52,22 +53,36 @@ def test_the_haggis_model_with_covariates_is_preferred(haggis):
     assert -plain["difference"] == pytest.approx(66, abs=15)
 
 
-def test_oystercatchers_are_offered_the_movement_model_and_converge(shared):
+def test_an_oystercatcher_whose_tag_turns_hourly_keeps_states_that_follow_its_fixes(shared):
     dataset = tracks.read(shared / "gps/oystercatchers_movebank.csv")
     assert not advise(dataset)["suits_flight"]
     result = analysis.fit(dataset, MovementSpec())
     assert (result.summary["verdict"], result.summary["animals"]) == ("converged", 3)
+    fixes = result.tables["fixes"].query("animal == '5515867' and time >= '2018-08-01'")
+    fixes = fixes.sort_values("time", ignore_index=True)
+    assert fixes["state"].notna().mean() > 0.99
+    assert fixes["state"].value_counts(normalize=True).max() < 0.7
+    far = legs(fixes)["length_m"] > 3000
+    assert set(fixes["state"][far].dropna()) == {result.summary["states"][-1]}
 
 
-def test_fishers_converge_and_none_is_left_out_in_silence(shared):
-    dataset = tracks.read(shared / "gps/fishers_movebank.csv.gz")
-    result = analysis.fit(dataset, MovementSpec(step_s="10min"))
-    assert result.summary["verdict"] == "converged"
-    animals = dataset.table["animal"]
-    usual_s = (
-        dataset.table["time"].groupby(animals).diff().dt.total_seconds().groupby(animals).median()
-    )
-    named = [name for name in usual_s.index if f"'{name}'" in " ".join(result.summary["notes"])]
-    assert named == list(usual_s.index[usual_s > 12 * 60]) != []
-    assert result.summary["animals"] == len(usual_s)
+@pytest.mark.thorough
+def test_fishers_converge_with_their_time_at_rest(shared):
+    result = analysis.fit(tracks.read(shared / "gps/fishers_movebank.csv.gz"), MovementSpec())
+    assert (result.summary["verdict"], result.summary["animals"]) == ("converged", 8)
+    coverage = result.tables["coverage"]
+    assert np.average(coverage["covered"], weights=coverage["tracked_s"]) > 0.71
+    assert result.tables["state_profiles"]["suggested_name"][0] == "staying put"
     assert result.tables["confusion"]["steps"].sum() > 500
+
+
+def test_the_albatrosses_step_is_their_schedule(shared):
+    dataset = tracks.read(shared / "gps/albatrosses_movebank.csv")
+    assert tracks.summarise(dataset)["step_choices"][0]["step_s"] == 5400
+
+
+def test_the_gannets_states_tell_flying_from_sitting(shared):
+    result = analysis.fit(tracks.read(shared / "labelled/gannet_video.csv"), MovementSpec())
+    assert result.summary["verdict"] == "converged"
+    counts = result.tables["confusion"].pivot(index="state", columns="label", values="steps")
+    assert counts.max(axis=1).sum() / counts.sum(axis=None) >= 0.92

@@ -79,12 +79,12 @@ class _Fit:
         probabilities = np.zeros_like(mode.probabilities)
         return likelihood(mode.parameters, probabilities)[0], probabilities
 
-    @property
-    def score(self) -> float:
-        """Minus half the BIC."""
-        states, steps = self.setup.switching.states, self.setup.steps["on_fix"].sum()
-        count = states * (states + _PARAMETERS_OF_A_STATE)
-        return float(self._blind[0] - count * np.log(steps) / 2)
+    def gain_over(self, fewer: "_Fit", state: str) -> float:
+        """From one more state: by the BIC or, for a thermal, which has a mark to show, the AIC."""
+        counts = [it.setup.switching.states for it in (self, fewer)]
+        more, less = (count * (count + _PARAMETERS_OF_A_STATE) for count in counts)
+        cost = 1 if state in THERMALS else np.log(self.setup.steps["on_fix"].sum()) / 2
+        return float(self._blind[0] - fewer._blind[0] - cost * (more - less))
 
     def lacking(self) -> dict[str, str]:
         preset, setup = _flight(self.setup), self.setup
@@ -149,15 +149,16 @@ def _thinned(fit: _Fit, absent: dict[str, str]) -> _Fit:
             continue
         states = fit.setup.preset.states
         fewer = {it: fit.without({it}) for it in states if it not in (PERCHING, GLIDING)}
-        scores = {
+        gains = {
             # Of equals, the mode that claims more goes.
-            state: other.score + (state == OROGRAPHIC)
+            state: fit.gain_over(other, state) - (state == OROGRAPHIC)
             for state, other in fewer.items()
-            if len(other.setup.preset.states) < len(states) and not other.lacking()
+            if len(other.setup.preset.states) < len(states)
+            and not (state == FLAPPING and OROGRAPHIC in other.lacking())
         }
-        if max(scores.values(), default=-np.inf) < fit.score:
+        if min(gains.values(), default=np.inf) > 0:
             return fit
-        state = max(scores, key=scores.__getitem__)
+        state = min(gains, key=gains.__getitem__)
         absent[state], fit = _NOT_NEEDED, fewer[state]
 
 

@@ -38,9 +38,8 @@ def _steps(contents: Contents) -> Iterator[str]:
     """As they were measured or, in the results of version 0.1.0, as the model has them."""
     if contents.has("state_profiles"):
         rows = contents.table("state_profiles").dropna(subset="step_m")
-        names = rows["state"] + (" (" + rows["suggested_name"] + ")").where(
-            rows["state"] != rows["suggested_name"], ""
-        )
+        is_unnamed = rows["state"].str.fullmatch(r"state_\d")
+        names = rows["state"].mask(is_unnamed, rows["state"] + " (" + rows["suggested_name"] + ")")
         means = dict(zip(names, rows["step_m"], strict=True))
     else:
         rows = contents.table("parameters").query("parameter == 'step_mean_m'")

@@ -29,7 +29,7 @@ def test_a_model_is_opened_just_as_it_was_written():
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        ({"format": 3}, "newer version"),
+        ({"format": 4}, "newer version"),
         ({"format": "2"}, "no flight or movement fit"),
         ({"draws": []}, r"damaged \(draws\)"),
         ({"draws": [[0.1, 0.9], [0.2]]}, r"damaged \(draws\)"),

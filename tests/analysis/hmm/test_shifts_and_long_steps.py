@@ -63,7 +63,9 @@ def plain_log_densities(setup, table, rows):
     last = np.log(steps["step_m"].where(lengths > 0)).groupby(steps["segment"]).shift()
     gaps = last.to_numpy() - preset.step.centre - USUAL[:, None]
     factors = np.exp(offsets + np.nan_to_num(lean * gaps / (1 + (gaps / 1.5) ** 4)))
-    positive = step_distribution(preset.step.family, mean, sd).pdf(np.fmax(lengths, 1e-9) / factors)
+    positive = step_distribution(preset.step.family, mean, sd).logpdf(
+        np.fmax(lengths, 1e-9) / factors
+    )
     circular = scipy.stats.vonmises if preset.turn.family == "von_mises" else scipy.stats.wrapcauchy
     climbs = (steps["altitude_end_m"] - steps["altitude_start_m"]).to_numpy()
 
@@ -77,7 +79,8 @@ def plain_log_densities(setup, table, rows):
     )
     return np.nansum(
         [
-            np.log(np.where(lengths == 0, zero, (1 - zero) * positive / factors)) + 0 * lengths,
+            np.where(lengths == 0, np.log(zero), np.log((1 - zero) / factors) + positive)
+            + 0 * lengths,
             circular.logpdf((steps["turn_rad"].to_numpy() - angle) % (2 * np.pi), pull),
             scipy.stats.norm.logpdf(climbs, climb + 50 * climb_offsets, climb_sd),
             whole / np.fmax(spans.round(), 1),

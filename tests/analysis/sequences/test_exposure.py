@@ -53,7 +53,9 @@ def test_the_populations_exposure_weighs_birds_equally_and_holds_its_truth():
     design, covered = Circumstances(columns, "track", {}, frozenset()).design(), []
     for _ in range(150):
         own = rng.beta(2, 18, 8)
-        table = shares_of_time(design, birds, own[birds, None], np.zeros((9, 1)))
+        table = shares_of_time(
+            design, birds, np.ones(len(birds)), own[birds, None], np.zeros((9, 1))
+        )
         np.testing.assert_allclose(table["share"], [own.mean(), *own])
         covered.append(table.loc[0, "share_lower"] < 0.1 < table.loc[0, "share_upper"])
     assert 0.91 <= np.mean(covered) <= 0.99

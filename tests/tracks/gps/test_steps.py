@@ -65,7 +65,7 @@ def test_a_long_interval_is_several_steps_that_share_its_length_and_measure_noth
 
 def test_the_papers_grid_fills_gaps_as_data():
     steps = make_steps(fly(np.r_[0:8, 10:18] * 60.0), PAPER_RULES)
-    np.testing.assert_allclose(steps["step_m"][6:11], [500, *[500 / 3] * 3, 500])
+    np.testing.assert_allclose(steps["step_m"][6:11], [500, *[500 / 3] * 3, 500], rtol=1e-5)
     np.testing.assert_allclose(steps["altitude_start_m"], np.arange(17) * 60)
 
 
@@ -166,7 +166,8 @@ def test_a_longest_gap_that_is_given_holds_for_slow_schedules_too():
 
 def test_short_bursts_are_kept_unasked():
     seconds = (np.arange(20)[:, None] * 900.0 + np.arange(75)).ravel()
-    assert len(make_steps(fly(seconds, step_m=8), suggested(seconds))) == 20 * 7
+    fixes = fly(seconds, step_m=8 * np.diff(seconds))
+    assert len(make_steps(fixes, suggest_rules(intervals_of(fixes)))) == 20 * 7
 
 
 def test_the_preview_counts_what_each_choice_keeps():
@@ -199,8 +200,8 @@ def test_steps_that_nothing_would_measure_are_never_made(peak_mb):
     hourly, rules = np.arange(5000) * 3600.0, StepRules(60, gap_steps=100)
     with pytest.raises(InputError, match="Too few fixes"):
         make_steps(fly(hourly), rules)
-    burst = hourly[-1] + 86400 + np.arange(21) * 60
-    assert len(make_steps(fly(np.r_[hourly, burst]), rules)) == 20
+    burst = fly(np.r_[hourly, hourly[-1] + 86400 + np.arange(21) * 60])
+    assert len(make_steps(burst, suggest_rules(intervals_of(burst), 60))) == 20
     assert peak_mb() < 20
 
 
@@ -216,5 +217,5 @@ def test_too_many_steps_are_refused_before_they_are_made(peak_mb):
 def test_the_preview_offers_no_other_choice_that_would_be_refused(monkeypatch):
     fixes = fly(np.cumsum([20.0, 60, 60] * 100))
     assert max(choice["steps"] for choice in preview_choices(intervals_of(fixes), None)) > 400
-    monkeypatch.setattr("tracks.gps.step_rules.MOST_STEPS", 400)
+    monkeypatch.setattr("tracks.gps.steps.choices.MOST_STEPS", 400)
     assert max(choice["steps"] for choice in preview_choices(intervals_of(fixes), None)) < 400

@@ -7,7 +7,7 @@ from pydantic import JsonValue
 
 from analysis.core.results import to_records
 from analysis.models.flight.marks import birds_climb
-from analysis.models.flight.priors import scale_priors
+from analysis.models.flight.scaling import scale_priors
 from analysis.models.hidden_states.inputs.preparation import flight_steps
 from analysis.models.hidden_states.planning import LONGEST_FLIGHT_STEP_S, intervals_in, rules_for
 from analysis.models.hidden_states.spec import FlightSpec

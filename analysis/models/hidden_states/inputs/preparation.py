@@ -15,8 +15,8 @@ from analysis.hmm.long_steps import has_long_steps
 from analysis.hmm.regression import StepRegression
 from analysis.hmm.setup import Setup
 from analysis.models.flight.preset import Flight
-from analysis.models.flight.priors import altitude_error, paper_priors, scale_priors
 from analysis.models.flight.readings import with_doubts
+from analysis.models.flight.scaling import altitude_error, paper_priors, scale_priors
 from analysis.models.flight.states import COLUMNS, OROGRAPHIC
 from analysis.models.flight.within_steps import with_fixes_within
 from analysis.models.hidden_states.inputs import labels

@@ -69,8 +69,9 @@ def choose(
     """Of a range of states, it takes the fewest within two standard errors of the best."""
     prepared = prepare(dataset, spec)
     stepped = at_steps(dataset, prepared.setups[0].steps)
+    fewest = 2 if isinstance(spec, FlightSpec) else prepared.setups[0].switching.states
     for text in (spec.switching_formula(), *spec.candidate):  # Refused before any time is spent.
-        with_covariates(replace(prepared.setups[0], switching=Switching(2)), dataset, text)
+        with_covariates(replace(prepared.setups[0], switching=Switching(fewest)), dataset, text)
     structures = find_structures(dataset, spec, prepared.setups, rng, report)
     setups = [it.setup for it in structures]
     plan = plan_switching(stepped, spec, setups[-1].switching.states)

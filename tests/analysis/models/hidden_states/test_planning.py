@@ -28,7 +28,7 @@ def planned(dataset, **settings):
     """Every planned formula must be one that the model takes."""
     spec = MovementSpec(**settings)
     plan = plan_design(dataset, spec)
-    with_covariates(prepare(dataset, spec)[0], dataset, plan["formula"])
+    with_covariates(prepare(dataset, spec).setups[0], dataset, plan["formula"])
     return plan
 
 
