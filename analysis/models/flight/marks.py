@@ -10,6 +10,8 @@ from tracks.runs import begins_run, run_numbers
 
 # A sustained climb gains this much, and more than errors could, at this rate or more.
 _LEAST_GAIN_M, _GAIN_IN_ERRORS, _LEAST_RATE_M_S = 80, 4, 0.3
+# Short steps show the dips that break a climb, so they need only so much for each of their seconds.
+_GAIN_TO_SOAR_M_S, _GAIN_OF_A_MODE_M_S = 6, 2
 # Within one circle, a bird may rise and sink.
 _SMOOTHED_OVER_S = 30
 _LEAST_OF_FLIGHT, _FEWEST_CLIMBS = 0.04, 3
@@ -24,20 +26,21 @@ _LEAST_HIGHER = 0.5
 NO_CLIMBING = "there is too little sustained climbing"
 
 
-def _climbs(steps: pd.DataFrame, step_s: float, error_m: float) -> pd.Series:
+def _climbs(steps: pd.DataFrame, step_s: float, error_m: float, least_m: float) -> pd.Series:
     """For each step, the number of the sustained climb that it is part of; NaN if of none."""
     climbs = steps["tame_climb_m"].where(is_flying(steps))
     window = max(round(_SMOOTHED_OVER_S / step_s), 1)
     rises = climbs.rolling(window, 1, center=True).mean().where(climbs.notna()) > 0
     runs = pd.Series(run_numbers(rises, steps["segment"]))
     by_run = climbs.groupby(runs)
-    is_long = by_run.transform("sum") >= max(_LEAST_GAIN_M, _GAIN_IN_ERRORS * error_m)
+    is_long = by_run.transform("sum") >= max(least_m, _GAIN_IN_ERRORS * error_m)
     return runs.where(rises & is_long & (by_run.transform("mean") >= _LEAST_RATE_M_S * step_s))
 
 
 def birds_climb(steps: pd.DataFrame, step_s: float, error_m: float) -> bool:
     """Whether they regain height in flight. Any bird climbs once, after it takes off."""
-    flying, climbs = is_flying(steps), _climbs(steps, step_s, error_m)
+    least_m = min(_LEAST_GAIN_M, _GAIN_TO_SOAR_M_S * step_s)
+    flying, climbs = is_flying(steps), _climbs(steps, step_s, error_m, least_m)
     flights = run_numbers(flying, steps["segment"])
     took_off = ~pd.Series(begins_run(steps["segment"])).groupby(flights).transform("first")
     again = climbs.mask(took_off & (climbs == climbs.groupby(flights).transform("min")))
@@ -50,7 +53,9 @@ def lacking_marks(
     steps: pd.DataFrame, weights: dict[str, Floats], step_s: float, error_m: float
 ) -> dict[str, str]:
     """Of the states with these probabilities at each step, those without their mark, and why."""
-    lacking, climbs = {}, _climbs(steps, step_s, error_m).notna().to_numpy()
+    # Once birds are known to soar, short steps can show the smaller thermals too.
+    least_m = min(_LEAST_GAIN_M, _GAIN_OF_A_MODE_M_S * step_s)
+    lacking, climbs = {}, _climbs(steps, step_s, error_m, least_m).notna().to_numpy()
     measured = steps["tame_climb_m"].notna().to_numpy()
     for state in (it for it in THERMALS if it in weights):
         if not weights[state] @ climbs > _LEAST_SUSTAINED * (weights[state] @ measured):

@@ -1,7 +1,6 @@
 """Finding which modes the birds show: all that might occur are fitted, and then thinned out."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +27,8 @@ from analysis.models.flight.states import (
 
 _FIRST_STARTS, _FINALISTS = 16, 4
 _PARAMETERS_OF_A_STATE = 4
+# The AIC has 1. The BIC's cost would lose real modes, most of whose switches never happen.
+_COST, _COST_IN_A_THERMAL = 1.5, 0.5
 _NOT_NEEDED = "the other modes describe the steps as well"
 # Height that is held to within this share of a glide's loss takes wingbeats.
 _STEADY = 0.5
@@ -66,29 +67,20 @@ class _Fit:
     setup: Setup
     mode: LocalMode
 
-    @cached_property
-    def _blind(self) -> tuple[float, Floats]:
-        """The log-likelihood and the states' probabilities, with the terrain left out.
-
-        Terrain changes slowly, so to cut any flight into high and low would seem to explain it.
-        """
-        setup, mode = self.setup, self.mode
-        if not _flight(setup).has_terrain:
-            return mode.log_likelihood, mode.probabilities
-        likelihood = Likelihood(replace(setup, steps=setup.steps.assign(terrain=np.nan)))
-        probabilities = np.zeros_like(mode.probabilities)
-        return likelihood(mode.parameters, probabilities)[0], probabilities
-
     def gain_over(self, fewer: "_Fit", state: str) -> float:
-        """From one more state: by the BIC or, for a thermal, which has a mark to show, the AIC."""
+        """In log-likelihood, from one more state, less a cost for each of its parameters."""
         counts = [it.setup.switching.states for it in (self, fewer)]
         more, less = (count * (count + _PARAMETERS_OF_A_STATE) for count in counts)
-        cost = 1 if state in THERMALS else np.log(self.setup.steps["on_fix"].sum()) / 2
-        return float(self._blind[0] - fewer._blind[0] - cost * (more - less))
+        cost = _COST_IN_A_THERMAL if state in THERMALS else _COST
+        return float(self.mode.log_likelihood - fewer.mode.log_likelihood - cost * (more - less))
 
     def lacking(self) -> dict[str, str]:
-        preset, setup = _flight(self.setup), self.setup
-        weights = dict(zip(preset.states, self._blind[1], strict=True))
+        preset, setup, probabilities = _flight(self.setup), self.setup, self.mode.probabilities
+        if OROGRAPHIC in preset.states:
+            # Terrain changes slowly, so any flight could be cut by it into high and low.
+            blind = replace(setup, steps=setup.steps.assign(terrain=np.nan))
+            probabilities = Likelihood(blind).probabilities(self.mode.parameters)
+        weights = dict(zip(preset.states, probabilities, strict=True))
         error_m = preset.priors.altitude_error_m
         return lacking_marks(setup.steps, weights, setup.rules.step_s, error_m)
 

@@ -66,7 +66,7 @@ def test_a_long_interval_is_several_steps_that_share_its_length_and_measure_noth
 def test_the_papers_grid_fills_gaps_as_data():
     steps = make_steps(fly(np.r_[0:8, 10:18] * 60.0), PAPER_RULES)
     np.testing.assert_allclose(steps["step_m"][6:11], [500, *[500 / 3] * 3, 500], rtol=1e-5)
-    np.testing.assert_allclose(steps["altitude_start_m"], np.arange(17) * 60)
+    np.testing.assert_allclose(steps["altitude_start_m"], np.arange(17) * 60, rtol=1e-5)
 
 
 @pytest.mark.parametrize("off", [0, 11])

@@ -82,7 +82,7 @@ def test_circles_show_within_a_step_and_their_aliased_turns_are_left_out(tmp_pat
     circles = np.tile(np.repeat([True, False], 100), 3)
     moves = 10 * np.exp(1j * np.radians(21 * circles).cumsum())
     steps = flight_steps(read(tmp_path, moves, np.arange(600.0), "s"), StepRules(10))
-    assert steps["circling"].tolist() == list(1.0 * circles[5:590:10])
+    assert steps["circling"].tolist() == list(1.0 * circles[5::10])
     assert steps["turn_rad"][steps["circling"] == 1].isna().all()
     assert (steps["airborne"] == 1).all()
 
