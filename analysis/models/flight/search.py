@@ -21,14 +21,16 @@ from analysis.models.flight.states import (
     LEVEL,
     OROGRAPHIC,
     PERCHING,
+    SLOW,
     SOARING,
     THERMALS,
 )
 
 _FIRST_STARTS, _FINALISTS = 16, 4
 _PARAMETERS_OF_A_STATE = 4
-# The AIC has 1. The BIC's cost would lose real modes, most of whose switches never happen.
-_COST, _COST_IN_A_THERMAL = 1.5, 0.5
+# The AIC has 1. The BIC's cost would lose real modes, most of whose switches never happen. A
+# thermal also has a mark to show, and slow movement has none.
+_COSTS, _USUAL_COST = dict.fromkeys(THERMALS, 0.5) | {SLOW: 1.5}, 1
 _NOT_NEEDED = "the other modes describe the steps as well"
 # Height that is held to within this share of a glide's loss takes wingbeats.
 _STEADY = 0.5
@@ -71,7 +73,7 @@ class _Fit:
         """In log-likelihood, from one more state, less a cost for each of its parameters."""
         counts = [it.setup.switching.states for it in (self, fewer)]
         more, less = (count * (count + _PARAMETERS_OF_A_STATE) for count in counts)
-        cost = _COST_IN_A_THERMAL if state in THERMALS else _COST
+        cost = _COSTS.get(state, _USUAL_COST)
         return float(self.mode.log_likelihood - fewer.mode.log_likelihood - cost * (more - less))
 
     def lacking(self) -> dict[str, str]:

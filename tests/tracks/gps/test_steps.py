@@ -112,10 +112,12 @@ def test_the_step_is_the_schedule_however_late_the_fixes_come():
 
 
 def test_schedules_weigh_by_their_time_and_not_by_their_fixes():
-    intervals_s = np.repeat([120.0, 1800], [300, 100])
+    intervals_s = np.repeat([120.0, 1800], [300, 120])
     assert by_default(intervals_s, intervals_s)[0].step_s == 1800
     fixes = fly(np.r_[0, intervals_s.cumsum()], step_m=intervals_s)
     assert usual_step_s(intervals_of(fixes), at_most_s=300) == 120
+    few = np.repeat([60.0, 6000], [300, 20])
+    assert by_default(few, few)[0].step_s == 60
 
 
 def test_a_tag_that_slows_at_rest_keeps_its_fast_step_and_all_the_rest():

@@ -12,6 +12,7 @@ from tracks.gps.steps.segments import find_segments
 
 # Over less time, a step is mostly the error of its fixes.
 SHORTEST_STEP_S = 10
+_FEWEST_STEPS = 100
 _ROUND_STEPS_S = np.r_[
     [10, 15, 20, 30, 45, 90, 150],
     60 * np.array([1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 40, 45, 90, 150]),
@@ -22,12 +23,17 @@ _ROUND_STEPS_S = np.r_[
 def usual_step_s(intervals: Intervals, at_most_s: float = np.inf) -> float:
     """The schedule that holds the middle of the time, leaving out those for rest.
 
-    Any that is over `at_most_s` is passed over, if there is another. Tags with no schedule get the
+    Any that is over `at_most_s`, or has few steps, is passed over if there is another.
+    Tags with no schedule get the
     upper quartile of their intervals.
     """
     known = intervals.seconds[~np.isnan(intervals.seconds)]
     schedules = while_active(intervals.schedules)
     schedules = [it for it in schedules if it.interval_s <= at_most_s] or schedules
+    counts = [it.total_s / max(it.interval_s, SHORTEST_STEP_S) for it in schedules]
+    schedules = [
+        it for it, n in zip(schedules, counts, strict=True) if n >= _FEWEST_STEPS
+    ] or schedules
     if schedules and sum(it.number for it in intervals.schedules) >= len(known) / 2:
         times_s = np.cumsum([it.total_s for it in schedules])
         interval_s = schedules[np.searchsorted(times_s, times_s[-1] / 2)].interval_s

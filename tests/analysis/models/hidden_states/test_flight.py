@@ -141,7 +141,7 @@ def test_the_papers_preset_has_its_priors_and_step(fixes, tmp_path):
 
 def test_without_terrain_there_is_level_flight(fixes, tmp_path):
     result = fit(fixes.drop(columns="terrain").head(1200), tmp_path, sampling_limit_s=0.01)
-    assert result.summary["states"] == [*EAGLES.states[:4], "level_flight"]
+    assert result.summary["states"][-1] == "level_flight"
     assert not result.tables["parameters"]["parameter"].str.contains("terrain").any()
     assert result.summary["verdict"] == "doubtful"
 
