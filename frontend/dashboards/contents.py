@@ -16,6 +16,7 @@ from analysis.sequences.selected import OutdatedError
 from frontend.dashboards.parts import Chart, Findings, Table
 from frontend.dashboards.registry import dashboard_of
 from frontend.dashboards.shared.data_methods import describe_data
+from frontend.dashboards.shared.state_methods import describe_states
 from frontend.figures.style import draw_message, label, with_note
 from tracks.clock import describe_clock, zone_name
 
@@ -28,6 +29,7 @@ class Shown(TypedDict):
     searched: int
     misfits: list[str]
     data_methods: list[str]
+    state_methods: list[str]
     description: str
     citations: list[str]
     charts: list[tuple[Chart, list[str]]]
@@ -95,6 +97,13 @@ def _citations(findings: Findings) -> list[str]:
     return sorted(cited)
 
 
+def _tables(findings: Findings) -> list[Table]:
+    """One whose chart is absent goes among the others."""
+    shown = {chart.name for chart in charts_of(findings)}
+    tables = dashboard_of(findings.summary["model"]).tables(findings)
+    return [it if it.after in shown else it._replace(after="") for it in tables]
+
+
 def describe(findings: Findings) -> Shown:
     dashboard, groups = dashboard_of(findings.summary["model"]), []
     if findings.has("budget"):
@@ -110,7 +119,7 @@ def describe(findings: Findings) -> Shown:
         "description": dashboard.methods,
         "citations": _citations(findings),
         "charts": [(chart, chart.choices(findings)) for chart in charts_of(findings)],
-        "tables": list(dashboard.tables(findings)),
+        "tables": _tables(findings),
         "follows": any(chart.follows for chart in charts_of(findings)),
         "selected": bool(findings.selection),
         "view_query": _view_query(findings),
@@ -118,6 +127,7 @@ def describe(findings: Findings) -> Shown:
         "time_unit": zone_name(findings.clock) if findings.clock else "s",
         "times": findings.selection.in_fields(findings.clock),
         "data_methods": describe_data(findings.summary),
+        "state_methods": describe_states(findings.summary_as(StatesSummary)),
         "animals": dict(groups).get("animal", []),
         "groups": [(name, own) for name, own in groups if BY + name in columns],
     }

@@ -10,8 +10,9 @@ import plotly.graph_objects as go
 from analysis.core.results import Contents
 from analysis.core.wording import Row
 from analysis.models.hidden_states.naming.names import naming_of
+from analysis.models.hidden_states.summary import StatesSummary
 from frontend.dashboards.selection import Selection
-from frontend.figures.style import colours_of, paler
+from frontend.figures.style import MODE_COLOURS, colours_of, paler
 from tracks.clock import ClockSummary, hours_name
 from tracks.dataset import LIGHT
 
@@ -40,9 +41,21 @@ class Findings(Contents):
         return self.summary.get("clock", _UNRECORDED)
 
     @property
+    def palette(self) -> dict[str, str]:
+        """A state has one colour throughout its dataset, and a flight mode in every fit."""
+        summary = self.summary_as(StatesSummary)
+        names = list(dict.fromkeys(summary["palette"] + summary["states"]))
+        if summary.get("decoded_by", summary["model"]) == "flight":
+            naming = naming_of(summary)
+            modes = {name: (*naming.parts_of(name), name)[0] for name in names}
+            if set(modes.values()) <= set(MODE_COLOURS):
+                return {name: MODE_COLOURS[mode] for name, mode in modes.items()}
+        return colours_of(names)
+
+    @property
     def colours(self) -> dict[str, str]:
-        """A state has the same one in everything that is drawn from its dataset."""
-        palette = colours_of(list(dict.fromkeys(self.summary["palette"] + self.summary["states"])))
+        """Those of its own states."""
+        palette = self.palette
         return {state: palette[state] for state in self.summary["states"]}
 
     @property
@@ -81,11 +94,14 @@ class Chart:
 
 
 class Table(NamedTuple):
+    """Tables follow all the charts, unless they name one to come `after`."""
+
     title: str
     caption: str
     header: list[str]
     rows: list[list[str]]
     folded: bool = False
+    after: str = ""
 
 
 class Dashboard(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.models.hidden_states.naming.names import naming_of
 from analysis.regression.formulas import column_aliases, parse_formula
 from tracks import Dataset
 from tracks.clock import Clock
@@ -23,8 +24,9 @@ Summary = Mapping[str, Any]
 _FORMULAS = ("formula", "shape_formula", "switching_formula")
 _OF_STATES = ("survival", "budget")
 _NEVER_NUMBERS = ("animal", "observation", "track")
+_STEP_RULES = ("step_s", "gap_steps", "min_steps")
 # The saved model of the states has settled these.
-_DECODING = ("states", "step_s", "gap_steps", "min_steps")
+_DECODING = ("states", *_STEP_RULES)
 # The standard error of a median, in those of a mean.
 _OF_A_MEDIAN = np.sqrt(np.pi / 2)
 # Wide enough that none of thousands of parameters passes it by chance.
@@ -90,9 +92,25 @@ def recorded_spec(summary: Summary) -> dict[str, Any]:
     if spec["model"] == "apply":
         return spec
     if spec["model"] == "movement":
-        spec["states"] = str(len(summary["states"]))
+        spec["states"] = str(len(naming_of(summary).own))
     formula = summary["switching_formula"] or "1"
-    return spec | {"formula": formula, "dwell": summary["dwell"], "candidate": []}
+    spec |= {"formula": formula, "dwell": summary["dwell"], "candidate": []}
+    return with_earlier_defaults(spec, summary)
+
+
+def predates_real_fixes(summary: Summary) -> bool:
+    """Whether its tracks were put on a regular grid by default, as no setting now asks for."""
+    return _is_of_tracks(summary) and "on_real_fixes" not in summary
+
+
+def with_earlier_defaults(spec: dict[str, Any], summary: Summary) -> dict[str, Any]:
+    """Its own step and gaps, two states unless it said otherwise, and means that never move."""
+    if not predates_real_fixes(summary) or summary["reused_a_fit"]:
+        return spec
+    spec = spec | {name: summary[name] for name in _STEP_RULES}
+    if summary.get("decoded_by", spec["model"]) == "movement":
+        spec["states"] = spec["states"] or str(len(naming_of(summary).own))
+    return spec | {"lean": "no", "own_means": "no"} if spec["model"] == "movement" else spec
 
 
 def disagreeing_parameters(old: pd.DataFrame, new: pd.DataFrame, summary: Summary) -> list[str]:

@@ -9,12 +9,24 @@ import plotly.colors
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
+from analysis.models.flight import states as modes
+
 INK, FAINT = "#1f2933", "#b8c1cc"
 # Okabe and Ito's colours, then Tol's: both sets stay distinct for colour-blind readers.
 _PALETTE = (
     *("#D55E00", "#0072B2", "#E69F00", "#4D4D4D", "#009E73", "#CC79A7", "#56B4E9"),
     *("#882255", "#999933", "#332288", "#44AA99", "#AA4499", "#117733", "#DDCC77"),
 )
+MODE_COLOURS = {
+    modes.DIRECTED: "#D55E00",
+    modes.GLIDING: "#0072B2",
+    modes.CONVOLUTED: "#E69F00",
+    modes.PERCHING: "#4D4D4D",
+    modes.OROGRAPHIC: "#009E73",
+    modes.FLAPPING: "#CC79A7",
+    modes.LEVEL: "#56B4E9",
+    modes.SLOW: "#999933",
+}
 # In characters, and in pixels.
 _LINE, _LINE_HEIGHT, _TOP = 110, 16, 34
 _AXIS = {

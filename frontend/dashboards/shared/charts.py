@@ -8,7 +8,6 @@ from analysis.sequences.selected import selected_budget
 from frontend.dashboards.parts import Chart, Findings, rows_by, with_clock
 from frontend.figures.budget import draw_budget, draw_budget_by
 from frontend.figures.chains import draw_chains
-from frontend.figures.style import colours_of
 from frontend.figures.timeline import draw_timeline
 from frontend.figures.transition_diagram import draw_transition_diagram
 from frontend.figures.transition_grid import draw_transition_grid
@@ -98,7 +97,7 @@ def budget_charts(intervals: str) -> list[Chart]:
 
 def _timeline(findings: Findings, _: int) -> go.Figure:
     rows, clock = findings.selected("timeline"), findings.clock
-    colours = colours_of(findings.summary["palette"])
+    colours = findings.palette
     if clock is None:
         return draw_timeline(rows, colours)
     rows = rows.assign(start_s=rows["start_s"] + seconds_ahead(rows["start_s"], clock["zone"]))

@@ -105,7 +105,7 @@ def _rows(summary: Summary) -> Iterator[str]:
     if (used := account.get("used", kept)) < kept and "step_s" in summary:
         yield (
             f"Of those, {used:,} lay in the steps and got a state; the other {kept - used:,} lay "
-            "at the ends of segments, or in segments that were too short, and got none."
+            "at the ends of segments, or among too few fixes to make one, and got none."
         )
     elif used < kept:
         yield (

@@ -2,6 +2,7 @@
 
 from analysis.core.wording import estimate
 from frontend.dashboards.parts import Columns, Findings, Table, formatted, listing
+from tracks.settings import DAY_S
 
 
 def ranking(findings: Findings, unit: str) -> Table:
@@ -20,6 +21,26 @@ def ranking(findings: Findings, unit: str) -> Table:
         "less than twice the standard error is about as good as the best."
     )
     return listing("Models ranked by cross-validation", caption, table, columns)
+
+
+def coverage(findings: Findings) -> Table:
+    columns: Columns = {
+        "Animal": "animal",
+        "Tracked (days)": lambda row: f"{row['tracked_s'] / DAY_S:,.2f}",
+        "Has a state": formatted("covered", ".0%"),
+        "In measured steps": formatted("measured", ".0%"),
+        "In longer intervals": formatted("between_fixes", ".0%"),
+        "Silent in one place": formatted("stayed", ".0%"),
+    }
+    caption = (
+        "Shares of each animal's time, from its first fix to its last. The budget is of the time "
+        "that has a state. A measured step has a fix at both ends. In a longer interval, only the "
+        "distance covered is known. A silence of the tag counts if it ends where it began, and "
+        "rest seems to be its cause."
+    )
+    rows = findings.table("coverage")
+    table = listing("How much of the time has a state", caption, rows, columns)
+    return table._replace(after="budget")
 
 
 def prior_table(findings: Findings) -> Table:

@@ -3,10 +3,10 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from analysis.models.hidden_states.summary import TracksSummary
 from frontend.dashboards.parts import Chart, Findings
 from frontend.dashboards.shared.charts import TIMELINE, budget_charts
 from frontend.dashboards.tracks.state_charts import STATE_CHARTS
+from frontend.dashboards.tracks.timing import with_between_fixes, with_ends
 from frontend.figures.tracks.profile import draw_profile
 from frontend.figures.tracks.track_3d import SURE_FROM, draw_track_3d
 from frontend.figures.tracks.track_map import Backdrop, draw_map
@@ -75,14 +75,20 @@ def _steps_in_3d(findings: Findings, choice: int) -> pd.DataFrame:
 def _track_3d(findings: Findings, choice: int) -> go.Figure:
     steps = _steps_in_3d(findings, choice)
     relief = _relief(findings, *steps[["animal", "track"]].iloc[0])
-    return draw_track_3d(steps, findings.colours, relief)
+    return draw_track_3d(with_between_fixes(findings, steps), findings.colours, relief)
 
 
 def _map(findings: Findings, choice: int) -> go.Figure:
     firsts = _firsts(findings)[["animal", "track"]]
     relief = _relief(findings, *firsts.iloc[0] if len(firsts) == 1 else ())
     backdrop = Backdrop(relief, findings.summary["area"], findings.tiles_url)
-    return draw_map(findings.selected("track"), None if choice else findings.colours, backdrop)
+    steps = with_between_fixes(findings, findings.selected("track"))
+    return draw_map(steps, None if choice else findings.colours, backdrop)
+
+
+def _profile(findings: Findings, choice: int) -> go.Figure:
+    steps = with_between_fixes(findings, _segment(findings, choice))
+    return draw_profile(with_ends(findings, steps), findings.colours)
 
 
 def _has_altitudes(findings: Findings) -> bool:
@@ -123,11 +129,7 @@ CHARTS = [
         "Altitude over time",
         "The altitude in the colours of the states, with the measurements as dots, over the ground "
         "where that is known. A flight model smooths out the GPS error.",
-        lambda findings, choice: draw_profile(
-            _segment(findings, choice),
-            findings.colours,
-            findings.summary_as(TracksSummary)["step_s"],
-        ),
+        _profile,
         _segments,
         "Segment",
         _has_altitudes,

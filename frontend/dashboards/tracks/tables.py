@@ -1,14 +1,22 @@
 """The tables of a flight or movement analysis."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+
+import pandas as pd
 
 from analysis.core.wording import Row, estimate
 from analysis.models.hidden_states.summary import TracksSummary
+from analysis.models.hidden_states.tables import MEAN_OF
 from analysis.regression.study.design import FEWEST_LEVELS
 from frontend.dashboards.parts import Columns, Findings, Table, formatted, listing
 from frontend.dashboards.shared.exposure import exposure_tables
-from frontend.dashboards.shared.tables import all_parameters, prior_table, transition_matrix
+from frontend.dashboards.shared.tables import (
+    all_parameters,
+    coverage,
+    prior_table,
+    transition_matrix,
+)
 
 _PARAMETERS = {
     "climb_m": "Climb in a step (m)",
@@ -18,6 +26,7 @@ _PARAMETERS = {
     "step_mean_m": "Step length: mean (m)",
     "step_sd_m": "Step length: SD (m)",
     "step_zero_share": "Share of steps of zero",
+    "step_lean": "Dependence on the last step (0 is none)",
     "turn_mean_rad": "Mean turn (radians)",
     "turn_concentration": "Concentration of turns",
     "dwell_size": "Regularity of stays (1 is geometric)",
@@ -29,12 +38,20 @@ _MEDIANS = "Posterior medians with 95% intervals. The model fixes values that ha
 
 
 def tables(findings: Findings) -> Iterator[Table]:
+    if findings.has("coverage"):
+        yield coverage(findings)
+    if findings.has("state_profiles"):
+        yield _profiles(findings)
+    if findings.has("state_counts"):
+        yield _counts(findings)
     if findings.has("candidates"):
         yield _candidates(findings)
     if findings.has("contrasts"):
         yield _contrasts(findings)
     if findings.summary.get("switching_formula"):
         yield _effects(findings)
+    if findings.summary.get("mean_formulas"):
+        yield _effects_on_means(findings)
     if findings.has("exposure"):
         yield from exposure_tables(findings)
     if findings.has("confusion"):
@@ -43,6 +60,44 @@ def tables(findings: Findings) -> Iterator[Table]:
     yield from _transitions(findings)
     yield prior_table(findings)
     yield all_parameters(findings, _MEDIANS)
+
+
+def _profiles(findings: Findings) -> Table:
+    def rounded(column: str) -> Callable[[Row], str]:
+        return lambda row: "" if pd.isna(it := row[column]) else f"{float(f'{it:.2g}'):,g}"
+
+    columns: Columns = {
+        "State": "state",
+        "Suggested name": "suggested_name",
+        "Mean step (m)": rounded("step_m"),
+        "Speed (m/s)": rounded("speed_m_s"),
+        "Straightness": formatted("straightness", "z.2f"),
+        "Share of these tracks": formatted("share", ".0%"),
+    }
+    caption = (
+        "As measured. Speed is along the straight line between fixes, and so includes their error. "
+        "Straightness is the mean cosine of the turns: 1 is straight on, 0 any way, and -1 back. "
+        "The names compare these states with each other, and claim no purpose."
+    )
+    table = listing("The states at a glance", caption, findings.table("state_profiles"), columns)
+    return table._replace(after="map")
+
+
+def _counts(findings: Findings) -> Table:
+    def outcome(row: Row) -> str:
+        if row["chosen"]:
+            return "chosen"
+        return f"refused: {row['objection']}" if row["objection"] else "more do better"
+
+    columns: Columns = {"States": "states", "Gain": formatted("gain", "z.3f"), "Outcome": outcome}
+    caption = (
+        "States are added while each is new in kind, and they predict the steps clearly better. "
+        "The gain is in log density for each step, over one state fewer. To have another number, "
+        "give it and fit again."
+    )
+    rows = findings.table("state_counts").fillna({"objection": ""})
+    table = listing("How the number of states was chosen", caption, rows, columns)
+    return table._replace(after="densities")
 
 
 def _transitions(findings: Findings) -> Iterator[Table]:
@@ -104,7 +159,15 @@ def _contrasts(findings: Findings) -> Table:
     def what(row: Row) -> str:
         if row["quantity"] == "share":
             return f"{row['from']}: share in the long run"
+        if row["quantity"].startswith(MEAN_OF):
+            return f"{row['from']}: mean {row['quantity'].removeprefix(MEAN_OF).removesuffix('_m')}"
         return f"{row['from']}>{row['to']}: chance in a step"
+
+    def size(row: Row) -> str:
+        text = estimate(row, factor=1 if row["quantity"].startswith(MEAN_OF) else 100)
+        if not text:
+            return "cannot be estimated"
+        return f"ratio {text}" if row["measure"] == "ratio" else text
 
     def verdict(row: Row) -> str:
         if not row["searched"]:
@@ -114,15 +177,21 @@ def _contrasts(findings: Findings) -> Table:
     columns: Columns = {
         "What": what,
         "Comparison": lambda row: f"{row['setting']} against {row['versus']}",
-        "Difference": lambda row: estimate(row, factor=100) or "cannot be estimated",
+        "Difference": size,
         "Replicates": "replicates",
         "Clear": verdict,
     }
     rows = findings.table("contrasts").sort_values("clear", ascending=False, kind="stable")
+    units = "in percentage points"
+    if rows["quantity"].str.startswith(MEAN_OF).any():
+        units = (
+            "with chances and shares in percentage points, and means in their own units or as a "
+            "ratio, where 1 is no difference"
+        )
     caption = (
-        "For the population, in percentage points. Each 95% interval is that contrast's alone; it "
-        "is clear only if it survives the search through all of them. A cycle or a curve is shown "
-        "where it differs most."
+        f"For the population, {units}. Each 95% interval is that contrast's alone; it is clear "
+        "only if it survives the search through all of them. A cycle or a curve is shown where it "
+        "differs most."
     )
     if len(rows) > _MOST_ROWS:
         caption += f" These are the first {_MOST_ROWS}; contrasts.csv has all."
@@ -144,6 +213,27 @@ def _effects(findings: Findings) -> Table:
     )
     folded = len(rows) > 24 or findings.has("contrasts")
     return listing("Effects on switching", caption, rows, columns, folded=folded)
+
+
+def _effects_on_means(findings: Findings) -> Table:
+    def term(row: Row) -> str:
+        is_sd = row["parameter"].endswith("_sd")
+        return f"SD between {row['level']}" if is_sd else str(row["level"])
+
+    rows = findings.table("parameters")
+    rows = rows[rows["parameter"].str.fullmatch("(?!switch_).*_effect(_sd)?")]
+    columns: Columns = {
+        "Term and state": term,
+        "Measure": lambda row: row["parameter"].rpartition("_effect")[0],
+        "Estimate": estimate,
+    }
+    caption = (
+        "The change in a state's mean for one unit of each term, with 95% intervals. For steps and "
+        "other positive measures it is on the log, so 0.1 is about 10%. An interval that leaves "
+        "out zero is no finding by itself."
+    )
+    folded = findings.has("contrasts")
+    return listing("Effects on the states' means", caption, rows, columns, folded=folded)
 
 
 def _confusion(findings: Findings) -> Table:

@@ -1,5 +1,7 @@
 """Steps as broken lines in local kilometres, for the 3D view and the map."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -9,6 +11,7 @@ from tracks.runs import begins_run
 MOST_STEPS = 50_000
 _STILL_SHARE = 0.1
 _STRETCH_STEPS, _STEPS_IN_FULL_PRECISION = 100, 2000
+Line = dict[str, float | str]
 
 
 def thinned(track: pd.DataFrame) -> tuple[pd.DataFrame, str]:
@@ -33,6 +36,18 @@ def project(track: pd.DataFrame) -> tuple[pd.DataFrame, str]:
         x, y = np.array(local(*places)) / 1000
         track = track.assign(**{f"{end}x": x, f"{end}y": y, f"{end}z": track[f"{end}altitude_m"]})
     return track, note
+
+
+def by_evidence(steps: pd.DataFrame, width: float) -> Iterator[tuple[pd.DataFrame, Line]]:
+    """The measured steps, then those `between_fixes`, each with the style of its line."""
+    for between, own in steps.groupby("between_fixes"):
+        yield own, {"width": 0.6 * width, "dash": "dot"} if between else {"width": width}
+
+
+def with_dotted_note(note: str, steps: pd.DataFrame) -> str:
+    if not steps["between_fixes"].any():
+        return note
+    return f"{note} Dotted lines span long intervals between fixes: the path is unknown.".strip()
 
 
 def runs_begin(steps: pd.DataFrame) -> np.typing.NDArray[np.bool_]:

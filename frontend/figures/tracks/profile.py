@@ -4,25 +4,28 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from frontend.figures.style import FAINT, INK, label, new_figure, translucent
-from frontend.figures.tracks.paths import broken_line
+from frontend.figures.tracks.paths import broken_line, by_evidence, with_dotted_note
 
 _MOST_STEPS = 5000
 
 
-def draw_profile(segment: pd.DataFrame, colours: dict[str, str], step_s: float) -> go.Figure:
+def draw_profile(segment: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
     steps = segment.head(_MOST_STEPS)
-    minutes = (steps["start"] - steps["start"].iloc[0]).dt.total_seconds() / 60
+    minutes, end_minutes = (
+        (steps[it] - steps["start"].iloc[0]).dt.total_seconds() / 60 for it in ("start", "end")
+    )
     steps = steps.assign(
         x=minutes,
-        end_x=minutes + step_s / 60,
+        end_x=end_minutes,
         y=steps["altitude_m"],
         end_y=steps["end_altitude_m"],
     )
     heights = steps[["ground_m", "y", "end_y", "measured_altitude_m"]].stack()
     margin = 0.05 * (heights.max() - heights.min()) + 5
+    note = f"The first {len(steps):,} steps are shown." if len(steps) < len(segment) else ""
     figure = new_figure(
         380,
-        title=f"The first {len(steps):,} steps are shown." if len(steps) < len(segment) else "",
+        title=with_dotted_note(note, steps.dropna(subset=["y", "end_y"])),
         xaxis={"title": "Time in the segment (min)"},
         yaxis={"title": "Altitude (m)", "range": [heights.min() - margin, heights.max() + margin]},
     )
@@ -37,9 +40,17 @@ def draw_profile(segment: pd.DataFrame, colours: dict[str, str], step_s: float) 
             fillcolor=translucent(FAINT, 0.5),
         )
     for state, own in steps.groupby("state"):
-        line = broken_line(own)
-        style = {"color": colours[state], "width": 3}
-        figure.add_scatter(x=line["x"], y=line["y"], name=label(state), mode="lines", line=style)
+        for at, (part, line) in enumerate(by_evidence(own, 3)):
+            points = broken_line(part)
+            figure.add_scatter(
+                x=points["x"],
+                y=points["y"],
+                name=label(state),
+                legendgroup=label(state),
+                showlegend=not at,
+                mode="lines",
+                line={"color": colours[state], **line},
+            )
     return figure.add_scatter(
         x=minutes,
         y=steps["measured_altitude_m"],

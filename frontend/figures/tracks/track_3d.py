@@ -8,7 +8,13 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from frontend.figures.style import label, new_figure
-from frontend.figures.tracks.paths import broken_line, project, still_states
+from frontend.figures.tracks.paths import (
+    broken_line,
+    by_evidence,
+    project,
+    still_states,
+    with_dotted_note,
+)
 from tracks.gps.geodesy import local_projection
 
 # As shares of the longer side of the ground.
@@ -43,22 +49,25 @@ def draw_track_3d(
         line={"color": _SHADOW, "width": 2},
         hoverinfo="skip",
     )
-    still = still_states(steps)
+    still, in_legend = still_states(steps), set()
     for (state, colour), doubtful in itertools.product(colours.items(), (False, True)):
         of_state = steps[steps["state"] == state]
-        if len(own := of_state[(of_state["probability"] < SURE_FROM) == doubtful]):
+        alike = of_state[(of_state["probability"] < SURE_FROM) == doubtful]
+        for own, line in by_evidence(alike, 4):
             figure.add_scatter3d(
                 **broken_line(own),
-                # An animal that stays put draws no line.
-                mode="lines+markers" if state in still else "lines",
+                # An animal that stays put draws no line, but only fixes get dots.
+                mode="lines+markers" if state in still and "dash" not in line else "lines",
                 name=label(state),
                 legendgroup=label(state),
-                showlegend=not doubtful or len(own) == len(of_state),
+                showlegend=state not in in_legend,
                 meta={"doubtful": doubtful},
-                line={"color": colour, "width": 4},
+                line={"color": colour, **line},
                 marker={"size": 2.5},
                 hovertemplate="%{z:,.0f} m",
             )
+            in_legend.add(state)
+    note = with_dotted_note(note, steps.dropna(subset=["z", "end_z"]))
     true_height = (ceiling_m - floor_m) / 1000 / side_km
     height = max(true_height, _LEAST_HEIGHT)
     shares = np.array([*2 * halves / side_km, height])

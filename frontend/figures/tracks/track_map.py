@@ -8,7 +8,14 @@ import plotly.graph_objects as go
 
 from frontend.figures.style import label, new_figure
 from frontend.figures.tracks import map_context
-from frontend.figures.tracks.paths import broken_line, runs_begin, still_states, thinned
+from frontend.figures.tracks.paths import (
+    broken_line,
+    by_evidence,
+    runs_begin,
+    still_states,
+    thinned,
+    with_dotted_note,
+)
 from tracks.gps.geodesy import unwrapped
 
 _METRES_IN_A_DEGREE = 111_195
@@ -25,7 +32,7 @@ class Backdrop(NamedTuple):
 def draw_map(track: pd.DataFrame, colours: dict[str, str] | None, backdrop: Backdrop) -> go.Figure:
     """Without the states' `colours`, it is coloured by season."""
     steps, note = thinned(track)
-    figure = new_figure(560, title=note, showlegend=True)
+    figure = new_figure(560, title=with_dotted_note(note, steps), showlegend=True)
     if "x" in steps:
         figure.update_layout(
             xaxis_title="x", yaxis={"title": "y", "scaleanchor": "x"}, meta={"metres_in_x": 1}
@@ -38,19 +45,22 @@ def draw_map(track: pd.DataFrame, colours: dict[str, str] | None, backdrop: Back
     ).items():
         if (own := steps[steps[by] == name]).empty:
             continue
-        points, shared = broken_line(own), {"name": label(name or "tracks"), "hoverinfo": "name"}
-        line = {"color": colour, "width": 1.6}
-        figure.add_scatter(
-            x=points["x"],
-            y=points["y"],
-            mode="lines",
-            line=line,
-            legendgroup=shared["name"],
-            **shared,
-        )
-        # An animal that stays put draws no line, so each of its stays gets a dot.
+        shared = {"name": label(name or "tracks"), "hoverinfo": "name"}
+        for at, (part, line) in enumerate(by_evidence(own, 1.6)):
+            points = broken_line(part)
+            figure.add_scatter(
+                x=points["x"],
+                y=points["y"],
+                mode="lines",
+                line={"color": colour, **line},
+                legendgroup=shared["name"],
+                showlegend=not at,
+                **shared,
+            )
+        # An animal that stays put draws no line, so each of its stays gets a dot, at a fix.
         if name in still:
-            stays = own[runs_begin(own)]
+            at_fixes = own[own["on_fix"]]
+            stays = at_fixes.groupby(runs_begin(own).cumsum()[own["on_fix"]]).head(1)
             figure.add_scatter(
                 x=stays["x"],
                 y=stays["y"],

@@ -12,14 +12,36 @@ from behaviour.management.base import FileCommand
 from frontend.exports.archive import Archive
 from frontend.exports.old_archives import (
     disagreeing_parameters,
+    predates_real_fixes,
     read_as_recorded,
     recorded_spec,
+    with_earlier_defaults,
     without_local_time,
 )
 from frontend.exports.report import write_results
 from tracks.errors import quoted
 from tracks.importing import read_files
 from tracks.reading.options import parse_options
+
+_TRACKS_CHANGED = (
+    "Since then, steps run between real fixes, and the models of movement and flight have changed."
+)
+
+
+def _about_differences(tables: str, archive: Archive, result: analysis.Result) -> str:
+    """Between releases, the code changes and its version does not, so the summary is asked too."""
+    earlier = f"These tables differ: {tables}. The zip was made by an earlier version of Ethostate."
+    old, new = archive.study["versions"], result.summary["versions"]
+    if predates_real_fixes(archive.summary):
+        return f"{earlier} {_TRACKS_CHANGED}"
+    if changed := [f"{name}=={old[name]}" for name in old if old[name] != new.get(name)]:
+        return f"These tables differ: {tables}. The zip was made with {', '.join(changed)}."
+    if result.summary.keys() - archive.summary.keys():
+        return earlier
+    cause = "Another kind of processor rounds otherwise."
+    if "doubtful" in (archive.summary.get("verdict"), result.summary.get("verdict")):
+        cause = "Sampling that is ended by its time limit gives other draws each time."
+    return f"These tables differ, if only as two seeds would: {tables}. {cause}"
 
 
 class Command(FileCommand):
@@ -52,7 +74,11 @@ class Command(FileCommand):
                 dataset = read_files(files, parse_options(archive.study["options"]))
                 if "clock" not in archive.summary:
                     dataset = without_local_time(dataset)
-        spec = recorded_spec(archive.summary) if archive.outdated else archive.study["spec"]
+        spec = (
+            recorded_spec(archive.summary)
+            if archive.outdated
+            else with_earlier_defaults(archive.study["spec"], archive.summary)
+        )
         self.stdout.write("Fitting again, which takes as long as it did.")
         earlier = archive.earlier_model()
         if earlier and spec.get("match_label") and "choices" in earlier:
@@ -76,6 +102,7 @@ class Command(FileCommand):
             raise CommandError(
                 f"These parameters differ by more than Monte Carlo error: {quoted(differing, 40)}. "
                 "The zip comes from Ethostate 0.1.0, which can repeat it exactly."
+                + (f" {_TRACKS_CHANGED}" if predates_real_fixes(archive.summary) else "")
             )
         self.stdout.write(
             f"This zip comes from Ethostate 0.1.0. With the model that it recorded, all {len(old)} "
@@ -87,17 +114,5 @@ class Command(FileCommand):
     def _compare_tables(self, archive: Archive, result: analysis.Result, out: Path) -> None:
         same = archive.compare(result)
         if differing := [name for name in same if not same[name]]:
-            old, new = archive.study["versions"], result.summary["versions"]
-            changed = ", ".join(
-                f"{name}=={old[name]}" for name in old if old[name] != new.get(name)
-            )
-            if changed:
-                cause = f"The zip was made with {changed}."
-            elif "doubtful" in (archive.summary.get("verdict"), result.summary.get("verdict")):
-                cause = "Sampling that is ended by its time limit gives other draws each time."
-            else:
-                cause = "Another kind of processor rounds otherwise."
-            raise CommandError(
-                f"These tables differ, if only as two seeds would: {quoted(differing, 40)}. {cause}"
-            )
+            raise CommandError(_about_differences(quoted(differing, 40), archive, result))
         self.stdout.write(f"All {len(same)} tables are the same. The results are in {out}.")

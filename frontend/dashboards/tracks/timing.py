@@ -1,0 +1,31 @@
+"""When the steps of the `track` table end, and which of them no two fixes measure."""
+
+import pandas as pd
+
+from frontend.dashboards.parts import Findings
+
+
+def with_ends(findings: Findings, steps: pd.DataFrame) -> pd.DataFrame:
+    """The `states` table has the same rows."""
+    return steps.assign(end=findings.table("states")["end"])
+
+
+def with_between_fixes(findings: Findings, steps: pd.DataFrame) -> pd.DataFrame:
+    """Adds whether each starts `on_fix`, and whether it is part of a long interval."""
+    if not _has_long_intervals(findings):
+        return steps.assign(on_fix=True, between_fixes=False)
+    starts, fixes = (
+        pd.MultiIndex.from_frame(findings.table(name)[["animal", time]])
+        for name, time in [("track", "start"), ("fixes", "time")]
+    )
+    # A segment begins on a fix, so no mark can pass back to the segment before.
+    off_fix = pd.Series(~starts.isin(fixes), findings.table("track").index)
+    between = off_fix | off_fix.shift(-1, fill_value=False)
+    return steps.assign(on_fix=~off_fix, between_fixes=between)
+
+
+def _has_long_intervals(findings: Findings) -> bool:
+    """Asked first, since the table of fixes is large."""
+    if not (findings.has("coverage") and findings.has("fixes")):
+        return False
+    return bool(findings.table("coverage")[["between_fixes", "stayed"]].to_numpy().any())
