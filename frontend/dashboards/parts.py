@@ -12,7 +12,7 @@ from analysis.core.wording import Row
 from analysis.models.hidden_states.naming.names import naming_of
 from analysis.models.hidden_states.summary import StatesSummary
 from frontend.dashboards.selection import Selection
-from frontend.figures.style import MODE_COLOURS, colours_of, paler
+from frontend.figures.style import MODE_COLOURS, SPEED_COLOURS, colours_of, paler
 from tracks.clock import ClockSummary, hours_name
 from tracks.dataset import LIGHT
 
@@ -45,7 +45,10 @@ class Findings(Contents):
         """A state has one colour throughout its dataset, and a flight mode in every fit."""
         summary = self.summary_as(StatesSummary)
         names = list(dict.fromkeys(summary["palette"] + summary["states"]))
-        if summary.get("decoded_by", summary["model"]) == "flight":
+        model = summary.get("decoded_by", summary["model"])
+        if model == "movement":
+            return dict(zip(names, SPEED_COLOURS, strict=False))
+        if model == "flight":
             naming = naming_of(summary)
             modes = {name: (*naming.parts_of(name), name)[0] for name in names}
             if set(modes.values()) <= set(MODE_COLOURS):

@@ -17,6 +17,8 @@ _PALETTE = (
     *("#D55E00", "#0072B2", "#E69F00", "#4D4D4D", "#009E73", "#CC79A7", "#56B4E9"),
     *("#882255", "#999933", "#332288", "#44AA99", "#AA4499", "#117733", "#DDCC77"),
 )
+# From the slowest state of movement, which has the colour of perching, to the fastest.
+SPEED_COLOURS = ("#4D4D4D", "#0072B2", "#E69F00", "#CC79A7", "#009E73", "#D55E00")
 MODE_COLOURS = {
     modes.DIRECTED: "#D55E00",
     modes.GLIDING: "#0072B2",

@@ -23,7 +23,7 @@ from behaviour.keeping.inventory import damaged_files, incomplete_fits, stored_f
 from behaviour.storage import store_files
 from tests.frontend.browsing import browser_of, filled_in
 from tests.service import api_for
-from tests.three_states import OPTIONS, SUGGESTED, with_suggestions
+from tests.three_states import OPTIONS
 from tracks import InputError
 
 pytestmark = pytest.mark.xdist_group("three_states")
@@ -38,7 +38,7 @@ def fit(lab, three_states, tmp_path):
     run_reading()
     fit, _ = submit_fit(lab.owner, dataset.reading, three_states.result.summary["spec"])
     fit.claim = uuid.uuid4()
-    with_suggestions(three_states.result).save(tmp_path / "saved")
+    three_states.result.save(tmp_path / "saved")
     outcome = collect_results(fit, tmp_path / "saved")
     stored = store_files(outcome.files, fit.stored_name)
     Fit.objects.update(status="done", claim=fit.claim, **stored, **outcome.fields)
@@ -46,12 +46,19 @@ def fit(lab, three_states, tmp_path):
     return Fit.objects.get()
 
 
+@pytest.fixture
+def suggested(three_states):
+    names = list(three_states.result.tables["state_profiles"]["suggested_name"])
+    assert [name.split()[0] for name in names] == ["slow", "medium", "fast"]
+    return names
+
+
 def content(response):
     assert response.status_code == 200
     return b"".join(response.streaming_content)
 
 
-def test_by_api_all_that_was_cached_follows_and_it_can_be_undone(lab, fit):
+def test_by_api_all_that_was_cached_follows_and_it_can_be_undone(lab, fit, suggested):
     api, url = api_for(lab.owner), f"/api/v1/fits/{fit.pk}/"
 
     def served():
@@ -66,7 +73,7 @@ def test_by_api_all_that_was_cached_follows_and_it_can_be_undone(lab, fit):
         assert api.post(f"{url}states/", {"names": bad}, format="json").status_code == 400
 
     answer = api.post(f"{url}states/", {"names": MERGING}, format="json").json()
-    second = {"state": "state_2", "name": "-calm", "suggested_name": SUGGESTED[1]}
+    second = {"state": "state_2", "name": "-calm", "suggested_name": suggested[1]}
     assert (answer["states"][1], answer["can_merge"]) == (second, True)
     assert api_for(lab.viewer).get(f"{url}states/").json() == answer
     assert all(b"-calm" in it and b"state_1" not in it for it in served())
@@ -84,13 +91,13 @@ def test_by_api_all_that_was_cached_follows_and_it_can_be_undone(lab, fit):
     assert (damaged_files(stored_files()), list(incomplete_fits())) == ({}, [])
 
 
-def test_by_page_with_suggestions_and_what_was_typed_kept_when_refused(lab, fit):
+def test_by_page_with_suggestions_and_what_was_typed_kept_when_refused(lab, fit, suggested):
     browser, page = browser_of(lab.owner), f"/fits/{fit.pk}/"
     key = filled_in(browser, page)
     refused = browser.post(f"{page}states/", key | {"name_0": "a+b", "name_1": "typed"}).text
-    assert all(it in refused for it in ("with no &gt; +", 'value="typed"', SUGGESTED[2]))
+    assert all(it in refused for it in ("with no &gt; +", 'value="typed"', suggested[2]))
     assert browser.post(f"{page}states/", key | {"wish": "suggested"}).status_code == 302
-    assert Fit.objects.get().summary["states"] == SUGGESTED
+    assert Fit.objects.get().summary["states"] == suggested
     names = {"name_0": "<i x", "name_1": "<i x", "name_2": ""}
     shown = browser.post(f"{page}states/", key | names, follow=True).text
     assert "&lt;i x (part state_2)" in shown
@@ -132,7 +139,7 @@ def test_a_follow_up_has_the_names_of_when_it_was_asked_for_and_its_zip_reruns(l
     assert "tables are the same" in said.getvalue()
 
 
-def test_by_command_on_a_folder(three_states, tmp_path):
+def test_by_command_on_a_folder(three_states, suggested, tmp_path):
     (tmp_path / "candidates.csv").write_text("left by an earlier fit")
     three_states.result.export(tmp_path)
     before = {it.name: it.read_bytes() for it in tmp_path.glob("*.csv")}
@@ -143,6 +150,9 @@ def test_by_command_on_a_folder(three_states, tmp_path):
     assert {"p_-calm", "p_NA"} <= set(geopandas.read_file(tmp_path / "fixes.gpkg"))
     assert json.loads((tmp_path / "model.json").read_text())["names"][2] == ["state_3", "NA"]
     assert "-calm (part state_1)" in (tmp_path / "report.html").read_text("utf-8")
+    call_command("name", tmp_path, suggested=True, stdout=io.StringIO())
+    assert list(pd.read_csv(tmp_path / "state_profiles.csv")["state"]) == suggested
+    assert set(pd.read_csv(tmp_path / "states.csv")["state"]) == set(suggested)
     call_command("name", tmp_path, reset=True, stdout=io.StringIO())
     assert {it.name: it.read_bytes() for it in tmp_path.glob("*.csv")} == before
     assert not (tmp_path / "own_states.zip").exists()

@@ -13,7 +13,7 @@ from frontend.dashboards.parts import (
     listing,
 )
 from frontend.dashboards.shared.exposure import exposure_tables
-from frontend.dashboards.shared.tables import all_parameters, ranking
+from frontend.dashboards.shared.tables import all_parameters, coverage, ranking
 
 
 def _contrasts(findings: Findings) -> Table:
@@ -52,6 +52,8 @@ def tables(findings: Findings) -> Iterator[Table]:
         yield _contrasts(findings)
     if findings.has("candidates"):
         yield ranking(findings, "track or observation")
+    if findings.has("coverage"):
+        yield coverage(findings)
     if findings.has("exposure"):
         yield from exposure_tables(findings)
     yield all_parameters(

@@ -53,9 +53,9 @@ def _flight(summary: StatesSummary) -> Iterator[str]:
         "on_real_fixes" in summary and summary["spec"].get("preset") == "scaled"
     )
     error = (
-        "what the tag gave for each fix"
+        "the altitude error that the tag gave for each fix"
         if priors.get("use_tags_errors")
-        else f"{priors['altitude_error_m']:.3g} m"
+        else f"an altitude error of {priors['altitude_error_m']:.3g} m"
     )
     has_terrain = OROGRAPHIC in modes or (
         chose and summary["fixes_without_terrain"] < summary["account"]["kept"]
@@ -64,14 +64,15 @@ def _flight(summary: StatesSummary) -> Iterator[str]:
         f"We assigned them to {len(modes)} modes ({', '.join(modes)}) with "
         f"{'an extension of ' if chose else ''}the state-space model of Pirotta et al. (2018): "
         f"Weibull step lengths, wrapped Cauchy turns{', normal terrain' if has_terrain else ''} "
-        f"and normal climbs, with an altitude error of {error}."
+        f"and normal climbs, with {error}."
     )
     if chose:
         yield (
             "To the paper's modes we added flapping and slow movement, and then kept only those "
             "that improved the BIC and showed their mark: sustained climbing for thermals, and "
             "higher terrain for orographic flight. Any circling within a step, and any speed that "
-            "the tag gave, also informed the modes. Altitudes were held to the ground or above it."
+            "the tag gave, also informed the modes. Where the ground was known, it was the "
+            "altitudes' floor."
         )
     if isinstance(wild := priors.get("wild_share"), float) and wild:
         yield (

@@ -9,6 +9,7 @@ from frontend.dashboards.parts import Columns, Findings, Table, formatted, listi
 from frontend.dashboards.shared.exposure import exposure_tables
 from frontend.dashboards.shared.tables import (
     all_parameters,
+    coverage,
     prior_table,
     ranking,
     transition_matrix,
@@ -29,6 +30,8 @@ _MOST_CONTRASTS = 400
 
 
 def tables(findings: Findings) -> Iterator[Table]:
+    if findings.has("coverage"):
+        yield coverage(findings)
     if findings.has("candidates"):
         yield ranking(findings, "stay")
     if findings.has("contrasts"):

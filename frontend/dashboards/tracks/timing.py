@@ -11,7 +11,7 @@ def with_ends(findings: Findings, steps: pd.DataFrame) -> pd.DataFrame:
 
 
 def with_between_fixes(findings: Findings, steps: pd.DataFrame) -> pd.DataFrame:
-    """Adds whether each starts `on_fix`, and whether it is part of a long interval."""
+    """Adds whether each starts `on_fix`, and whether it lies `between_fixes` that are far apart."""
     if not _has_long_intervals(findings):
         return steps.assign(on_fix=True, between_fixes=False)
     starts, fixes = (
@@ -21,7 +21,20 @@ def with_between_fixes(findings: Findings, steps: pd.DataFrame) -> pd.DataFrame:
     # A segment begins on a fix, so no mark can pass back to the segment before.
     off_fix = pd.Series(~starts.isin(fixes), findings.table("track").index)
     between = off_fix | off_fix.shift(-1, fill_value=False)
-    return steps.assign(on_fix=~off_fix, between_fixes=between)
+    altitudes = _bridged_altitudes(findings.table("track"), ~off_fix)
+    return steps.assign(on_fix=~off_fix, between_fixes=between, **altitudes)
+
+
+def _bridged_altitudes(track: pd.DataFrame, on_fix: pd.Series) -> dict[str, pd.Series]:
+    """Straight from fix to fix, where no model gave any, so that the line does not vanish."""
+    parts = track.groupby(on_fix.cumsum())
+    first_m = parts["altitude_m"].transform("first")
+    rise_m = (parts["end_altitude_m"].transform("last") - first_m) / parts.transform("size")
+    start_m = first_m + rise_m * parts.cumcount()
+    return {
+        "altitude_m": track["altitude_m"].fillna(start_m),
+        "end_altitude_m": track["end_altitude_m"].fillna(start_m + rise_m),
+    }
 
 
 def _has_long_intervals(findings: Findings) -> bool:

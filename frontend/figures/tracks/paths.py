@@ -47,7 +47,7 @@ def by_evidence(steps: pd.DataFrame, width: float) -> Iterator[tuple[pd.DataFram
 def with_dotted_note(note: str, steps: pd.DataFrame) -> str:
     if not steps["between_fixes"].any():
         return note
-    return f"{note} Dotted lines span long intervals between fixes: the path is unknown.".strip()
+    return f"{note} Dotted steps lie between fixes far apart in time: the path is unknown.".strip()
 
 
 def runs_begin(steps: pd.DataFrame) -> np.typing.NDArray[np.bool_]:
@@ -71,9 +71,14 @@ def broken_line(steps: pd.DataFrame) -> dict[str, np.ndarray]:
     }
 
 
-def still_states(steps: pd.DataFrame) -> set[str]:
-    """Those whose steps are too short, beside the fastest state's, to be seen as lines."""
+def typical_lengths(steps: pd.DataFrame) -> pd.Series:
+    """Of each state's steps, in the units of the axes."""
     east, north = ("x", "y") if "end_x" in steps else ("longitude", "latitude")
     lengths = np.hypot(steps[f"end_{east}"] - steps[east], steps[f"end_{north}"] - steps[north])
-    typical = lengths.groupby(steps["state"]).median()
+    return lengths.groupby(steps["state"]).median()
+
+
+def still_states(steps: pd.DataFrame) -> set[str]:
+    """Those whose steps are too short, beside the fastest state's, to be seen as lines."""
+    typical = typical_lengths(steps)
     return set(typical.index[typical <= _STILL_SHARE * typical.max()])

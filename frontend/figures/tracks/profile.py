@@ -7,31 +7,38 @@ from frontend.figures.style import FAINT, INK, label, new_figure, translucent
 from frontend.figures.tracks.paths import broken_line, by_evidence, with_dotted_note
 
 _MOST_STEPS = 5000
+_UNITS_S = {"days": 86400, "h": 3600, "min": 60}
+_FEWEST_UNITS = 3
 
 
 def draw_profile(segment: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
     steps = segment.head(_MOST_STEPS)
-    minutes, end_minutes = (
-        (steps[it] - steps["start"].iloc[0]).dt.total_seconds() / 60 for it in ("start", "end")
+    start_s, end_s = (
+        (steps[it] - steps["start"].iloc[0]).dt.total_seconds() for it in ("start", "end")
     )
+    unit = next((it for it in _UNITS_S if end_s.max() >= _FEWEST_UNITS * _UNITS_S[it]), "min")
     steps = steps.assign(
-        x=minutes,
-        end_x=end_minutes,
+        x=start_s / _UNITS_S[unit],
+        end_x=end_s / _UNITS_S[unit],
         y=steps["altitude_m"],
         end_y=steps["end_altitude_m"],
     )
-    heights = steps[["ground_m", "y", "end_y", "measured_altitude_m"]].stack()
-    margin = 0.05 * (heights.max() - heights.min()) + 5
+    heights = steps[["ground_m", "y", "end_y"]].stack()
+    margin = 0.1 * (heights.max() - heights.min()) + 20
+    low, high = heights.min() - margin, heights.max() + margin
     note = f"The first {len(steps):,} steps are shown." if len(steps) < len(segment) else ""
+    # A few wild altitudes would flatten all the rest.
+    if beyond := (~steps["measured_altitude_m"].dropna().between(low, high)).sum():
+        note += f" Measurements beyond this view: {beyond:,}."
     figure = new_figure(
         380,
-        title=with_dotted_note(note, steps.dropna(subset=["y", "end_y"])),
-        xaxis={"title": "Time in the segment (min)"},
-        yaxis={"title": "Altitude (m)", "range": [heights.min() - margin, heights.max() + margin]},
+        title=with_dotted_note(note.strip(), steps.dropna(subset=["y", "end_y"])),
+        xaxis={"title": f"Time in the segment ({unit})"},
+        yaxis={"title": "Altitude (m)", "range": [low, high]},
     )
     if steps["ground_m"].notna().any():
         figure.add_scatter(
-            x=minutes,
+            x=steps["x"],
             y=steps["ground_m"],
             name="ground",
             mode="lines",
@@ -52,7 +59,7 @@ def draw_profile(segment: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
                 line={"color": colours[state], **line},
             )
     return figure.add_scatter(
-        x=minutes,
+        x=steps["x"],
         y=steps["measured_altitude_m"],
         name="measured",
         mode="markers",

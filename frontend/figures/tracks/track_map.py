@@ -14,6 +14,7 @@ from frontend.figures.tracks.paths import (
     runs_begin,
     still_states,
     thinned,
+    typical_lengths,
     with_dotted_note,
 )
 from tracks.gps.geodesy import unwrapped
@@ -40,12 +41,15 @@ def draw_map(track: pd.DataFrame, colours: dict[str, str] | None, backdrop: Back
     else:
         steps = _on_the_earth(figure, steps, backdrop)
     by, still = ("state", still_states(steps)) if colours else ("season", set())
+    # The long lines of a fast state would bury the slower ones.
+    layers = typical_lengths(steps).rank(ascending=False).astype(int) if colours else pd.Series()
     for name, colour in (
         colours or dict(zip(sorted(steps[by].unique()), _SEASONS * 4, strict=False))
     ).items():
         if (own := steps[steps[by] == name]).empty:
             continue
         shared = {"name": label(name or "tracks"), "hoverinfo": "name"}
+        shared["zorder"] = layers.get(name, 0)
         for at, (part, line) in enumerate(by_evidence(own, 1.6)):
             points = broken_line(part)
             figure.add_scatter(
