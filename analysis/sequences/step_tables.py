@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.core.arrays import Floats
+from analysis.sequences.coverage import evidence_of
 from analysis.sequences.state_sequences import PLACES, Heights, StateSequences
 from tracks import Dataset
 from tracks.gps.local_time import at_steps
@@ -42,6 +43,7 @@ def track_table(dataset: Dataset, sequences: StateSequences, states: pd.DataFram
         **(_height_columns(sequences, sequences.heights) if sequences.heights else {}),
         state=states["state"],
         probability=sequences.probabilities.max(axis=1).round(4),
+        evidence=evidence_of(steps),
     )
 
 
@@ -110,7 +112,7 @@ def _reasons(dataset: Dataset, has_state: pd.Series, step_s: float) -> pd.Series
 
 
 def fixes_table(dataset: Dataset, sequences: StateSequences, states: pd.DataFrame) -> pd.DataFrame:
-    """Every row of the files in its order, with its step's state or the `reason` that it has none."""
+    """Every row of the files in its order, with its step's state or the `reason` for none."""
     fixes = dataset.with_own_axes(
         dataset.table[["animal", "time", "longitude", "latitude", "altitude_m"]]
     )
