@@ -104,12 +104,19 @@ def predates_real_fixes(summary: Summary) -> bool:
 
 
 def with_earlier_defaults(spec: dict[str, Any], summary: Summary) -> dict[str, Any]:
-    """Its own step and gaps, two states unless it said otherwise, and means that never move."""
+    """Its own step, gaps and states, and means that never move."""
     if not predates_real_fixes(summary) or summary["reused_a_fit"]:
         return spec
     spec = spec | {name: summary[name] for name in _STEP_RULES}
     if summary.get("decoded_by", spec["model"]) == "movement":
         spec["states"] = spec["states"] or str(len(naming_of(summary).own))
+    if spec["model"] == "flight" and spec["preset"] == "scaled":
+        # The paper's five modes, under the priors that were then scaled to these data.
+        priors = (
+            f"{name}={','.join(map(str, np.atleast_1d(value)))}"
+            for name, value in summary["priors"].items()
+        )
+        return spec | {"preset": "paper", "prior": list(priors)}
     return spec | {"lean": "no", "own_means": "no"} if spec["model"] == "movement" else spec
 
 

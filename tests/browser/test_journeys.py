@@ -45,7 +45,7 @@ def test_real_vultures_and_flies_converge_with_default_settings(shared, server, 
     page.goto(server.link)
     upload(page, shared / "gps/vultures.csv")
     assert fit(page) == FLIGHT_CHARTS
-    expect(page.locator("#methods").get_by_text("steps of 240 s")).to_be_visible()
+    expect(page.locator("#methods").get_by_text("about 240 s later")).to_be_visible()
     parameters = pd.read_csv(download(page, "parameters.csv", tmp_path))
     scales = parameters.query("parameter == 'step_scale_m'").set_index("level")["median"]
     assert scales["perching"] < 60
@@ -104,6 +104,7 @@ def test_the_wind_test_takes_a_few_clicks_and_its_states_go_further(server, page
     server.upload(tmp_path / "2.csv")
     page.goto(server.link)
     upload(page, tmp_path / "1.csv")
+    page.get_by_label("Number of states").fill("2")
     page.get_by_role("group", name="What may drive switching?").get_by_label("wind").check()
     assert {"map", "switching", "long_run"} < set(fit(page))
     page.get_by_label("Other tracks in this project").select_option(label="2.csv")

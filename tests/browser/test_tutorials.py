@@ -173,7 +173,10 @@ def test_outside_tiles_are_asked_for_only_after_a_tick(page, tmp_path, example_f
         url = f"http://127.0.0.1:{tiles.server_port}/{{z}}/{{x}}/{{y}}.png"
         with Laptop(tmp_path, environment={"ETHOSTATE_TILES_URL": url}) as server:
             submitted = server.submit(
-                server.upload(example_files / "eagles.csv"), model="movement", sampling_limit_s=1
+                server.upload(example_files / "eagles.csv"),
+                model="movement",
+                states=2,
+                sampling_limit_s=1,
             )
             page.goto(server.link)
             page.goto(f"{server.address}/fits/{server.await_status(submitted, 'done')['id']}/")

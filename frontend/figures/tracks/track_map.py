@@ -1,5 +1,6 @@
 """Tracks seen from above. The page adds a scale bar, which follows the zoom."""
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -41,15 +42,15 @@ def draw_map(track: pd.DataFrame, colours: dict[str, str] | None, backdrop: Back
     else:
         steps = _on_the_earth(figure, steps, backdrop)
     by, still = ("state", still_states(steps)) if colours else ("season", set())
-    # The long lines of a fast state would bury the slower ones.
-    layers = typical_lengths(steps).rank(ascending=False).astype(int) if colours else pd.Series()
-    for name, colour in (
-        colours or dict(zip(sorted(steps[by].unique()), _SEASONS * 4, strict=False))
-    ).items():
-        if (own := steps[steps[by] == name]).empty:
-            continue
-        shared = {"name": label(name or "tracks"), "hoverinfo": "name"}
-        shared["zorder"] = layers.get(name, 0)
+    if colours:
+        # The long lines of a fast state would bury the slower ones.
+        names = list(typical_lengths(steps).sort_values(ascending=False).index)
+    else:
+        names = sorted(steps[by].unique())
+        colours = dict(zip(names, itertools.cycle(_SEASONS), strict=False))
+    for name in names:
+        own, colour, rank = steps[steps[by] == name], colours[name], list(colours).index(name) + 1
+        shared = {"name": label(name or "tracks"), "hoverinfo": "name", "legendrank": rank}
         for at, (part, line) in enumerate(by_evidence(own, 1.6)):
             points = broken_line(part)
             figure.add_scatter(
