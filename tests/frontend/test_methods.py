@@ -40,7 +40,7 @@ def test_fixes_with_no_state_are_not_counted_as_used(tmp_path):
     fixes = pd.DataFrame(steps.cumsum(axis=0) + 8, columns=["lon", "lat"])
     fixes["time"] = pd.Timestamp("2024-05-01") + pd.to_timedelta(minutes, unit="min")
     fixes.to_csv(tmp_path / "walk.csv", index=False)
-    spec = analysis.MovementSpec(states=2, sampling_limit_s=1)
+    spec = analysis.MovementSpec(states=2, step_s=60, sampling_limit_s=1)
     result = analysis.fit(tracks.read(tmp_path / "walk.csv"), spec)
     assert result.tables["fixes"]["state"].count() == 299
     assert "299 lay in the steps and got a state; the other 21" in describe_data(result.summary)[-1]
