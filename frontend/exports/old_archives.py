@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.models.hidden_states.naming.names import naming_of
 from analysis.regression.formulas import column_aliases, parse_formula
 from tracks import Dataset
 from tracks.clock import Clock
@@ -92,10 +91,15 @@ def recorded_spec(summary: Summary) -> dict[str, Any]:
     if spec["model"] == "apply":
         return spec
     if spec["model"] == "movement":
-        spec["states"] = str(len(naming_of(summary).own))
+        spec["states"] = _count_of_states(summary)
     formula = summary["switching_formula"] or "1"
     spec |= {"formula": formula, "dwell": summary["dwell"], "candidate": []}
     return with_earlier_defaults(spec, summary)
+
+
+def _count_of_states(summary: Summary) -> str:
+    """The model's own, of which some may have been merged since."""
+    return str(len(summary.get("own_states", summary["states"])))
 
 
 def predates_real_fixes(summary: Summary) -> bool:
@@ -109,7 +113,7 @@ def with_earlier_defaults(spec: dict[str, Any], summary: Summary) -> dict[str, A
         return spec
     spec = spec | {name: summary[name] for name in _STEP_RULES}
     if summary.get("decoded_by", spec["model"]) == "movement":
-        spec["states"] = spec["states"] or str(len(naming_of(summary).own))
+        spec["states"] = spec["states"] or _count_of_states(summary)
     if spec["model"] == "flight" and spec["preset"] == "scaled":
         # The paper's five modes, under the priors that were then scaled to these data.
         priors = (
