@@ -23,8 +23,9 @@ Summary = Mapping[str, Any]
 _FORMULAS = ("formula", "shape_formula", "switching_formula")
 _OF_STATES = ("survival", "budget")
 _NEVER_NUMBERS = ("animal", "observation", "track")
+_STEP_RULES = ("step_s", "gap_steps", "min_steps")
 # The saved model of the states has settled these.
-_DECODING = ("states", "step_s", "gap_steps", "min_steps")
+_DECODING = ("states", *_STEP_RULES)
 # The standard error of a median, in those of a mean.
 _OF_A_MEDIAN = np.sqrt(np.pi / 2)
 # Wide enough that none of thousands of parameters passes it by chance.
@@ -90,9 +91,37 @@ def recorded_spec(summary: Summary) -> dict[str, Any]:
     if spec["model"] == "apply":
         return spec
     if spec["model"] == "movement":
-        spec["states"] = str(len(summary["states"]))
+        spec["states"] = _count_of_states(summary)
     formula = summary["switching_formula"] or "1"
-    return spec | {"formula": formula, "dwell": summary["dwell"], "candidate": []}
+    spec |= {"formula": formula, "dwell": summary["dwell"], "candidate": []}
+    return with_earlier_defaults(spec, summary)
+
+
+def _count_of_states(summary: Summary) -> str:
+    """The model's own, of which some may have been merged since."""
+    return str(len(summary.get("own_states", summary["states"])))
+
+
+def predates_real_fixes(summary: Summary) -> bool:
+    """Whether its tracks were put on a regular grid by default, as no setting now asks for."""
+    return _is_of_tracks(summary) and "on_real_fixes" not in summary
+
+
+def with_earlier_defaults(spec: dict[str, Any], summary: Summary) -> dict[str, Any]:
+    """Its own step, gaps and states, and means that never move."""
+    if not predates_real_fixes(summary) or summary["reused_a_fit"]:
+        return spec
+    spec = spec | {name: summary[name] for name in _STEP_RULES}
+    if summary.get("decoded_by", spec["model"]) == "movement":
+        spec["states"] = spec["states"] or _count_of_states(summary)
+    if spec["model"] == "flight" and spec["preset"] == "scaled":
+        # The paper's five modes, under the priors that were then scaled to these data.
+        priors = (
+            f"{name}={','.join(map(str, np.atleast_1d(value)))}"
+            for name, value in summary["priors"].items()
+        )
+        return spec | {"preset": "paper", "prior": list(priors)}
+    return spec | {"lean": "no", "own_means": "no"} if spec["model"] == "movement" else spec
 
 
 def disagreeing_parameters(old: pd.DataFrame, new: pd.DataFrame, summary: Summary) -> list[str]:

@@ -1,5 +1,7 @@
 """Steps as broken lines in local kilometres, for the 3D view and the map."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -9,6 +11,7 @@ from tracks.runs import begins_run
 MOST_STEPS = 50_000
 _STILL_SHARE = 0.1
 _STRETCH_STEPS, _STEPS_IN_FULL_PRECISION = 100, 2000
+Line = dict[str, float | str]
 
 
 def thinned(track: pd.DataFrame) -> tuple[pd.DataFrame, str]:
@@ -35,6 +38,18 @@ def project(track: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     return track, note
 
 
+def by_evidence(steps: pd.DataFrame, width: float) -> Iterator[tuple[pd.DataFrame, Line]]:
+    """The measured steps, then those `between_fixes`, each with the style of its line."""
+    for between, own in steps.groupby("between_fixes"):
+        yield own, {"width": 0.6 * width, "dash": "dot"} if between else {"width": width}
+
+
+def with_dotted_note(note: str, steps: pd.DataFrame) -> str:
+    if not steps["between_fixes"].any():
+        return note
+    return f"{note} Dotted steps lie between fixes far apart in time: the path is unknown.".strip()
+
+
 def runs_begin(steps: pd.DataFrame) -> np.typing.NDArray[np.bool_]:
     """Whether each step is not the sequel of the one before it in `steps`."""
     return begins_run(steps.index.to_numpy() - np.arange(len(steps)), steps["segment"].to_numpy())
@@ -56,9 +71,14 @@ def broken_line(steps: pd.DataFrame) -> dict[str, np.ndarray]:
     }
 
 
-def still_states(steps: pd.DataFrame) -> set[str]:
-    """Those whose steps are too short, beside the fastest state's, to be seen as lines."""
+def typical_lengths(steps: pd.DataFrame) -> pd.Series:
+    """Of each state's steps, in the units of the axes."""
     east, north = ("x", "y") if "end_x" in steps else ("longitude", "latitude")
     lengths = np.hypot(steps[f"end_{east}"] - steps[east], steps[f"end_{north}"] - steps[north])
-    typical = lengths.groupby(steps["state"]).median()
+    return lengths.groupby(steps["state"]).median()
+
+
+def still_states(steps: pd.DataFrame) -> set[str]:
+    """Those whose steps are too short, beside the fastest state's, to be seen as lines."""
+    typical = typical_lengths(steps)
     return set(typical.index[typical <= _STILL_SHARE * typical.max()])

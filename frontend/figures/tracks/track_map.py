@@ -1,5 +1,6 @@
 """Tracks seen from above. The page adds a scale bar, which follows the zoom."""
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,15 @@ import plotly.graph_objects as go
 
 from frontend.figures.style import label, new_figure
 from frontend.figures.tracks import map_context
-from frontend.figures.tracks.paths import broken_line, runs_begin, still_states, thinned
+from frontend.figures.tracks.paths import (
+    broken_line,
+    by_evidence,
+    runs_begin,
+    still_states,
+    thinned,
+    typical_lengths,
+    with_dotted_note,
+)
 from tracks.gps.geodesy import unwrapped
 
 _METRES_IN_A_DEGREE = 111_195
@@ -25,7 +34,7 @@ class Backdrop(NamedTuple):
 def draw_map(track: pd.DataFrame, colours: dict[str, str] | None, backdrop: Backdrop) -> go.Figure:
     """Without the states' `colours`, it is coloured by season."""
     steps, note = thinned(track)
-    figure = new_figure(560, title=note, showlegend=True)
+    figure = new_figure(560, title=with_dotted_note(note, steps), showlegend=True)
     if "x" in steps:
         figure.update_layout(
             xaxis_title="x", yaxis={"title": "y", "scaleanchor": "x"}, meta={"metres_in_x": 1}
@@ -33,24 +42,30 @@ def draw_map(track: pd.DataFrame, colours: dict[str, str] | None, backdrop: Back
     else:
         steps = _on_the_earth(figure, steps, backdrop)
     by, still = ("state", still_states(steps)) if colours else ("season", set())
-    for name, colour in (
-        colours or dict(zip(sorted(steps[by].unique()), _SEASONS * 4, strict=False))
-    ).items():
-        if (own := steps[steps[by] == name]).empty:
-            continue
-        points, shared = broken_line(own), {"name": label(name or "tracks"), "hoverinfo": "name"}
-        line = {"color": colour, "width": 1.6}
-        figure.add_scatter(
-            x=points["x"],
-            y=points["y"],
-            mode="lines",
-            line=line,
-            legendgroup=shared["name"],
-            **shared,
-        )
-        # An animal that stays put draws no line, so each of its stays gets a dot.
+    if colours:
+        # The long lines of a fast state would bury the slower ones.
+        names = list(typical_lengths(steps).sort_values(ascending=False).index)
+    else:
+        names = sorted(steps[by].unique())
+        colours = dict(zip(names, itertools.cycle(_SEASONS), strict=False))
+    for name in names:
+        own, colour, rank = steps[steps[by] == name], colours[name], list(colours).index(name) + 1
+        shared = {"name": label(name or "tracks"), "hoverinfo": "name", "legendrank": rank}
+        for at, (part, line) in enumerate(by_evidence(own, 1.6)):
+            points = broken_line(part)
+            figure.add_scatter(
+                x=points["x"],
+                y=points["y"],
+                mode="lines",
+                line={"color": colour, **line},
+                legendgroup=shared["name"],
+                showlegend=not at,
+                **shared,
+            )
+        # An animal that stays put draws no line, so each of its stays gets a dot, at a fix.
         if name in still:
-            stays = own[runs_begin(own)]
+            at_fixes = own[own["on_fix"]]
+            stays = at_fixes.groupby(runs_begin(own).cumsum()[own["on_fix"]]).head(1)
             figure.add_scatter(
                 x=stays["x"],
                 y=stays["y"],
