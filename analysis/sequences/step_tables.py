@@ -44,6 +44,7 @@ def track_table(dataset: Dataset, sequences: StateSequences, states: pd.DataFram
         state=states["state"],
         probability=sequences.probabilities.max(axis=1).round(4),
         evidence=evidence_of(steps),
+        on_fix=steps.get("on_fix", True),
     )
 
 

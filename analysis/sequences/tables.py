@@ -3,6 +3,7 @@
 from analysis.core.tables import (
     ENDS,
     Table,
+    flag,
     for_each_state,
     instant,
     number,
@@ -104,7 +105,10 @@ TRACK = Table(
         number("above_ground_m", "The smoothed altitude less the ground's", "m"),
         _DECODED[0],
         number("probability", "Of that state"),
-        *optional(text("evidence", "As in `coverage`; unless `measured`, ends may be filled in")),
+        *optional(
+            text("evidence", "`measured`, `between_fixes` or `stayed`, as in `coverage`"),
+            flag("on_fix", "Whether it starts at a fix, and not at a place that was filled in"),
+        ),
         _BY_GROUP,
     ),
     large=True,

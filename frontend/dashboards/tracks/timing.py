@@ -12,16 +12,12 @@ def with_ends(findings: Findings, steps: pd.DataFrame) -> pd.DataFrame:
 
 def with_between_fixes(findings: Findings, steps: pd.DataFrame) -> pd.DataFrame:
     """Adds whether each starts `on_fix`, and whether it lies `between_fixes` that are far apart."""
-    if not _has_long_intervals(findings):
+    if "on_fix" not in (track := findings.table("track")) or track["on_fix"].all():
         return steps.assign(on_fix=True, between_fixes=False)
-    starts, fixes = (
-        pd.MultiIndex.from_frame(findings.table(name)[["animal", time]])
-        for name, time in [("track", "start"), ("fixes", "time")]
-    )
     # A segment begins on a fix, so no mark can pass back to the segment before.
-    off_fix = pd.Series(~starts.isin(fixes), findings.table("track").index)
+    off_fix = ~track["on_fix"]
     between = off_fix | off_fix.shift(-1, fill_value=False)
-    altitudes = _bridged_altitudes(findings.table("track"), ~off_fix)
+    altitudes = _bridged_altitudes(track, ~off_fix)
     return steps.assign(on_fix=~off_fix, between_fixes=between, **altitudes)
 
 
@@ -35,10 +31,3 @@ def _bridged_altitudes(track: pd.DataFrame, on_fix: pd.Series) -> dict[str, pd.S
         "altitude_m": track["altitude_m"].fillna(start_m),
         "end_altitude_m": track["end_altitude_m"].fillna(start_m + rise_m),
     }
-
-
-def _has_long_intervals(findings: Findings) -> bool:
-    """Asked first, since the table of fixes is large."""
-    if not (findings.has("coverage") and findings.has("fixes")):
-        return False
-    return bool(findings.table("coverage")[["between_fixes", "stayed"]].to_numpy().any())
