@@ -64,8 +64,9 @@ class Result:
             # A reader can skip whole groups of rows, and needs memory for only one.
             table.to_parquet(folder / f"{name}.parquet", index=False, row_group_size=PIECE_ROWS)
 
-    def export(self, folder: Path) -> None:
+    def export(self, folder: str | Path) -> None:
         """For people: tables as CSV."""
+        folder = Path(folder)
         self._write_all_but_tables(folder, {**self.summary, "tables": list(self.tables)})
         for name, table in self.tables.items():
             write_csv(table, folder / f"{name}.csv")

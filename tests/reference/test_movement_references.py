@@ -58,7 +58,7 @@ def test_an_oystercatcher_whose_tag_turns_hourly_keeps_states_that_follow_its_fi
     assert not advise(dataset)["suits_flight"]
     result = analysis.fit(dataset, MovementSpec())
     assert (result.summary["verdict"], result.summary["animals"]) == ("converged", 3)
-    fixes = result.tables["fixes"].query("animal == '5515867' and time >= '2018-08-01'")
+    fixes = result.tables["fixes"].query("animal == '5515867' and time.dt.month >= 8")
     fixes = fixes.sort_values("time", ignore_index=True)
     assert fixes["state"].notna().mean() > 0.99
     assert fixes["state"].value_counts(normalize=True).max() < 0.7

@@ -20,7 +20,8 @@ NAMES = {
     "latitude": LATITUDE_NAMES,
     "x": "x easting utmeasting utmx",
     "y": Y_NAMES,
-    "altitude": "heightabovemsl heightmsl mslaltitude altitudemsl heightaboveellipsoid "
+    "altitude": "heightabovemsl heightabovemeansealevel heightmsl mslaltitude altitudemsl "
+    "heightaboveellipsoid "
     "gpsaltitude altitude alt height elevation ele altitudeagl heightaboveground",
     "vertical_error": "verticalerrornumerical vaccuracy verticalaccuracy verticalerror",
     "terrain": "terrain slopeposition",

@@ -29,6 +29,8 @@ ROUGHLY, EXACTLY = 1e-7, 1e-10
 _THREADS_FROM_STEPS = 6000
 # Modes are the same if they give this share of the steps, or less, to different states.
 SAME_WITHIN = 0.05
+# A mode that is less than this far behind the best is a rival to it.
+CLOSE_LOG_DENSITY = 10
 
 
 class LocalMode(NamedTuple):

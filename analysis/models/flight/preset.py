@@ -17,7 +17,7 @@ from analysis.hmm.setup import Emissions
 from analysis.hmm.terms import Distribution, Kernel, Link, Shifted, Term
 from analysis.models.flight.altitudes import Altimetry, altimetry
 from analysis.models.flight.priors import FlightPriors
-from analysis.models.flight.signs import is_too_slow, sign_data, sign_weights
+from analysis.models.flight.signs import flies_in_place, is_too_slow, sign_data, sign_weights
 from analysis.models.flight.states import (
     ALL_STATES,
     COLUMNS,
@@ -80,11 +80,12 @@ class Flight(Frozen):
 
     def measurements(self, steps: pd.DataFrame) -> dict[str, pd.Series]:
         climbs = steps["altitude_end_m"] - steps["altitude_start_m"]
+        lengths = steps["step_m"]
         if self.modes:
-            climbs = steps["tame_climb_m"]
+            climbs, lengths = steps["tame_climb_m"], lengths.mask(flies_in_place(steps))
         terrain = {"terrain": steps["terrain"]} if self.has_terrain else {}
         return {
-            "step_m": steps["step_m"],
+            "step_m": lengths,
             "turn_rad": steps["turn_rad"],
             "climb_m": climbs,
             **terrain,
@@ -96,7 +97,7 @@ class Flight(Frozen):
 
     def terms(self, steps: pd.DataFrame) -> list[Term]:
         values = {name: each.to_numpy(float) for name, each in self.measurements(steps).items()}
-        lengths = steps["step_m"]
+        lengths = pd.Series(values["step_m"])
         # A zero shows that positions are rounded, so that tiny steps are only known to be tiny.
         limit = np.fmax(_SHORTEST_MEASURABLE_STEP_M, lengths[lengths > 0].min())
         short = (lengths < limit) & (lengths == 0).any()
@@ -116,6 +117,8 @@ class Flight(Frozen):
         if self.modes:
             terms.append(Term(LINEAR, sign_data(steps), signs))
         if self.has_long_steps:
+            if self.modes:
+                steps = steps.assign(span_m=steps["span_m"].mask(flies_in_place(steps)))
             terms.append(Term(LONG_STEPS, long_data(steps, []), slice(signs.stop, signs.stop + 3)))
         return terms
 

@@ -12,7 +12,7 @@ _TOO_FAST_M_S = 4.0
 MIN_FLIGHT_SPEED_M_S, STILL_M_S, _CLIMBING_M_S = 2.0, 0.5, 0.5
 _LOG_AGAINST_PHYSICS = -7.0
 # The chance that a fix has a flying speed. A slow step may hold a hop, and a flight a landing.
-_AIRBORNE, _AIRBORNE_IN_FLIGHT = {PERCHING: 0.005, SLOW: 0.05}, 0.9
+_AIRBORNE, _AIRBORNE_IN_FLIGHT = {PERCHING: 0.005, SLOW: 0.02}, 0.9
 _CIRCLING, _CIRCLING_IN_OTHERS = {CONVOLUTED: 0.9, DIRECTED: 0.01, GLIDING: 0.02}, 0.05
 # However many fixes a step has, they are so alike that they count as its two ends.
 _FIXES_COUNTED = 2
@@ -36,6 +36,11 @@ def is_too_slow(steps: pd.DataFrame) -> pd.Series:
     rises = steps["altitude_end_m"] - steps["altitude_start_m"] > _CLIMBING_M_S * seconds
     gets_nowhere = _goes_on(speeds < STILL_M_S) & ~_goes_on(rises) & ~(airborne > 0.5)
     return gets_nowhere | (speeds < MIN_FLIGHT_SPEED_M_S) & (airborne == 0)
+
+
+def flies_in_place(steps: pd.DataFrame) -> pd.Series:
+    """As when hunting over one field. How far such a step leads says nothing of its mode."""
+    return (steps["airborne"] >= 0.5) & (speeds_m_s(steps) < MIN_FLIGHT_SPEED_M_S)
 
 
 def _goes_on(holds: pd.Series) -> pd.Series:

@@ -27,7 +27,7 @@ from analysis.regression.study.partitions import Key
 from analysis.regression.variables import evaluate, kinds_of, nameable_columns
 from tracks import Dataset
 from tracks.gps.local_time import at_steps
-from tracks.gps.steps.choices import suggest_rules, usual_step_s
+from tracks.gps.steps.choices import THINNED_STEP_S, suggest_rules, usual_step_s
 from tracks.gps.steps.intervals import Intervals, intervals_of
 from tracks.gps.steps.rules import PAPER_RULES, StepRules
 from tracks.gps.steps.segments import checked_segments
@@ -70,7 +70,9 @@ def rules_for(dataset: Dataset, spec: FlightSpec | MovementSpec, intervals: Inte
     elif spec.preset == "paper":
         rules = PAPER_RULES
     else:
-        rules = suggest_rules(intervals, step_s or usual_step_s(intervals, LONGEST_FLIGHT_STEP_S))
+        # In any less time, a climb is lost in its errors.
+        usual_s = max(usual_step_s(intervals, LONGEST_FLIGHT_STEP_S), THINNED_STEP_S)
+        rules = suggest_rules(intervals, step_s or usual_s)
     own = spec.model_dump(include={"step_s", "gap_steps", "min_steps"}, exclude_none=True)
     return replace(rules, **own, follows_tag=rules.follows_tag and spec.gap_steps is None)
 

@@ -48,8 +48,12 @@ class Search:
     def run(self) -> Found:
         if len(self._setups) == 1:
             return Found(*self._finish(self._from_random_starts(self._setups[0], STARTS)), None)
-        solutions, counts = self._count()
-        return Found(*self._finish(solutions), counts)
+        accepted, counts = self._count()
+        setup, found = self._finish(accepted.pop())
+        while accepted and _has_a_rival(found):
+            counts.loc[len(accepted), "objection"] = "the data would not settle which they are"
+            setup, found = self._finish(accepted.pop())
+        return Found(setup, found, counts.assign(chosen=counts.index == len(accepted)))
 
     def _from_random_starts(self, whole: Setup, starts: int) -> list[Solution]:
         """On the sample, best first. If the scatter is found to take two states, it gets one."""
@@ -75,9 +79,12 @@ class Search:
         self._scatter_m = float(np.nan_to_num(np.minimum(widest_m, NEAR_M)))
         return self._scatter_m > 0
 
-    def _count(self) -> tuple[list[Solution], pd.DataFrame]:
-        """States are added while they are new in kind, and predict clearly better."""
-        scatter_m, rows, kept = self._scatter_m, [], list[Solution]()
+    def _count(self) -> tuple[list[list[Solution]], pd.DataFrame]:
+        """States are added while they are new in kind, and predict clearly better.
+
+        Gives the solutions for each number that is accepted, and a row for each that is tried.
+        """
+        scatter_m, rows, kept, accepted = self._scatter_m, [], list[Solution](), []
         for setup in self._setups:
             solutions = self._from_random_starts(setup, _STARTS_FOR_EACH_COUNT)
             if kept and self._scatter_m != scatter_m:
@@ -92,9 +99,8 @@ class Search:
             rows.append((len(states), gain, objection))
             if objection:
                 break
-            kept = acceptable
-        counts = pd.DataFrame(rows, columns=["states", "gain", "objection"])
-        return kept, counts.assign(chosen=counts["states"] == len(kept[0].preset.states))
+            accepted.append(kept := acceptable)
+        return accepted, pd.DataFrame(rows, columns=["states", "gain", "objection"])
 
     def _finish(self, solutions: list[Solution]) -> tuple[Setup, list[LocalMode]]:
         """On all the steps. Rivals are judged as modes of the best one's very model."""
@@ -131,6 +137,16 @@ def _without_twins(solutions: list[Solution]) -> list[Solution]:
         else:
             kept.append(solution)
     return kept
+
+
+def _has_a_rival(found: list[LocalMode]) -> bool:
+    """One that fits about as well as the first, and is too unlike it for the chains to visit."""
+    best, *others = found
+    return any(
+        best.mode.log_density - it.mode.log_density < modes.CLOSE_LOG_DENSITY
+        and best.differs_from(it.matched_to(best)) > 2 * modes.SAME_WITHIN
+        for it in others
+    )
 
 
 def _objection(best: Solution, acceptable: Solution, fewer: Solution) -> str:

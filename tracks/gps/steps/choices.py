@@ -10,11 +10,11 @@ from tracks.gps.steps.rules import MOST_STEPS, StepRules
 from tracks.gps.steps.schedules import while_active
 from tracks.gps.steps.segments import find_segments
 
-# Over less time, a step is mostly the error of its fixes.
-SHORTEST_STEP_S = 10
+# Faster schedules are thinned to this, or a step would be mostly the error of its fixes.
+THINNED_STEP_S, _SHORTEST_STEP_S = 10, 4.75
 _FEWEST_STEPS = 100
 _ROUND_STEPS_S = np.r_[
-    [10, 15, 20, 30, 45, 90, 150],
+    [5, 10, 15, 20, 30, 45, 90, 150],
     60 * np.array([1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 40, 45, 90, 150]),
     3600 * np.array([1, 2, 3, 4, 5, 6, 7, 8, 12, 13, 24, 48]),
 ]
@@ -30,7 +30,7 @@ def usual_step_s(intervals: Intervals, at_most_s: float = np.inf) -> float:
     known = intervals.seconds[~np.isnan(intervals.seconds)]
     schedules = while_active(intervals.schedules)
     schedules = [it for it in schedules if it.interval_s <= at_most_s] or schedules
-    counts = [it.total_s / max(it.interval_s, SHORTEST_STEP_S) for it in schedules]
+    counts = [it.total_s / _thinned(it.interval_s) for it in schedules]
     schedules = [
         it for it, n in zip(schedules, counts, strict=True) if n >= _FEWEST_STEPS
     ] or schedules
@@ -39,9 +39,13 @@ def usual_step_s(intervals: Intervals, at_most_s: float = np.inf) -> float:
         interval_s = schedules[np.searchsorted(times_s, times_s[-1] / 2)].interval_s
     else:
         interval_s = float(np.quantile(known, 0.75)) if len(known) else 0
-    interval_s = max(interval_s, SHORTEST_STEP_S)
+    interval_s = _thinned(interval_s)
     off = np.abs(_ROUND_STEPS_S / interval_s - 1)
     return float(_ROUND_STEPS_S[off.argmin()] if off.min() < 0.05 else round(interval_s))
+
+
+def _thinned(interval_s: float) -> float:
+    return interval_s if interval_s >= _SHORTEST_STEP_S else THINNED_STEP_S
 
 
 def suggest_rules(intervals: Intervals, step_s: float | None = None) -> StepRules:

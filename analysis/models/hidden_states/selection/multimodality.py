@@ -3,9 +3,7 @@
 from typing import NamedTuple
 
 from analysis.core.arrays import Floats
-from analysis.hmm.estimation.modes import SAME_WITHIN, LocalMode
-
-_CLOSE_LOG_DENSITY = 10
+from analysis.hmm.estimation.modes import CLOSE_LOG_DENSITY, SAME_WITHIN, LocalMode
 
 
 class Rivalry(NamedTuple):
@@ -26,7 +24,7 @@ def about_other_modes(modes: list[LocalMode], sampled: Floats, *, named: bool) -
         changed = best.differs_from(other if named else other.matched_to(best))
         if changed <= SAME_WITHIN:
             agreeing += other.starts
-        elif behind >= _CLOSE_LOG_DENSITY:
+        elif behind >= CLOSE_LOG_DENSITY:
             worse.append(behind)
         else:
             doubts.append(

@@ -97,6 +97,14 @@ def test_the_tags_speed_is_used_in_whatever_unit_the_steps_bear_out(tmp_path, fa
     assert airborne[[10, 40, 70]].fillna(-1).tolist() == ([1, 1, 0] if is_used else [-1] * 3)
 
 
+def test_a_bird_that_hunts_over_one_field_is_flying_if_its_tag_says_so(harrier, tmp_path):
+    moves = np.tile(np.repeat([500, 40, 40], 20), 3) * np.exp(2j * np.arange(180))
+    speeds = np.tile(np.repeat([8.5, 7, 0.6], 20), 3)
+    dataset = read(tmp_path, moves, 20 + np.arange(180.0) % 3, "min", speed=speeds)
+    states = analysis.fit(dataset, analysis.ApplySpec(), earlier=harrier[3].model).tables["states"]
+    assert ((states["state"] == "flapping") == (speeds[:-1] > 3)).mean() > 0.95
+
+
 def test_ridge_soaring_needs_higher_terrain_and_level_flight_must_not_sink(tmp_path):
     kinds = np.tile(np.repeat([0, 1, 2], 10), 6)
     altitudes_m = 5000 + np.r_[0, np.array([-60, -50, 0])[kinds[:-1]].cumsum()]
