@@ -26,8 +26,6 @@ _HEADER = [
 
 
 def report(outcomes: Mapping[Draw, dict[str, Any]]) -> str:
-    if not outcomes:
-        return "No study has been scored."
     rows, misses = [_HEADER, ["---"] * len(_HEADER)], []
     for name, trial in TRIALS.items():
         own = {draw: outcome for draw, outcome in outcomes.items() if draw.trial == name}

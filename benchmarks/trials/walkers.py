@@ -8,12 +8,11 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from benchmarks.trials.answers import ANY, Answers, Measure, Mixture
+from benchmarks.trials.paths import degrees
 
 SLOW, FAST = STATES = ("state_1", "state_2")
 _POPULATION = 2_000_000
 _STEP_M, _STEP_SHAPE, _TURN_CONCENTRATION = (20, 200), (2, 4), (0.3, 4)
-_METRES_IN_A_DEGREE = 111_200
-_HOME = (8.0, 47.0)
 
 
 @dataclass(frozen=True)
@@ -46,11 +45,11 @@ class Walk:
         heading = rng.vonmises(0, np.take(_TURN_CONCENTRATION, states)).cumsum(axis=1)
         place_m = np.pad((step_m * np.exp(1j * heading)).cumsum(axis=1), [(0, 0), (1, 0)]).ravel()
         times = pd.date_range("2023-06-01", periods=self.steps + 1, freq="min")
-        east = place_m.real / _METRES_IN_A_DEGREE / np.cos(np.radians(_HOME[1]))
+        longitude, latitude = degrees(place_m)
         fixes = {
             "timestamp": np.tile(times, len(animals)),
-            "longitude": (_HOME[0] + east).round(7),
-            "latitude": (_HOME[1] + place_m.imag / _METRES_IN_A_DEGREE).round(7),
+            "longitude": longitude,
+            "latitude": latitude,
         }
         return pd.DataFrame(fixes, animals.repeat(len(times))), _measures(states)
 
