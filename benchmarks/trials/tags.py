@@ -48,7 +48,9 @@ class Changing:
 
     def times_s(self, path: Path, animal: int, rng: np.random.Generator) -> np.ndarray:
         due_s = path.times_s[:-1]
-        kept = (due_s % self.intervals_s(path, animal) == 0) & (rng.random(len(due_s)) > self.missed)
+        kept = (due_s % self.intervals_s(path, animal) == 0) & (
+            rng.random(len(due_s)) > self.missed
+        )
         for start_s in rng.uniform(0, due_s[-1], self.outages):
             kept &= (due_s < start_s) | (due_s > start_s + 3600 * rng.uniform(3, 8))
         return due_s[kept] + rng.uniform(0, self.jitter_s, kept.sum())
@@ -71,5 +73,7 @@ class Tagged:
         for animal in range(self.animals):
             states = chain(self.chances, self.steps, rng)
             path = Path(self.step_s, states, places(self.gaits, states, rng))
-            animals.append((path, path.fixes(self.tag.times_s(path, animal, rng), self.error_m, rng)))
+            animals.append(
+                (path, path.fixes(self.tag.times_s(path, animal, rng), self.error_m, rng))
+            )
         return Tracked.of(animals)

@@ -40,7 +40,7 @@ def _within(most: float, figure: str, names: str) -> dict[str, Target]:
     return {figure.format(name): Target(-most, most) for name in names.split()}
 
 
-_ALWAYS, _MOSTLY, _HELD = Target(1, 1, True), Target(0.9, 1, True), Target(0.91, 0.99, True)
+_ALWAYS, _MOSTLY, HELD = Target(1, 1, True), Target(0.9, 1, True), Target(0.91, 0.99, True)
 _NONE = Target(0, 0)
 _MOVEMENT = {"model": "movement"}
 _FLIGHT = {"model": "flight", "height_band": "{}-{}".format(*BAND_M)}
@@ -48,7 +48,7 @@ _BY_SEX = _MOVEMENT | {"mean": ["step ~ sex"]}
 _COUNT = {"Converged": _MOSTLY, "The true number of states": _MOSTLY}
 _HEIGHTS = {
     "Time in the band, error": Target(-10, 10),
-    "Its interval holds": _HELD,
+    "Its interval holds": HELD,
     "Heights under the ground": _NONE,
     "Perched steps at rotor height": _NONE,
     "Perching's part of the band (%)": Target(0, 1),
@@ -81,7 +81,7 @@ _ALL = [
             **_COUNT,
             "A state is called staying put": _ALWAYS,
             **_within(3, "Share of {}, error", "rest foraging travel"),
-            "Budgets held": _HELD,
+            "Budgets held": HELD,
             **_within(10, "Step of {}, error", "foraging travel"),
         },
     ),
@@ -129,7 +129,7 @@ _ALL = [
             "Fixes with a state (%)": Target(95, 100),
             **_within(3, "Share of {}, error", "rest foraging travel"),
             **_within(5, "Share of {} on the slowest schedule, error", "rest foraging travel"),
-            "Budgets held": _HELD,
+            "Budgets held": HELD,
             **_within(10, "Step of {}, error", "foraging travel"),
         },
     ),
@@ -168,7 +168,7 @@ _ALL = [
             **_COUNT,
             "An effect is named": Target(0, 0.08, True),
             "T-tests name one": None,
-            "Ratios held": _HELD,
+            "Ratios held": HELD,
         },
     ),
     TrackTrial(
@@ -176,7 +176,7 @@ _ALL = [
         "Steps by sex, where males' fast steps are twice as long",
         replace(_STRIDES, ratios=(1, 2)),
         _BY_SEX,
-        {**_COUNT, "The effect is found": None, "T-tests find it": None, "Ratios held": _HELD},
+        {**_COUNT, "The effect is found": None, "T-tests find it": None, "Ratios held": HELD},
     ),
 ]
 TRACK_TRIALS = {trial.name: trial for trial in _ALL}

@@ -92,7 +92,10 @@ def _walks(process: Tagged, tracked: Tracked, read: Read) -> Figures:
     taken_for, population = _taken_for(true_m, read), long_run(process.chances)
     profiles = read.tables["state_profiles"].set_index("state")
     turns = read.tables["parameters"].query("parameter == 'turn_mean_rad'").set_index("level")
-    found = {"A state is called staying put": read.says("staying put"), "Step (s)": read.summary["step_s"]}
+    found = {
+        "A state is called staying put": read.says("staying put"),
+        "Step (s)": read.summary["step_s"],
+    }
     held = []
     for state, gait in enumerate(process.gaits):
         own = taken_for.index[taken_for == state]
@@ -106,7 +109,9 @@ def _walks(process: Tagged, tracked: Tracked, read: Read) -> Figures:
             lower, upper = read.budget.loc[own[0], ["lower", "upper"]]
         held.append(lower <= population[state] <= upper)
         found[f"Step of {gait.name}, error"] = 100 * (step_m / true_m[state] - 1)
-        found[f"Turn of {gait.name}, error (rad)"] = np.angle(np.exp(1j * (turn_rad - gait.turn_rad)))
+        found[f"Turn of {gait.name}, error (rad)"] = np.angle(
+            np.exp(1j * (turn_rad - gait.turn_rad))
+        )
     found["Budgets held"] = np.mean(held)
     if isinstance(process.tag, Changing):
         found |= _on_the_slowest(process, process.tag, tracked, _steps(tracked, read), taken_for)
@@ -168,7 +173,8 @@ def _modes(process: Birds, tracked: Tracked, read: Read) -> Figures:
         "Soaring (%)": 100 * shares.filter(_SOARING).sum(),
         "The findings name a thermal": read.says("thermal"),
         **{
-            f"Share of {name}, error": 100 * (shares.get(name, 0) - np.mean(tracked.states == state))
+            f"Share of {name}, error": 100
+            * (shares.get(name, 0) - np.mean(tracked.states == state))
             for state, name in enumerate(names)
         },
     }
