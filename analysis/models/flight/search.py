@@ -1,6 +1,6 @@
 """Finding which modes the birds show: all that might occur are fitted, and then thinned out."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from analysis.hmm.chain.switching import Switching
 from analysis.hmm.estimation import modes
 from analysis.hmm.estimation.model import chain_start
 from analysis.hmm.estimation.modes import ROUGHLY, STARTS, LocalMode
+from analysis.hmm.likelihood import Likelihood
 from analysis.hmm.setup import Setup
 from analysis.models.flight.marks import NO_CLIMBING, birds_climb, lacking_marks
 from analysis.models.flight.preset import EMISSIONS, Flight
@@ -20,12 +21,16 @@ from analysis.models.flight.states import (
     LEVEL,
     OROGRAPHIC,
     PERCHING,
+    SLOW,
     SOARING,
     THERMALS,
 )
 
 _FIRST_STARTS, _FINALISTS = 16, 4
 _PARAMETERS_OF_A_STATE = 4
+# The AIC has 1. The BIC's cost would lose real modes, most of whose switches never happen. A
+# thermal also has a mark to show, and slow movement has none.
+_COSTS, _USUAL_COST = dict.fromkeys(THERMALS, 0.5) | {SLOW: 1.5}, 1
 _NOT_NEEDED = "the other modes describe the steps as well"
 # Height that is held to within this share of a glide's loss takes wingbeats.
 _STEADY = 0.5
@@ -56,23 +61,28 @@ def _emissions(setup: Setup, mode: LocalMode) -> Floats:
     return mode.mode.point[: -len(chain_start(setup.switching.states))]
 
 
-class _Fit(NamedTuple):
+@dataclass(frozen=True)
+class _Fit:
     """`full` has the same steps, and every mode."""
 
     full: Setup
     setup: Setup
     mode: LocalMode
 
-    @property
-    def score(self) -> float:
-        """Minus half the BIC."""
-        states, steps = self.setup.switching.states, self.setup.steps["on_fix"].sum()
-        count = states * (states + _PARAMETERS_OF_A_STATE)
-        return float(self.mode.log_likelihood - count * np.log(steps) / 2)
+    def gain_over(self, fewer: "_Fit", state: str) -> float:
+        """In log-likelihood, from one more state, less a cost for each of its parameters."""
+        counts = [it.setup.switching.states for it in (self, fewer)]
+        more, less = (count * (count + _PARAMETERS_OF_A_STATE) for count in counts)
+        cost = _COSTS.get(state, _USUAL_COST)
+        return float(self.mode.log_likelihood - fewer.mode.log_likelihood - cost * (more - less))
 
     def lacking(self) -> dict[str, str]:
-        preset, setup = _flight(self.setup), self.setup
-        weights = dict(zip(preset.states, self.mode.probabilities, strict=True))
+        preset, setup, probabilities = _flight(self.setup), self.setup, self.mode.probabilities
+        if OROGRAPHIC in preset.states:
+            # Terrain changes slowly, so any flight could be cut by it into high and low.
+            blind = replace(setup, steps=setup.steps.assign(terrain=np.nan))
+            probabilities = Likelihood(blind).probabilities(self.mode.parameters)
+        weights = dict(zip(preset.states, probabilities, strict=True))
         error_m = preset.priors.altitude_error_m
         return lacking_marks(setup.steps, weights, setup.rules.step_s, error_m)
 
@@ -116,8 +126,8 @@ def _settled(
     """A fit whose modes are all needed at the best of many starts; and those starts' solutions."""
     while True:
         rough = modes.distinct([fit.mode, *modes.rough_modes(fit.setup, STARTS - 1, rng)])
-        marked = [it for it in rough if not fit._replace(mode=it).lacking()] or [fit.mode]
-        best = fit._replace(mode=marked[0])
+        marked = [it for it in rough if not replace(fit, mode=it).lacking()] or [fit.mode]
+        best = replace(fit, mode=marked[0])
         if best.mode.differs_from(fit.mode) <= modes.SAME_WITHIN:
             return best, marked
         if (fit := _thinned(best, absent)) is best:
@@ -133,15 +143,16 @@ def _thinned(fit: _Fit, absent: dict[str, str]) -> _Fit:
             continue
         states = fit.setup.preset.states
         fewer = {it: fit.without({it}) for it in states if it not in (PERCHING, GLIDING)}
-        scores = {
+        gains = {
             # Of equals, the mode that claims more goes.
-            state: other.score + (state == OROGRAPHIC)
+            state: fit.gain_over(other, state) - (state == OROGRAPHIC)
             for state, other in fewer.items()
-            if len(other.setup.preset.states) < len(states) and not other.lacking()
+            if len(other.setup.preset.states) < len(states)
+            and not (state == FLAPPING and OROGRAPHIC in other.lacking())
         }
-        if max(scores.values(), default=-np.inf) < fit.score:
+        if min(gains.values(), default=np.inf) > 0:
             return fit
-        state = max(scores, key=scores.__getitem__)
+        state = min(gains, key=gains.__getitem__)
         absent[state], fit = _NOT_NEEDED, fewer[state]
 
 
