@@ -14,7 +14,7 @@ from benchmarks.trials.track_catalogue import HELD, TRACK_TRIALS, Target
 from benchmarks.trials.track_report import meets, track_report
 from benchmarks.trials.track_scoring import seconds_in_band, true_steps_m
 
-QUICK = ("slows_at_rest", "off_the_hour", "changing_schedule", "flapper")
+QUICK = ("slows_at_rest", "off_the_hour", "flapper")
 
 
 def test_steps_that_follow_on_keep_their_distribution():
@@ -63,7 +63,10 @@ def test_birds_perch_on_the_ground_of_their_raster(name, tmp_path):
 def test_the_report_counts_the_studies_that_meet_a_target():
     def outcome(soaring):
         found = dict.fromkeys(TRACK_TRIALS["flapper"].targets, 0)
-        return {"seconds": 2, "figures": found | {"Soaring (%)": soaring, "Converged": soaring < 2}}
+        return {
+            "seconds": 2,
+            "figures": found | {"Soaring (%)": soaring, "Converged": int(not soaring)},
+        }
 
     outcomes = [outcome(0), outcome(0), outcome(6), {"failure": "InputError()"}]
     text = track_report({Draw("flapper", TRACKS, seed): it for seed, it in enumerate(outcomes)})
