@@ -37,8 +37,8 @@ def has_long_steps(steps: pd.DataFrame) -> bool:
 
 
 def long_data(steps: pd.DataFrame, pairs: list[Floats]) -> list[Floats]:
-    """A stay has no share: its silence is the evidence, and its length says nothing more."""
-    spans, lengths = steps["span_steps"], steps["span_m"].mask(steps["stayed"])
+    """The kernel's rows. A step whose interval has no length gets no share."""
+    spans, lengths = steps["span_steps"], steps["span_m"]
     # Where places are rounded, no distance means less than the least that is seen.
     seen = steps["span_m"].fillna(steps["step_m"])
     logs = np.log(lengths.clip(seen[seen > 0].min() / 2)).fillna(0)

@@ -9,7 +9,7 @@ from analysis.core.wording import listed, percent
 from analysis.sequences.coverage import KINDS
 from tracks.ethograms.budgets import DENOMINATORS
 
-_WELL_COVERED, _MOST_NAMED = 0.9, 5
+_WELL_COVERED, _MUCH_BETWEEN_FIXES, _MOST_NAMED = 0.9, 0.2, 5
 _EVIDENCE = {
     "measured": "in measured steps",
     "between_fixes": "in longer intervals between fixes",
@@ -53,6 +53,8 @@ def _describe_coverage(coverage: pd.DataFrame) -> str:
         shares[_MOST_NAMED - 1 :] = [f"little more for {len(shares) - _MOST_NAMED + 1} others"]
     if shares:
         sentence += f" It is only {listed(shares)}."
+    if whole["between_fixes"] >= _MUCH_BETWEEN_FIXES:
+        sentence += " Short stays go unseen in the longer intervals, so mean stays may be too long."
     if whole["covered"] < _WELL_COVERED:
         sentence += (
             " Budgets say nothing about the rest, such as nights or the time between bursts."

@@ -5,7 +5,16 @@ import pandas as pd
 
 from analysis.core.arrays import Floats
 from analysis.models.flight.readings import is_flying
-from analysis.models.flight.states import FLAPPING, GLIDING, GROUNDED, OROGRAPHIC, SOARING, THERMALS
+from analysis.models.flight.states import (
+    FLAPPING,
+    GLIDING,
+    GROUNDED,
+    OROGRAPHIC,
+    PERCHING,
+    SLOW,
+    SOARING,
+    THERMALS,
+)
 from tracks.runs import begins_run, run_numbers
 
 # A sustained climb gains this much, and more than errors could, at this rate or more.
@@ -20,6 +29,8 @@ _LEAST_SUSTAINED = 1 / 3
 _MOST_SINK_M_S, _CHANCE_SDS = 0.2, 2
 # Nor do its climbs spread more than this many times as widely as those of soaring.
 _MOST_ERRATIC = 1.5
+_LEAST_SLOW, _FEWEST_STEPS = 0.01, 8
+_LEAST_PERCHED, _LEAST_COSINE = 0.2, 0.1
 # In SDs of the terrain under all flight.
 _LEAST_HIGHER = 0.5
 
@@ -67,7 +78,23 @@ def lacking_marks(
             lacking[state] = "its steps would be those beside wild altitudes"
     if OROGRAPHIC in weights and not _is_higher(steps["terrain"], weights):
         lacking[OROGRAPHIC] = "no kind of flight keeps to higher terrain"
+    if SLOW in weights and weights[SLOW].mean() < _LEAST_SLOW:
+        lacking[SLOW] = "it would hold little but take-offs and landings"
+    elif SLOW in weights and _is_scatter(steps["turn_rad"], weights):
+        lacking[SLOW] = "it would only be the scatter of a perched bird's fixes"
+    # Perching is always there, a glide goes with the thermals, and some mode must hold the flight.
+    if len(flight := [it for it in weights if it not in (*GROUNDED, GLIDING)]) > 1:
+        lacking |= {
+            it: "it would hardly occur" for it in flight if weights[it].sum() < _FEWEST_STEPS
+        }
     return lacking
+
+
+def _is_scatter(turns: pd.Series, weights: dict[str, Floats]) -> bool:
+    """Of slow movement that has no direction, and leaves next to nothing to perching."""
+    slow, cosines = weights[SLOW], np.cos(turns).fillna(0).to_numpy()
+    has_direction = slow @ cosines > _LEAST_COSINE * slow.sum()
+    return bool(weights[PERCHING].sum() < _LEAST_PERCHED * slow.sum() and not has_direction)
 
 
 def _sinks(climbs: pd.Series, weights: Floats, step_s: float) -> bool:

@@ -4,7 +4,13 @@ import numpy as np
 import pandas as pd
 import scipy.stats
 
-from analysis.models.flight.signs import MIN_FLIGHT_SPEED_M_S, STILL_M_S, is_too_slow, speeds_m_s
+from analysis.models.flight.signs import (
+    MIN_FLIGHT_SPEED_M_S,
+    STILL_M_S,
+    is_aloft,
+    is_too_slow,
+    speeds_m_s,
+)
 
 _FEWEST_CLIMBS, _LEAST_ERROR_M = 30, 2.0
 # In SDs of a climb.
@@ -24,12 +30,12 @@ def robust_sd(values: pd.Series) -> float:
 
 
 def is_flying(steps: pd.DataFrame) -> pd.Series:
-    """By speed alone. A circling bird may get nowhere."""
-    return (speeds_m_s(steps) > MIN_FLIGHT_SPEED_M_S) | (steps["airborne"] > 0.5)
+    """With no model. A circling bird may get nowhere."""
+    return (speeds_m_s(steps) > MIN_FLIGHT_SPEED_M_S) | is_aloft(steps)
 
 
 def _is_still(steps: pd.DataFrame) -> pd.Series:
-    return (speeds_m_s(steps) < STILL_M_S) & ~(steps["airborne"] > 0.5)
+    return (speeds_m_s(steps) < STILL_M_S) & ~is_aloft(steps)
 
 
 def error_when_still_m(steps: pd.DataFrame) -> float:

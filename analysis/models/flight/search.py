@@ -31,6 +31,7 @@ _PARAMETERS_OF_A_STATE = 4
 # The AIC has 1. The BIC's cost would lose real modes, most of whose switches never happen. A
 # thermal also has a mark to show, and slow movement has none.
 _COSTS, _USUAL_COST = dict.fromkeys(THERMALS, 0.5) | {SLOW: 1.5}, 1
+_WEAK_GAIN = 30
 _NOT_NEEDED = "the other modes describe the steps as well"
 # Height that is held to within this share of a glide's loss takes wingbeats.
 _STEADY = 0.5
@@ -111,8 +112,12 @@ def search(whole: Setup, rng: np.random.Generator) -> Found:
         found = modes.polished(setup, rough[:_FINALISTS])
         # A solution in which a mode lacks its mark is no rival.
         if marked := [it for it in found if not _Fit(whole, setup, it).lacking()]:
+            lacking = _unsettled(fit, marked)
+        else:
+            lacking = _Fit(whole, setup, found[0]).lacking()
+        if not lacking:
             break
-        absent |= (lacking := _Fit(whole, setup, found[0]).lacking())
+        absent |= lacking
         fit = _thinned(fit.without(set(lacking)), absent)
     kept = setup.preset.states
     states = tuple(_level_name(setup, marked[0]) if it == FLAPPING else it for it in kept)
@@ -141,19 +146,33 @@ def _thinned(fit: _Fit, absent: dict[str, str]) -> _Fit:
             state = next(iter(lacking))
             absent[state], fit = lacking[state], fit.without({state})
             continue
-        states = fit.setup.preset.states
-        fewer = {it: fit.without({it}) for it in states if it not in (PERCHING, GLIDING)}
-        gains = {
-            # Of equals, the mode that claims more goes.
-            state: fit.gain_over(other, state) - (state == OROGRAPHIC)
-            for state, other in fewer.items()
-            if len(other.setup.preset.states) < len(states)
-            and not (state == FLAPPING and OROGRAPHIC in other.lacking())
-        }
+        gains = _gains(fit)
         if min(gains.values(), default=np.inf) > 0:
             return fit
         state = min(gains, key=gains.__getitem__)
-        absent[state], fit = _NOT_NEEDED, fewer[state]
+        absent[state], fit = _NOT_NEEDED, fit.without({state})
+
+
+def _gains(fit: _Fit) -> dict[str, float]:
+    """From each mode that could be left out."""
+    states = fit.setup.preset.states
+    fewer = {it: fit.without({it}) for it in states if it not in (PERCHING, GLIDING)}
+    return {
+        # Of equals, the mode that claims more goes.
+        state: fit.gain_over(other, state) - (state == OROGRAPHIC)
+        for state, other in fewer.items()
+        if len(other.setup.preset.states) < len(states)
+        and not (state == FLAPPING and OROGRAPHIC in other.lacking())
+    }
+
+
+def _unsettled(fit: _Fit, found: list[LocalMode]) -> dict[str, str]:
+    """Where two solutions fit about as well, the weakest mode, if it is weak; and why it goes."""
+    behind = [found[0].mode.log_density - it.mode.log_density for it in found[1:]]
+    if min(behind, default=np.inf) >= modes.CLOSE_LOG_DENSITY:
+        return {}
+    weak = {state: gain for state, gain in _gains(fit).items() if gain < _WEAK_GAIN}
+    return {min(weak, key=weak.__getitem__): "the data would not settle it"} if weak else {}
 
 
 def _level_name(setup: Setup, mode: LocalMode) -> str:

@@ -6,10 +6,12 @@ import pandas as pd
 from analysis.core.arrays import Floats
 from analysis.hmm.long_steps import LOG_MOVED_UNSEEN
 from analysis.models.flight.states import CONVOLUTED, DIRECTED, GLIDING, GROUNDED, PERCHING, SLOW
+from tracks.runs import run_numbers
 
 # No bird keeps this up on foot or afloat.
 _TOO_FAST_M_S = 4.0
 MIN_FLIGHT_SPEED_M_S, STILL_M_S, _CLIMBING_M_S = 2.0, 0.5, 0.5
+_STEADY_GAIN_M = 50
 _LOG_AGAINST_PHYSICS = -7.0
 # The chance that a fix has a flying speed. A slow step may hold a hop, and a flight a landing.
 _AIRBORNE, _AIRBORNE_IN_FLIGHT = {PERCHING: 0.005, SLOW: 0.02}, 0.9
@@ -32,14 +34,23 @@ def is_too_slow(steps: pd.DataFrame) -> pd.Series:
     such steps in a row, in which the bird does not keep climbing.
     """
     speeds, airborne = speeds_m_s(steps) * steps["span_steps"].clip(1), steps["airborne"]
-    seconds = (steps["end"] - steps["start"]).dt.total_seconds()
-    rises = steps["altitude_end_m"] - steps["altitude_start_m"] > _CLIMBING_M_S * seconds
-    gets_nowhere = _goes_on(speeds < STILL_M_S) & ~_goes_on(rises) & ~(airborne > 0.5)
+    gets_nowhere = _goes_on(speeds < STILL_M_S) & ~is_aloft(steps)
     return gets_nowhere | (speeds < MIN_FLIGHT_SPEED_M_S) & (airborne == 0)
 
 
+def is_aloft(steps: pd.DataFrame) -> pd.Series:
+    """Whatever its length: by the speed at its fixes or, for want of that, by a steady climb."""
+    seconds = (steps["end"] - steps["start"]).dt.total_seconds()
+    climbs = steps["altitude_end_m"] - steps["altitude_start_m"]
+    rises = climbs > _CLIMBING_M_S * seconds
+    by_run = climbs.groupby(run_numbers(rises, steps["segment"]))
+    # Without its largest rise, which may be one wild altitude.
+    is_steady = rises & (by_run.transform("sum") - by_run.transform("max") >= _STEADY_GAIN_M)
+    return (steps["airborne"] >= 0.5) | (is_steady & steps["airborne"].isna())
+
+
 def flies_in_place(steps: pd.DataFrame) -> pd.Series:
-    """As when hunting over one field. How far such a step leads says nothing of its mode."""
+    """As when hunting, by the speed at its fixes. How far it leads says nothing of its mode."""
     return (steps["airborne"] >= 0.5) & (speeds_m_s(steps) < MIN_FLIGHT_SPEED_M_S)
 
 

@@ -52,9 +52,12 @@ def _steps(contents: Contents) -> Iterator[str]:
 
 def _how_many(counts: pd.DataFrame) -> str:
     chosen = counts["states"][counts["chosen"]].iloc[0]
-    sentence = f"The data chose {chosen} states"
+    sentence = f"The data call for no more than {chosen} states"
     if chosen > counts["states"].min():
-        sentence += ", which differ in kind and predict the steps clearly better than fewer do"
+        sentence = (
+            f"The data chose {chosen} states, which differ in kind and predict the steps clearly "
+            "better than fewer do"
+        )
     if (more := counts[counts["states"] > chosen]).empty:
         return f"{sentence}. No more were tried."
     return f"{sentence}. With {more['states'].iloc[0]}, {more['objection'].iloc[0]}."

@@ -68,11 +68,12 @@ def state_profiles(steps: pd.DataFrame, probabilities: Floats, on_earth: bool) -
 def _stays_put(steps: pd.DataFrame, weights: Floats, on_earth: bool) -> bool:
     """By how far several steps in a row lead, beside how far one does."""
     throughout = scipy.ndimage.minimum_filter1d(weights, REACH_STEPS) + 1e-9 * weights
-    is_long = steps["span_steps"] >= REACH_STEPS
-    reach_m = weighted_quantile(steps["reach_m"].mask(is_long, steps["span_m"]), throughout, 0.5)
-    step_m = weighted_quantile(steps["step_m"], throughout, 0.5)
+    single, is_long = steps["step_m"], steps["span_steps"] >= REACH_STEPS
+    step_m = weighted_quantile(single, throughout, 0.5)
+    reach_m = weighted_quantile(steps["reach_m"].where(single.notna()), throughout, 0.5)
+    usual_m = weighted_quantile(steps["reach_m"].mask(is_long, steps["span_m"]), throughout, 0.5)
     is_scatter = reach_m <= _SCATTER_GROWTH * step_m and step_m <= _LONGEST_SCATTER_M
-    return is_scatter or (on_earth and reach_m <= _UNRESOLVED_M)
+    return is_scatter or (on_earth and usual_m <= _UNRESOLVED_M)
 
 
 def _shares_of_time(steps: pd.DataFrame, probabilities: Floats) -> Floats:

@@ -16,7 +16,7 @@ from analysis.models.movement.dependence import Wishes, usual_logs, with_depende
 from analysis.models.movement.preset import Movement
 from analysis.models.movement.profiles import are_unlike, state_profiles, weighted_means
 
-_LEAST_SHARE = 0.005
+_LEAST_SHARE, _LEAST_STAYING = 0.005, 0.15
 # The two halves of a state start this many of its spreads either side of its mean.
 _SPLIT_SPREADS = 0.6
 
@@ -66,6 +66,9 @@ class Solution:
             return "two of them would be alike in speed and turning"
         if self.profiles["share"].min() < _LEAST_SHARE:
             return "one of them would hardly occur"
+        # Such as the first step after a rest, whose turn is from the scatter of the fixes.
+        if self.transition.diagonal().min() < _LEAST_STAYING:
+            return "one of them would last only a step at a time"
         return ""
 
     def _ascended(

@@ -71,7 +71,7 @@ def plain_log_densities(setup, table, rows):
 
     spans, moves = steps["span_steps"].to_numpy(), np.arange(3)[:, None] > 0
     distances, means_m = (
-        steps["span_m"].mask(steps["stayed"]).to_numpy(),
+        steps["span_m"].to_numpy(),
         mean * (1 - zero) * np.exp(offsets),
     )
     whole = scipy.stats.fisk.logpdf(
@@ -84,7 +84,7 @@ def plain_log_densities(setup, table, rows):
             circular.logpdf((steps["turn_rad"].to_numpy() - angle) % (2 * np.pi), pull),
             scipy.stats.norm.logpdf(climbs, climb + 50 * climb_offsets, climb_sd),
             whole / np.fmax(spans.round(), 1),
-            -np.log1p((means_m / distances / 2) ** 2) * moves * (spans > 2),
+            -np.log1p((means_m / distances / 2) ** 2) * moves * (spans >= 2),
             -7.0 * moves * steps["stayed"].to_numpy(),
         ],
         axis=0,

@@ -6,6 +6,7 @@ import pandas as pd
 from analysis.core.arrays import Floats
 from analysis.hmm.decoder import Decoded
 from analysis.hmm.terms import Cdf, Shifted
+from tracks import InputError
 
 OBSERVED = "observed"
 _BINS, _SHIFTS = 48, 40
@@ -35,6 +36,11 @@ def emission_densities(decoded: Decoded) -> pd.DataFrame:
         for state, share in [(OBSERVED, observed), *zip(decoded.states, shares, strict=True)]:
             columns = {"from": edges[:-1], "to": edges[1:], "share": share}
             parts.append(pd.DataFrame({"stream": stream, "state": state, **columns}))
+    if not parts:
+        raise InputError(
+            "Hardly any two fixes lie one step apart, so the model cannot be held against these "
+            "tracks. Fit a model with a step nearer the interval between their fixes."
+        )
     return pd.concat(parts, ignore_index=True)
 
 

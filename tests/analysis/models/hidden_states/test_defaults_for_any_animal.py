@@ -76,7 +76,7 @@ def test_steps_that_lean_and_animals_that_differ_take_no_further_states(leaning)
     assert ((means["lower"] < true_m) & (true_m < means["upper"])).all()
     residuals = result.tables["residuals"].query("kind == 'autocorrelation' and at == 1")
     assert residuals["value"].abs().max() < 0.08
-    assert "The data chose 2 states. With 3," in " ".join(summary["findings"])
+    assert "call for no more than 2 states. With 3," in " ".join(summary["findings"])
 
 
 def test_such_a_fit_decodes_other_animals_with_the_same_names_as_typical_ones(leaning, tmp_path):

@@ -78,6 +78,15 @@ def test_soaring_birds_are_offered_flight_modes_but_not_one_that_only_climbs_on_
     assert not advise(read(tmp_path, moves, heights_m, "min"))["suits_flight"]
 
 
+def test_a_bird_that_circles_in_still_air_is_seen_to_soar(tmp_path):
+    rng, modes = np.random.default_rng(0), np.tile(np.repeat([0, 1, 2, 1, 2], [10, 8, 8, 8, 8]), 8)
+    moves = np.array([2, 25, 450])[modes] * np.exp(1j * rng.vonmises(0, 5 * (modes == 2)).cumsum())
+    altitudes_m = np.r_[0, np.array([0, 45, -45])[modes[:-1]].cumsum()] + rng.normal(
+        20, 4, len(modes)
+    )
+    assert advise(read(tmp_path, moves, altitudes_m, "30s"))["suits_flight"]
+
+
 def test_circles_show_within_a_step_and_their_aliased_turns_are_left_out(tmp_path):
     circles = np.tile(np.repeat([True, False], 100), 3)
     moves = 10 * np.exp(1j * np.radians(21 * circles).cumsum())
