@@ -31,6 +31,8 @@ _MOST_SINK_M_S, _CHANCE_SDS = 0.2, 2
 _MOST_ERRATIC = 1.5
 _LEAST_SLOW, _FEWEST_STEPS = 0.01, 8
 _LEAST_PERCHED, _LEAST_COSINE = 0.2, 0.1
+# Errors alone give turns a mean cosine of about -0.4.
+_SCATTER_COSINE, _LONGEST_SCATTER_M = -0.2, 40
 # In SDs of the terrain under all flight.
 _LEAST_HIGHER = 0.5
 
@@ -80,7 +82,7 @@ def lacking_marks(
         lacking[OROGRAPHIC] = "no kind of flight keeps to higher terrain"
     if SLOW in weights and weights[SLOW].mean() < _LEAST_SLOW:
         lacking[SLOW] = "it would hold little but take-offs and landings"
-    elif SLOW in weights and _is_scatter(steps["turn_rad"], weights):
+    elif SLOW in weights and _is_scatter(steps, weights):
         lacking[SLOW] = "it would only be the scatter of a perched bird's fixes"
     # Perching is always there, a glide goes with the thermals, and some mode must hold the flight.
     if len(flight := [it for it in weights if it not in (*GROUNDED, GLIDING)]) > 1:
@@ -90,11 +92,15 @@ def lacking_marks(
     return lacking
 
 
-def _is_scatter(turns: pd.Series, weights: dict[str, Floats]) -> bool:
-    """Of slow movement that has no direction, and leaves next to nothing to perching."""
-    slow, cosines = weights[SLOW], np.cos(turns).fillna(0).to_numpy()
-    has_direction = slow @ cosines > _LEAST_COSINE * slow.sum()
-    return bool(weights[PERCHING].sum() < _LEAST_PERCHED * slow.sum() and not has_direction)
+def _is_scatter(steps: pd.DataFrame, weights: dict[str, Floats]) -> bool:
+    """Of slow movement: short steps that double back, or aimless ones that leave no perching."""
+    turned = steps["turn_rad"].notna().to_numpy()
+    slow = weights[SLOW][turned] + 1e-12
+    cosine = np.cos(steps["turn_rad"].to_numpy()[turned]) @ slow / (slow.sum() + 1e-12)
+    step_m = steps["step_m"].to_numpy()[turned] @ slow / (slow.sum() + 1e-12)
+    takes_all = weights[PERCHING].sum() < _LEAST_PERCHED * weights[SLOW].sum()
+    doubles_back = cosine < _SCATTER_COSINE and step_m <= _LONGEST_SCATTER_M
+    return bool(doubles_back or (takes_all and cosine <= _LEAST_COSINE))
 
 
 def _sinks(climbs: pd.Series, weights: Floats, step_s: float) -> bool:
