@@ -19,8 +19,8 @@ _SPIKE_SDS, _STILL_SDS = 4, 3
 _SPIKE_QUARTILES = 2
 # In SDs of the error.
 _UNDERGROUND_SDS = 4
-# If more of the altitudes than this lie under a floor, the land lies below sea level.
-_MOST_UNDERGROUND = 0.1
+# Errors do not keep so many altitudes this far under a floor. Land below sea level does.
+_SUSTAINED_FIXES, _DEPRESSION_M = 25, 40
 
 
 def robust_sd(values: pd.Series) -> float:
@@ -50,17 +50,18 @@ def error_when_still_m(steps: pd.DataFrame) -> float:
 def lowest_ground_m(steps: pd.DataFrame, error_m: float) -> float:
     """For want of an elevation model: sea level, or the lowest perches if they lie under it."""
     altitudes, still = steps["altitude_start_m"], _is_still(steps)
-    perches = altitudes[still].dropna().rolling(25).median().quantile(0.02)
+    perches = altitudes[still].dropna().rolling(_SUSTAINED_FIXES).median().quantile(0.02)
     floor_m = perches if perches < -2 * error_m else 0.0
-    under = (altitudes.dropna() < floor_m - _UNDERGROUND_SDS * error_m).mean()
-    return float(floor_m) if under <= _MOST_UNDERGROUND else -np.inf
+    lowest_m = altitudes.dropna().rolling(_SUSTAINED_FIXES).median().min()
+    is_depression = lowest_m < floor_m - max(_UNDERGROUND_SDS * error_m, _DEPRESSION_M)
+    return -np.inf if is_depression else float(floor_m)
 
 
 def with_doubts(steps: pd.DataFrame, error_m: float) -> pd.DataFrame:
     """Adds `floor_m`; whether each end is `buried_` or `doubted_`; and `tame_climb_m`.
 
     A buried altitude lies too far under the ground to say anything. A doubted one is that, or a
-    spike, or the end of a jump in the height of a bird that stays put. The sampler judges those for
+    spike, or the end of a jump in the height of a bird that stays put. The fit weighs those for
     itself, but must start without them.
     """
     floor_m = steps["ground_m"].fillna(lowest_ground_m(steps, error_m))

@@ -29,7 +29,7 @@ from analysis.models.flight.states import (
 _FIRST_STARTS, _FINALISTS = 16, 4
 _PARAMETERS_OF_A_STATE = 4
 # The AIC has 1. The BIC's cost would lose real modes, most of whose switches never happen. A
-# thermal also has a mark to show, and slow movement has none.
+# thermal has a strict mark to show, and slow movement hardly any.
 _COSTS, _USUAL_COST = dict.fromkeys(THERMALS, 0.5) | {SLOW: 1.5}, 1
 _WEAK_GAIN = 30
 _NOT_NEEDED = "the other modes describe the steps as well"

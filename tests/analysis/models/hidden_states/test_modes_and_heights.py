@@ -87,6 +87,15 @@ def test_a_bird_that_circles_in_still_air_is_seen_to_soar(tmp_path):
     assert advise(read(tmp_path, moves, altitudes_m, "30s"))["suits_flight"]
 
 
+@pytest.mark.parametrize(("fixes_below", "floor_m"), [(3, 0), (40, -np.inf)])
+def test_sea_level_is_the_floor_unless_a_bird_keeps_flying_under_it(tmp_path, fixes_below, floor_m):
+    altitudes_m = 100 + np.random.default_rng(0).normal(0, 4, 600)
+    altitudes_m[400 : 400 + fixes_below] -= 350
+    dataset = read(tmp_path, np.repeat([2, 600], 300).astype(complex), altitudes_m, "min")
+    steps = flight_steps(dataset, StepRules(60))
+    assert (set(steps["floor_m"]), steps["buried_start"].any()) == ({floor_m}, floor_m == 0)
+
+
 def test_circles_show_within_a_step_and_their_aliased_turns_are_left_out(tmp_path):
     circles = np.tile(np.repeat([True, False], 100), 3)
     moves = 10 * np.exp(1j * np.radians(21 * circles).cumsum())
