@@ -46,7 +46,9 @@ def is_aloft(steps: pd.DataFrame) -> pd.Series:
     by_run = climbs.groupby(run_numbers(rises, steps["segment"]))
     # Without its largest rise, which may be one wild altitude.
     is_steady = rises & (by_run.transform("sum") - by_run.transform("max") >= _STEADY_GAIN_M)
-    return (steps["airborne"] >= 0.5) | (is_steady & steps["airborne"].isna())
+    return (steps["airborne"] >= 0.5) | (
+        is_steady & steps["airborne"].isna() & (speeds_m_s(steps) > 0)
+    )
 
 
 def flies_in_place(steps: pd.DataFrame) -> pd.Series:
