@@ -78,6 +78,15 @@ def test_storks_have_like_budgets_with_either_dem(shared):
     assert budgets[0].sub(budgets[1], fill_value=0).abs().max() < 0.02
 
 
+def test_the_gull_neither_soars_nor_goes_under_the_sea(shared):
+    result = analysis.fit(tracks.read(shared / "gps/gull_uvabits.csv"), FlightSpec())
+    track = result.tables["track"]
+    assert result.summary["verdict"] == "converged"
+    assert result.summary["states"] == ["perching", "flapping", "slow_movement"]
+    assert track["measured_altitude_m"].min() < -700
+    assert track["altitude_m"].min() == 0
+
+
 def test_the_mixed_model_of_shares_agrees_with_lme4(shared):
     herds = pd.read_csv(shared / "reference/cbpp.csv", dtype={"herd": str, "period": str})
     design = design_for(parse_formula("0 + factor(period) + (1|herd)"), herds, residual=False)

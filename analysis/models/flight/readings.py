@@ -19,7 +19,7 @@ _SPIKE_SDS, _STILL_SDS = 4, 3
 _SPIKE_QUARTILES = 2
 # In SDs of the error.
 _UNDERGROUND_SDS = 4
-# Errors do not keep so many altitudes this far under a floor. Land below sea level does.
+# No error keeps so many altitudes in a row this far under a floor. Land below sea level does.
 _SUSTAINED_FIXES, _DEPRESSION_M = 25, 40
 
 
@@ -52,7 +52,7 @@ def lowest_ground_m(steps: pd.DataFrame, error_m: float) -> float:
     altitudes, still = steps["altitude_start_m"], _is_still(steps)
     perches = altitudes[still].dropna().rolling(_SUSTAINED_FIXES).median().quantile(0.02)
     floor_m = perches if perches < -2 * error_m else 0.0
-    lowest_m = altitudes.dropna().rolling(_SUSTAINED_FIXES).median().min()
+    lowest_m = altitudes.dropna().rolling(_SUSTAINED_FIXES).max().min()
     is_depression = lowest_m < floor_m - max(_UNDERGROUND_SDS * error_m, _DEPRESSION_M)
     return -np.inf if is_depression else float(floor_m)
 
