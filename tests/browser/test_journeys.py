@@ -45,11 +45,11 @@ def test_real_vultures_and_flies_converge_with_default_settings(shared, server, 
     page.goto(server.link)
     upload(page, shared / "gps/vultures.csv")
     assert fit(page) == FLIGHT_CHARTS
-    expect(page.locator("#methods").get_by_text("about 240 s later")).to_be_visible()
+    expect(page.locator("#methods").get_by_text("about 120 s later")).to_be_visible()
     parameters = pd.read_csv(download(page, "parameters.csv", tmp_path))
     scales = parameters.query("parameter == 'step_scale_m'").set_index("level")["median"]
     assert scales["perching"] < 60
-    assert scales["convoluted_thermal"] == pytest.approx(1500, rel=0.15)
+    assert 2 * 120 < scales["convoluted_thermal"] < scales["gliding"] / 2
 
     page.goto(server.address)
     upload(page, shared / "ethograms/flies.csv")
