@@ -19,7 +19,7 @@ from analysis.inference.kernels import kernel, vector_exp
 
 _GATE_WIDTH = 1.5
 # The rows of parameters: a family's five terms, 1 if it is on logs, the lean, c, and the effects.
-_ON_LOGS, _LEAN, _USUAL, _EFFECTS = range(5, 9)
+_LEAN, _USUAL, _EFFECTS = range(6, 9)
 # The rows of data: the value and the last one, each with 1 where it is known; then the design.
 _PAIRS = 4
 

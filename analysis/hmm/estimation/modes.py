@@ -30,7 +30,7 @@ _THREADS_FROM_STEPS = 6000
 # Modes are the same if they give this share of the steps, or less, to different states.
 SAME_WITHIN = 0.05
 # A mode that is less than this far behind the best is a rival to it.
-CLOSE_LOG_DENSITY = 10
+_CLOSE_LOG_DENSITY = 10
 
 
 class LocalMode(NamedTuple):
@@ -44,6 +44,9 @@ class LocalMode(NamedTuple):
 
     def differs_from(self, other: "LocalMode") -> float:
         return float(np.abs(self.probabilities - other.probabilities).sum(axis=0).mean() / 2)
+
+    def is_close_behind(self, best: "LocalMode") -> bool:
+        return best.mode.log_density - self.mode.log_density < _CLOSE_LOG_DENSITY
 
     def matched_to(self, other: "LocalMode") -> "LocalMode":
         """With its probabilities in the order of states that agrees most with the other's."""

@@ -168,8 +168,7 @@ def _gains(fit: _Fit) -> dict[str, float]:
 
 def _unsettled(fit: _Fit, found: list[LocalMode]) -> dict[str, str]:
     """Where two solutions fit about as well, the weakest mode, if it is weak; and why it goes."""
-    behind = [found[0].mode.log_density - it.mode.log_density for it in found[1:]]
-    if min(behind, default=np.inf) >= modes.CLOSE_LOG_DENSITY:
+    if not any(it.is_close_behind(found[0]) for it in found[1:]):
         return {}
     weak = {state: gain for state, gain in _gains(fit).items() if gain < _WEAK_GAIN}
     return {min(weak, key=weak.__getitem__): "the data would not settle it"} if weak else {}

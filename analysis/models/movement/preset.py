@@ -166,18 +166,14 @@ class Movement(Frozen):
     def emissions(self) -> Emissions:
         from analysis.models.movement import model  # Decoding alone needs no PyMC.
 
-        plain, owners = (
-            model.emissions(self._priors(), len(self.states), self.is_ordered),
-            np.empty(0, int),
-        )
+        plain = model.emissions(self._priors(), len(self.states), self.is_ordered)
+        if not self.effect_rows:
+            return plain
+        owners = np.empty(0, int)
         for means in (it.means for it in self.amounts if it.means):
             taken = owners.max(initial=-1) + 1
             owners = np.append(owners, np.where(means.owners < 0, -1, means.owners + taken))
-        return (
-            model.with_effects(plain, owners, self.priors, len(self.states))
-            if len(owners)
-            else plain
-        )
+        return model.with_effects(plain, owners, self.priors, len(self.states))
 
     def draw_start(self, steps: pd.DataFrame, rng: np.random.Generator) -> Floats:
         """Means lie at random quantiles of the data, or anywhere in their range."""
@@ -234,11 +230,8 @@ class Movement(Frozen):
     def labels(self) -> list[tuple[str, str, bool]]:
         rows = [(name, "") for each in self.measures for name in each.names()]
         for each in self.amounts:
-            rows += (
-                [(name, f"{term}: ") for name, term in each.means.labels(each.stem)]
-                if each.means
-                else []
-            )
+            if each.means:
+                rows += [(name, f"{term}: ") for name, term in each.means.labels(each.stem)]
         return [(name, term + state, True) for name, term in rows for state in self.states]
 
     def report(self, table: Floats, usual: Floats) -> Floats:
@@ -248,7 +241,8 @@ class Movement(Frozen):
             for row in each.report(own, usual[self.rows[each.name]])
         ]
         for each in self.amounts:
-            rows += each.means.report(self.effects(each, table)) if each.means else []
+            if each.means:
+                rows += each.means.report(self.effects(each, table))
         return np.ravel(rows)
 
     def effects(self, amount: Amount, table: Floats) -> Floats:

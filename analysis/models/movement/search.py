@@ -143,8 +143,7 @@ def _has_a_rival(found: list[LocalMode]) -> bool:
     """One that fits about as well as the first, and is too unlike it for the chains to visit."""
     best, *others = found
     return any(
-        best.mode.log_density - it.mode.log_density < modes.CLOSE_LOG_DENSITY
-        and best.differs_from(it.matched_to(best)) > 2 * modes.SAME_WITHIN
+        it.is_close_behind(best) and best.differs_from(it.matched_to(best)) > 2 * modes.SAME_WITHIN
         for it in others
     )
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from analysis.core.arrays import Floats
-from analysis.hmm.estimation.modes import CLOSE_LOG_DENSITY, SAME_WITHIN, LocalMode
+from analysis.hmm.estimation.modes import SAME_WITHIN, LocalMode
 
 
 class Rivalry(NamedTuple):
@@ -24,7 +24,7 @@ def about_other_modes(modes: list[LocalMode], sampled: Floats, *, named: bool) -
         changed = best.differs_from(other if named else other.matched_to(best))
         if changed <= SAME_WITHIN:
             agreeing += other.starts
-        elif behind >= CLOSE_LOG_DENSITY:
+        elif not other.is_close_behind(best):
             worse.append(behind)
         else:
             doubts.append(
