@@ -21,6 +21,8 @@ point_pytensor_at_cache()
 # Both are printed on import, and neither concerns a fit: no C code is compiled.
 warnings.filterwarnings("ignore", r"\s*ArviZ is undergoing")
 logging.getLogger("pytensor.configdefaults").setLevel(logging.ERROR)
+# PyTensor's code gives Numba some small matrices that may not be contiguous.
+warnings.filterwarnings("ignore", r".*np\.dot\(\) is faster on contiguous")
 
 __all__ = [
     "ApplySpec",

@@ -1,6 +1,7 @@
 """The entry point of `ethostate` and `manage.py`."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -26,8 +27,10 @@ _NEED_NO_DATA_FOLDER = {
 
 
 def main() -> None:
-    # Imports and compiling make millions of lasting objects, which need not be searched so often.
+    # Imports and compiling make millions of lasting objects, which need not be searched so often,
+    # nor once more at the end.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # A letter that the output's encoding lacks is written as its code.
         if isinstance(stream, io.TextIOWrapper):

@@ -20,10 +20,11 @@ from analysis.inference.thinning import Thinned
 
 # States and true values hold each other in place, and drawing them costs less than the parameters.
 _SWEEPS = 2
-_KEPT_DRAWS, _KEPT_PARAMETERS = 60, 250
+_KEPT_PARAMETERS = 250
+# Of a chain's paths. The longer they are, the less a sum over them varies.
+_KEPT_STATES, _FEWEST_PATHS, _MOST_PATHS = 3_000_000, 15, 60
 # True values take room, and the more points there are, the less a sum over them varies.
 _KEPT_TRUE_VALUES, _FEWEST_TRUE_DRAWS, _MOST_TRUE_DRAWS = 4_000_000, 32, 160
-_SMOOTH_EVERY = 3
 _BURN_IN = 20
 
 
@@ -82,10 +83,15 @@ class Decoded:
 
 
 class Decoder:
-    """Its `likelihood` is given the true values as they were last drawn."""
+    """Its `likelihood` is given the true values as they were last drawn.
 
-    def __init__(self, setup: Setup, parameters: Floats, chains: int = 1) -> None:
-        self.setup, self.likelihood = setup, Likelihood(setup)
+    It is one of so many `chains`, each `expected` to offer so many draws.
+    """
+
+    def __init__(self, setup: Setup, parameters: Floats, chains: int, expected: int) -> None:
+        self.setup, self.likelihood, self._expected = setup, Likelihood(setup), expected
+        most = _MOST_PATHS if chains == 1 else _KEPT_STATES // len(setup.steps)
+        self._paths_kept = int(np.clip(most, _FEWEST_PATHS, _MOST_PATHS))
         count = np.clip(_KEPT_TRUE_VALUES / len(setup.steps), _FEWEST_TRUE_DRAWS, _MOST_TRUE_DRAWS)
         self._true_draws_kept = int(count / chains)
         self._measured, self._variances = np.empty(0), np.empty(0)
@@ -119,7 +125,7 @@ class Decoder:
         self.likelihood.set_true_changes(changes)
 
     def forget(self) -> None:
-        self.draws: Thinned[Draw] = Thinned(_KEPT_DRAWS)
+        self.draws: Thinned[Draw] = Thinned(self._paths_kept, self._expected)
         self.true_draws: Thinned[TrueDraw] = Thinned(self._true_draws_kept)
         self.parameters: Thinned[Floats] = Thinned(_KEPT_PARAMETERS)
         self.probability_sum = np.zeros((self.setup.switching.states, len(self.setup.steps)))
@@ -144,7 +150,7 @@ class Decoder:
             rng.standard_normal((sweeps, len(self._measured))),
         )
         if keep:
-            if self.draws.seen % _SMOOTH_EVERY == 0 or not self.setup.latent:
+            if self.draws.wants_next:
                 likelihood(parameters, self.probability_sum)
             self.true_sum += true_values
             self.draws.offer(Draw(parameters, path))
@@ -174,7 +180,7 @@ def gather(decoders: Sequence[Decoder]) -> Decoded:
 
 def decode(setup: Setup, draws: Floats, rng: np.random.Generator) -> Decoded:
     """With draws of the parameters that were made elsewhere, one in each row."""
-    decoder = Decoder(setup, draws.mean(axis=0))
+    decoder = Decoder(setup, draws.mean(axis=0), chains=1, expected=len(draws))
     for at, parameters in enumerate([*draws[:_BURN_IN], *draws]):
         decoder.draw(parameters, rng, keep=at >= min(_BURN_IN, len(draws)))
     return gather([decoder])

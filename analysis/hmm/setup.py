@@ -1,9 +1,9 @@
 """A hidden-state model together with its data: all that the engine is given."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
@@ -14,20 +14,9 @@ from analysis.hmm.chain.switching import Switching
 from analysis.hmm.latent import Latent
 from analysis.hmm.streams import Streams, lay_out
 from analysis.hmm.terms import Distribution, Kernel, Link, Shifted, Term
+from analysis.inference.parts import Part
 from tracks.gps.steps.rules import StepRules
 from tracks.runs import run_numbers
-
-if TYPE_CHECKING:
-    from pytensor.tensor import TensorVariable
-
-Shapes = dict[str, tuple[int, ...]]
-
-
-class Emissions(NamedTuple):
-    """`build` gives the rows of the table, from PyMC variables of these unconstrained `shapes`."""
-
-    build: Callable[[], list["TensorVariable"]]
-    shapes: Shapes
 
 
 class Preset(Protocol):
@@ -55,11 +44,11 @@ class Preset(Protocol):
     def latent(self, steps: pd.DataFrame) -> Latent | None:
         """What lies behind its latent term, if it has one."""
 
-    def emissions(self) -> Emissions:
-        """Its part of the PyMC model."""
+    def emissions(self) -> list[Part]:
+        """Its parts of the PyMC model, which give the rows of its table."""
 
     def draw_start(self, steps: pd.DataFrame, rng: np.random.Generator) -> Floats:
-        """A random unconstrained point for that part."""
+        """A random unconstrained point for those parts."""
 
     def link(self, table: Floats) -> Link:
         """The kernels' table, and the way back for a gradient."""

@@ -1,42 +1,25 @@
 """The joints with PyMC, PyTensor and ArviZ. What differs between their versions belongs here."""
 
+import pkgutil
 import warnings
-import weakref
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from types import FunctionType, SimpleNamespace
-from typing import TypedDict
 
 import arviz
-import numba
 import numpy as np
 import pymc as pm
 import pytensor
 import pytensor.tensor as pt
-from numpy.typing import ArrayLike
 from pymc.blocking import RaveledVars
 from pymc.step_methods.hmc.quadpotential import QuadPotentialDiagAdapt
-from pytensor.graph.basic import Apply
-from pytensor.graph.op import Op
 from pytensor.graph.replace import clone_replace
 from pytensor.link.numba.cache import CACHED_SRC_FUNCTIONS
-from pytensor.link.numba.dispatch.basic import numba_njit, register_funcify_and_cache_key
 
-from analysis.core.arrays import Floats, Integers, LogDensity
+from analysis.core.arrays import Floats, LogDensity
 from analysis.inference.disk_cache import DiskCache
-from analysis.inference.fingerprints import fingerprint
-from analysis.inference.graphs import structure_of
 from analysis.inference.numba_internals import Dispatcher, choose_caches_by
-
-_PATH_LENGTHS = (1.3, 2.4)
-
-# The graph refers to a likelihood by number. Data and sizes thus stay out of the compiled code,
-# one cached copy serves every dataset, and each chain can bring its own buffers.
-_LIKELIHOODS: weakref.WeakValueDictionary[int, LogDensity] = weakref.WeakValueDictionary()
-
-
-# By the structure of the model's graph.
-_COMPILED: dict[Hashable, Dispatcher] = {}
+from analysis.inference.quarter_turns import StepStatistics
 
 
 def _choose_cache(function: FunctionType) -> DiskCache | None:
@@ -50,56 +33,6 @@ def _choose_cache(function: FunctionType) -> DiskCache | None:
 choose_caches_by(_choose_cache)
 
 
-def _register(likelihood: LogDensity) -> Integers:
-    _LIKELIHOODS[id(likelihood)] = likelihood
-    return np.array(id(likelihood), dtype=np.int64)
-
-
-def _call_likelihood(handle: int, parameters: Floats) -> tuple[float, Floats]:
-    return _LIKELIHOODS[handle](parameters)
-
-
-def _no_likelihood(parameters: Floats) -> tuple[float, Floats]:
-    return 0.0, np.zeros_like(parameters)
-
-
-class _Likelihood(Op):  # type: ignore[misc]
-    """A log-likelihood that brings its own gradient."""
-
-    __props__ = ()
-
-    def make_node(self, handle: pt.TensorVariable, parameters: pt.TensorVariable) -> Apply:
-        return Apply(self, [handle, parameters], [pt.dscalar(), pt.dvector()])
-
-    def perform(self, node: Apply, inputs: list[Floats], outputs: list[list[Floats]]) -> None:
-        value, gradient = _call_likelihood(int(inputs[0]), inputs[1])
-        outputs[0][0], outputs[1][0] = np.asarray(value), gradient
-
-    def connection_pattern(self, node: Apply) -> list[list[bool]]:
-        return [[False, False], [True, False]]
-
-    def pullback(
-        self,
-        inputs: list[pt.TensorVariable],
-        outputs: list[pt.TensorVariable],
-        cotangents: list[pt.TensorVariable],
-    ) -> list[pt.TensorVariable]:
-        return [pytensor.gradient.disconnected_type(), cotangents[0] * outputs[1]]
-
-    L_op = pullback  # Its name before PyTensor 3.
-
-
-@register_funcify_and_cache_key(_Likelihood)  # type: ignore[untyped-decorator]
-def _compile_likelihood(op: Op, **context: object) -> tuple[Dispatcher, str]:
-    def likelihood(handle: Integers, parameters: Floats) -> tuple[Floats, Floats]:
-        number = handle.item()
-        with numba.objmode(value="float64", gradient="float64[::1]"):
-            value, gradient = _call_likelihood(number, parameters)
-        return np.array(value), gradient
-
-    return numba_njit(likelihood), fingerprint(likelihood.__code__)
-
-
 @contextmanager
 def new_model() -> Iterator[pm.Model]:
     """Opens an empty PyMC model that checks no bounds, with PyTensor's C compiler turned off."""
@@ -107,112 +40,45 @@ def new_model() -> Iterator[pm.Model]:
         yield model
 
 
-def constant(name: str, value: ArrayLike, dtype: type = float) -> pt.TensorVariable:
-    """A number or vector that may change between fits without recompiling."""
-    return pm.Data(name, np.array(value, dtype=dtype))
+def compile_graph(
+    graph: str,
+    constants: Mapping[str, tuple[str, int]],
+    variables: Sequence[str],
+    options: Sequence[Hashable],
+) -> Dispatcher:
+    """A `compiled.Part`, whose constants have these types and dimensions.
 
-
-def observe(parameters: pt.TensorVariable) -> None:
-    """Give the model being built a likelihood of this vector, which `log_density` will name."""
-    pm.Deterministic("parameters", parameters)
-    pm.Potential(
-        "likelihood", _Likelihood()(pm.Data("handle", _register(_no_likelihood)), parameters)[0]
-    )
-
-
-def _structure(model: pm.Model, names: list[str], constants: list[pt.TensorVariable]) -> Hashable:
-    """Of all that `_compile` reads. Building the log density itself would take far longer."""
-    free = [model[name] for name in names]
-    unconstrained = []
-    for variable in free:
-        if transform := model.rvs_to_transforms[variable]:
-            variable = transform.forward(variable, *variable.owner.inputs)
-        unconstrained.append(variable)
-    groups = [unconstrained, model.basic_RVs, model.potentials, model.deterministics]
-    outputs = [variable for group in groups for variable in group]
-    return tuple(map(len, groups)), structure_of(constants, outputs)
-
-
-def _compile(model: pm.Model, names: list[str], constants: list[pt.TensorVariable]) -> Dispatcher:
-    values = [model.rvs_to_values[model[name]] for name in names]
-    observed = "handle" in model.named_vars
-    handle = model["handle"] if observed else pt.lscalar()
-    inputs = {data: data.type() for data in [handle, *constants]}
-    with pytensor.config.change_flags(cxx=""), warnings.catch_warnings():
+    The function takes the variables' values, a likelihood's slopes by the parameters (or none), and
+    the constants. It gives the log prior, the gradient with the likelihood's, and the parameters.
+    """
+    with new_model() as model, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Loop fusion failed")
+        data = {
+            name: pm.Data(f"given_{name}", np.full((2,) * dimensions, 2, dtype))
+            for name, (dtype, dimensions) in constants.items()
+        }
+        rows = pkgutil.resolve_name(graph)(SimpleNamespace(**data), *options)
+        [parameters] = model.replace_rvs_by_values([pt.concatenate(rows or [pt.zeros(0)])])
+        values, slopes = [model.rvs_to_values[model[name]] for name in variables], pt.dvector()
         logp = pm.pytensorf.rewrite_pregrad(model.logp())
-        gradient = pt.concatenate([part.ravel() for part in pt.grad(logp, values)])
-        parameters = model.replace_rvs_by_values([model["parameters"]]) if observed else []
-        outputs = clone_replace([logp, gradient, *parameters], inputs)
-        with model:
-            function = pm.compile(
-                [*values, *inputs.values()], outputs, mode="NUMBA", on_unused_input="ignore"
-            )
+        tangent = (parameters[: slopes.shape[0]] * slopes).sum()
+        gradient = pt.concatenate([part.ravel() for part in pt.grad(logp + tangent, values)])
+        inputs = {it: it.type() for it in data.values()}
+        function = pm.compile(
+            [*values, slopes, *inputs.values()],
+            clone_replace([logp, gradient, parameters], inputs),
+            mode="NUMBA",
+            on_unused_input="ignore",
+        )
     # The bare Numba function keeps no state, so threads can share it.
     return function.vm.jit_fn
 
 
-class CompiledModel:
-    """A model's log density on PyMC's unconstrained scale, as a function of one flat vector."""
-
-    def __init__(self, model: pm.Model, shapes: dict[str, tuple[int, ...]]) -> None:
-        """`shapes` gives each free variable's unconstrained shape, in the vector's order."""
-        constants = [data for data in model.data_vars if data.name != "handle"]
-        structure = _structure(model, list(shapes), constants)
-        if structure not in _COMPILED:
-            _COMPILED[structure] = _compile(model, list(shapes), constants)
-        self._function = _COMPILED[structure]
-        self._constants = [data.get_value() for data in constants]
-        ends = np.cumsum([np.prod(shape, dtype=int) for shape in shapes.values()])
-        self._parts = list(zip([0, *ends], ends, shapes.values(), strict=False))
-        self.size = int(ends[-1])
-        self._no_likelihood = _register(_no_likelihood)
-        self.log_prior(np.zeros(self.size))  # Numba compiles on the first call.
-
-    def _evaluate(self, point: Floats, handle: Integers) -> tuple[Floats, ...]:
-        values = [point[start:end].reshape(shape) for start, end, shape in self._parts]
-        return tuple(self._function(*values, handle, *self._constants))
-
-    def parameters(self, point: Floats) -> Floats:
-        """The vector that the likelihood is given at this point."""
-        return np.asarray(self._evaluate(point, self._no_likelihood)[2])
-
-    def log_prior(self, point: Floats) -> tuple[float, Floats]:
-        logp, gradient, *_ = self._evaluate(point, self._no_likelihood)
-        return float(logp), gradient
-
-    def log_density(self, likelihood: LogDensity) -> LogDensity:
-        def evaluate(point: Floats) -> tuple[float, Floats]:
-            logp, gradient, _ = self._evaluate(point, _register(likelihood))
-            return float(logp), gradient
-
-        return evaluate
-
-
-class StepStatistics(TypedDict):
-    """Under ArviZ's names."""
-
-    diverging: bool
-    energy: float
-    n_steps: int
-    step_size: float
-
-
-class Hamiltonian:
-    """PyMC's samplers, on coordinates in which the target is about standard normal.
-
-    Where it is very nearly so, a path of about a quarter turn gives an independent draw. That is
-    half the work of the No-U-Turn sampler, which has to overshoot to know where to stop.
-    """
+class NoUTurn:
+    """PyMC's No-U-Turn sampler, which finds for itself how far each trajectory should go."""
 
     def __init__(
-        self,
-        log_density: LogDensity,
-        size: int,
-        target_accept: float,
-        rng: np.random.Generator,
-        *,
-        no_u_turn: bool,
+        self, log_density: LogDensity, size: int, target_accept: float, rng: np.random.Generator
     ) -> None:
         function = SimpleNamespace(
             _pytensor_function=log_density,
@@ -232,7 +98,7 @@ class Hamiltonian:
             rng=rng.spawn(1)[0],
         )
         with new_model():
-            self._step = (pm.NUTS if no_u_turn else pm.HamiltonianMC)(
+            self._step = pm.NUTS(
                 [pm.Flat("whitened", shape=size)],
                 logp_dlogp_func=function,
                 initial_point={"whitened": np.zeros(size)},
@@ -241,21 +107,18 @@ class Hamiltonian:
                 target_accept=target_accept,
                 rng=rng.spawn(1)[0],
             )
-        self._rng, self._no_u_turn = rng, no_u_turn
         self._layout = (("whitened", (size,), size, np.dtype(float)),)
 
     def stop_tuning(self) -> None:
         self._step.stop_tuning()
 
     def step(self, position: Floats) -> tuple[Floats, StepStatistics]:
-        if not self._no_u_turn:
-            self._step.path_length = self._rng.uniform(*_PATH_LENGTHS) + self._step.step_size / 2
         with np.errstate(all="ignore"):
             moved, [statistics] = self._step.astep(RaveledVars(position, self._layout))
         return np.asarray(moved.data), {
             "diverging": statistics["diverging"],
             "energy": statistics["energy"],
-            "n_steps": statistics["tree_size" if self._no_u_turn else "n_steps"],
+            "n_steps": statistics["tree_size"],
             "step_size": self._step.step_size,
         }
 

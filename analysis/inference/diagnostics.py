@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 
-import arviz
 import numpy as np
 import pandas as pd
-import xarray
 
 from analysis.core.arrays import Floats
 from analysis.core.summaries import SamplerSummary
+from analysis.inference.mixing import rhat_and_ess
 
 MAX_RHAT = 1.01
 MIN_ESS = 400
 MAX_DIVERGENT_SHARE = 0.002
+# About what the slowest parameter has by the time that every R-hat is low enough.
+_USUAL_ESS, _BATCH = 750, 10
 
 
 @dataclass(frozen=True)
@@ -66,18 +67,25 @@ class Diagnosis:
         }
 
 
+def draws_to_converge(draws: Floats) -> int:
+    """A quick guess at how many each chain needs, from some such as `diagnose` takes."""
+    offsets = draws - draws.mean(axis=(0, 1))
+    squares = (offsets**2).mean(axis=(0, 1)) + 1e-300
+    # Batches of a few draws show what a single lag would miss.
+    ends = len(offsets[0]) // _BATCH * _BATCH
+    batches = offsets[:, :ends].reshape(len(draws), -1, _BATCH, draws.shape[2]).mean(axis=2)
+    draws_to_one = _BATCH * (batches**2).mean(axis=(0, 1)) / squares
+    return round(_USUAL_ESS * float(draws_to_one.max()) / len(draws))
+
+
 def diagnose(draws: Floats, names: list[str], divergences: int) -> Diagnosis:
     """Judge draws of free parameters, of shape (chains, draws, parameters)."""
-    data = xarray.Dataset({"x": (("chain", "draw", "parameter"), draws)})
-    with np.errstate(divide="ignore", invalid="ignore"):
-        rhat = arviz.rhat(data)["x"].to_numpy()
-        bulk = arviz.ess(data, method="bulk")["x"].to_numpy()
-        tail = arviz.ess(data, method="tail", prob=(0.05, 0.95))["x"].to_numpy()
+    rhat, ess = rhat_and_ess(draws)
     # A chain that never moved has no statistics, which must not pass for good ones.
     table = pd.DataFrame(
         {
             "rhat": np.nan_to_num(rhat, nan=99, posinf=99),
-            "ess": np.nan_to_num(np.minimum(bulk, tail)) * np.isfinite(rhat),
+            "ess": np.nan_to_num(ess) * np.isfinite(rhat),
         },
         index=names,
     )

@@ -1,5 +1,6 @@
 """All that is used of Numba beyond its public API. Check each before raising its version bound."""
 
+import builtins
 import uuid
 from collections.abc import Callable
 from types import FunctionType
@@ -13,6 +14,7 @@ from numba.core.caching import FunctionCache, NullCache
 from numba.core.codegen import Codegen
 from numba.core.compiler import CompileResult
 from numba.core.dispatcher import Dispatcher
+from numba.core.environment import Environment
 from numba.core.extending import _Intrinsic as Intrinsic
 from numba.core.types.containers import BaseTuple
 from numba.cpython.unsafe.tuple import tuple_setitem
@@ -71,7 +73,15 @@ def borrowed(typing_context: object, array: types.Array) -> tuple[object, object
 
 def serialised(compiled: CompileResult) -> bytes:
     """A pickle of the parts that `rebuild` takes."""
-    return bytes(serialize.dumps(compiled._reduce()))
+    *parts, environments = compiled._reduce()
+    return bytes(serialize.dumps((*parts, tuple(map(_without_globals, environments)))))
+
+
+def _without_globals(environment: Environment) -> Environment:
+    """Compiled callees never read theirs, and loading them would import all of PyTensor."""
+    bare = Environment(vars(builtins))
+    bare.consts[:], bare.env_name = environment.consts, environment.env_name
+    return bare
 
 
 def rebuild(context: BaseContext, parts: tuple[object, ...]) -> CompileResult:

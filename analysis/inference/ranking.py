@@ -7,13 +7,14 @@ import pandas as pd
 import scipy.special
 
 from analysis.core.arrays import Floats
-from analysis.inference.backend import smoothed_log_weights
 
 _UNRELIABLE_K = 0.7
 
 
 def leave_one_out(log_likelihoods: Floats) -> Floats:
     """From a row of draws for each unit: its log density given the others, over its Pareto k."""
+    from analysis.inference.backend import smoothed_log_weights  # It takes seconds to import.
+
     log_weights, pareto_k = smoothed_log_weights(log_likelihoods)
     return np.array([scipy.special.logsumexp(log_weights + log_likelihoods, axis=1), pareto_k])
 

@@ -1,100 +1,108 @@
 """Running four chains until they have converged, or the time is up."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Protocol
 
 import numpy as np
 import pandas as pd
 
-from analysis.core.arrays import Floats
-from analysis.core.cores import count_cores
+from analysis.core.cores import count_threads
 from analysis.core.progress import SAMPLING_SPAN, Progress, Report
-from analysis.inference.backend import Hamiltonian, StepStatistics
-from analysis.inference.diagnostics import diagnose
+from analysis.inference.chains import Chain, Target
+from analysis.inference.diagnostics import diagnose, draws_to_converge
+from analysis.inference.frames import Frame, learn_frame
 from analysis.inference.posterior import Posterior, label_names
+from analysis.inference.quarter_turns import FIRST_STEP_RAD, QuarterTurns
 
 CHAINS = 4
-WARMUP = 150
-# Where the scales are right from the start, only the step size has to be tuned.
-_WARMUP_NEAR_NORMAL = 120
-FIRST_DRAWS = 400
-MAX_DRAWS = 12_000
-# Sampling starts again at the next of these if draws diverge.
-TARGET_ACCEPTS = (0.8, 0.95, 0.99)
-# In many dimensions, slightly longer steps halve the doublings that a trajectory needs.
-_MANY_DIMENSIONS, _FIRST_ACCEPT_IN_MANY = 1000, 0.7
-# If draws are worth less than this, the posterior is not near normal after all.
-_SLOW_FOR_FIXED_PATHS = 0.08
-_BATCH = 10
-_FEWEST_DRAWS = 20
+# The coordinates are learned anew after each window of the warm-up but the last.
+_WINDOWS, _NO_U_TURN_WARMUP = (20, 30, 40, 20), 150
+# Of all chains' positions in a window, no more are kept to learn from.
+_MOST_VALUES = 12_000_000
+FIRST_DRAWS, MAX_DRAWS = 400, 12_000
+# The target rate of acceptance, and whether NUTS does the work. Sampling starts again at the next
+# if draws diverge, or if each is worth less than so many independent ones.
+_TRIES = ((0.8, False), (0.95, False), (0.95, True), (0.99, True))
+_ALTERNATING_TRIES = ((0.8, False), (0.95, False), (0.99, False))
+_LEAST_WORTH = 0.02
+# The share of long trajectories rises with the frame's strain.
+_STRAINS, _LONG_SHARES = (1.25, 1.7), (0, 0.45)
+_BATCH, _FEWEST_DRAWS, _FORECAST_EVERY = 10, 20, 50
 # Below this cost of a gradient, threads spend longer passing the GIL than they gain.
-_THREADS_FROM_S = 300e-6
-
-
-class Target(Protocol):
-    """One chain's view of a posterior, in coordinates where it is about standard normal."""
-
-    size: int
-
-    def log_density(self, position: Floats) -> tuple[float, Floats]: ...
-
-    def gibbs_step(self, position: Floats, rng: np.random.Generator, keep: bool) -> Floats:
-        """After each Hamiltonian step: draw any other unknowns, and return the parameters."""
-
-    def forget(self) -> None:
-        """Drop whatever was kept, because sampling starts again."""
-
-
-class _Chain:
-    def __init__(self, target: Target, rng: np.random.Generator) -> None:
-        self.target, self.rng = target, rng
-        self.position = rng.normal(size=target.size)
-        # Far out in a skewed posterior the density can underflow; the centre is safe.
-        while not np.isfinite(target.log_density(self.position)[0]) and self.position.any():
-            self.position = (self.position / 2).round(3)
-        target.gibbs_step(self.position, rng, keep=False)
-
-    def restart(self, target_accept: float, no_u_turn: bool) -> None:
-        self.sampler = Hamiltonian(
-            self.target.log_density, self.target.size, target_accept, self.rng, no_u_turn=no_u_turn
-        )
-        self.draws: list[Floats] = []
-        self.statistics: list[StepStatistics] = []
-        self.target.forget()
-
-    def advance(self, keep: bool) -> None:
-        if keep:
-            self.sampler.stop_tuning()
-        for _ in range(_BATCH):
-            self.position, statistics = self.sampler.step(self.position)
-            parameters = self.target.gibbs_step(self.position, self.rng, keep)
-            if keep:
-                self.draws.append(parameters)
-                self.statistics.append(statistics)
+_THREADS_FROM_S = 400e-6
 
 
 class _Run:
     """The chains in step with one another, and the clock."""
 
     def __init__(
-        self, chains: list[_Chain], pool: ThreadPoolExecutor, limit_s: float, report: Report
+        self, chains: list[Chain], pool: ThreadPoolExecutor, limit_s: float, report: Report
     ) -> None:
         self.chains, self._pool, self._report = chains, pool, report
         self._limit_s, self._began = limit_s, time.monotonic()
-        self._iterations = 0
+        self._frame, self._step_rad = Frame.identity(chains[0].target.size), FIRST_STEP_RAD
+        self._iterations, self._expected_draws = 0, FIRST_DRAWS
         self._iteration_s: list[float] = []
 
     def share_of_time_used(self) -> float:
         return (time.monotonic() - self._began) / self._limit_s
 
-    def warm_up(self, target_accept: float, no_u_turn: bool) -> None:
-        for chain in self.chains:
-            chain.restart(target_accept, no_u_turn)
-        length = WARMUP if no_u_turn else _WARMUP_NEAR_NORMAL
+    def warm_up(self, target_accept: float, alternates: bool) -> None:
+        for at, length in enumerate(_WINDOWS):
+            long_share = float(np.interp(self._frame.strain, _STRAINS, _LONG_SHARES))
+            samplers = {}
+            for chain in self.chains:
+                samplers[chain] = QuarterTurns(
+                    self._frame.of(chain.target.log_density),
+                    target_accept,
+                    chain.rng,
+                    step_rad=self._step_rad,
+                    long_share=long_share,
+                    alternates=alternates,
+                )
+                chain.restart(self._frame, samplers[chain])
+            if self.share_of_time_used() > 0.75:
+                return
+            self._expected_draws = FIRST_DRAWS * (2 if long_share else 1)
+            later = sum(_WINDOWS[at + 1 :])
+            positions, gradients = self._explore(samplers, length, later)
+            self._step_rad = float(np.exp(np.log([it.step_rad for it in samplers.values()]).mean()))
+            if later:
+                self._frame = learn_frame(positions, self._frame.gradient_by_position(gradients))
+        for sampler in samplers.values():
+            sampler.step_rad = self._step_rad
+
+    def _explore(
+        self, samplers: dict[Chain, QuarterTurns], length: int, later: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Positions that the chains visit, and the gradients there by the frame's coordinates."""
+        size = self.chains[0].target.size
+        kept = int(np.clip(_MOST_VALUES // (size * CHAINS), 5, length * 3 // 4))
+        visits = np.empty((2, len(self.chains), kept, size), np.float32)
+        steps_left = dict.fromkeys(self.chains, length)
+
+        def step(chain: Chain) -> None:
+            chain.warm_up()
+            steps_left[chain] -= 1
+            if steps_left[chain] < kept:
+                own = visits[:, self.chains.index(chain), steps_left[chain]]
+                own[0], own[1] = chain.position, samplers[chain].gradient
+
         for done in range(0, length, _BATCH):
-            self._advance(False, "Warming up", length - done + FIRST_DRAWS)
+            self._advance(step, "Warming up", length - done + later + self._expected_draws)
+        return visits[0].reshape(-1, size), visits[1].reshape(-1, size)
+
+    def warm_up_no_u_turn(self, target_accept: float) -> None:
+        from analysis.inference.backend import NoUTurn  # PyMC takes seconds to import.
+
+        for chain in self.chains:
+            log_density = self._frame.of(chain.target.log_density)
+            chain.restart(
+                self._frame, NoUTurn(log_density, chain.target.size, target_accept, chain.rng)
+            )
+        for done in range(0, _NO_U_TURN_WARMUP, _BATCH):
+            self._advance(Chain.warm_up, "Warming up", _NO_U_TURN_WARMUP - done + FIRST_DRAWS)
             if self.share_of_time_used() > 0.75:
                 break
 
@@ -103,17 +111,26 @@ class _Run:
         while (done := len(self.chains[0].draws)) < total:
             if done >= _FEWEST_DRAWS and self.share_of_time_used() >= 1:
                 break
-            self._advance(True, stage, total - done)
+            if done % _FORECAST_EVERY == 0 and 0 < done <= 2 * FIRST_DRAWS:
+                needed = draws_to_converge(np.array([chain.draws for chain in self.chains]))
+                self._expected_draws = min(needed, MAX_DRAWS)
+            # A run that has outlasted its forecast tends to go on for a good while.
+            least = total if total == FIRST_DRAWS else round(1.2 * total)
+            self._advance(Chain.draw, stage, max(self._expected_draws, least) - done)
 
-    def _advance(self, keep: bool, stage: str, planned: int) -> None:
+    def _advance(self, step: Callable[[Chain], None], stage: str, planned: int) -> None:
+        def batch(chain: Chain) -> None:
+            for _ in range(_BATCH):
+                step(chain)
+
         began = time.monotonic()
-        list(self._pool.map(lambda chain: chain.advance(keep), self.chains))
+        list(self._pool.map(batch, self.chains))
         self._iteration_s.append((time.monotonic() - began) / _BATCH)
         self._iterations += _BATCH
         remaining = max(planned - _BATCH, 0)
         share = self._iterations / (self._iterations + remaining)
         left_s = min(
-            remaining * float(np.median(self._iteration_s[-15:])),
+            remaining * float(np.median(self._iteration_s[-7:])),
             max(1 - self.share_of_time_used(), 0) * self._limit_s,
         )
         self._report(Progress(stage, float(np.interp(share, (0, 1), SAMPLING_SPAN)), left_s))
@@ -126,7 +143,6 @@ def sample(
     limit_s: float,
     report: Report,
     *,
-    near_normal: bool = False,
     alternates: bool = False,
 ) -> Posterior:
     """Sample a chain for each target.
@@ -135,18 +151,17 @@ def sample(
     whether it is `free`, as opposed to fixed by the model. Where the sampler `alternates` with
     other unknowns that hold the parameters back, NUTS would mix no faster, and is not tried.
     """
-    chains = [_Chain(*pair) for pair in zip(targets, rng.spawn(len(targets)), strict=True)]
-    with ThreadPoolExecutor(_count_threads(chains[0])) as pool:
+    chains = [
+        Chain(*pair, alternates) for pair in zip(targets, rng.spawn(len(targets)), strict=True)
+    ]
+    with ThreadPoolExecutor(_threads_for(chains[0])) as pool:
         run = _Run(chains, pool, limit_s, report)
-        first = _FIRST_ACCEPT_IN_MANY if targets[0].size > _MANY_DIMENSIONS else TARGET_ACCEPTS[0]
-        tries = [(TARGET_ACCEPTS[0], False)] if near_normal else []
-        tries += [(it, True) for it in (first, *TARGET_ACCEPTS[1:])]
-        if alternates:
-            tries = [(it, False) for it in (_FIRST_ACCEPT_IN_MANY, *TARGET_ACCEPTS[1:])]
-        for target_accept, no_u_turn in tries:
-            run.warm_up(target_accept, no_u_turn)
-            may_be_slow = no_u_turn or alternates
-            posterior, may_restart = _draw_until_converged(run, labels, may_be_slow)
+        for target_accept, no_u_turn in _ALTERNATING_TRIES if alternates else _TRIES:
+            if no_u_turn:
+                run.warm_up_no_u_turn(target_accept)
+            else:
+                run.warm_up(target_accept, alternates)
+            posterior, may_restart = _draw_until_converged(run, labels, no_u_turn or alternates)
             if not may_restart:
                 break
     return posterior
@@ -168,7 +183,7 @@ def _draw_until_converged(
                 continue
         posterior = _collect(run.chains, labels)
         diagnosis = posterior.diagnosis
-        is_slow = diagnosis.table["ess"].min() < _SLOW_FOR_FIXED_PATHS * diagnosis.draws
+        is_slow = diagnosis.table["ess"].min() < _LEAST_WORTH * diagnosis.draws
         if (diagnosis.diverged or (is_slow and not may_be_slow)) and run.share_of_time_used() < 0.4:
             return posterior, True
         if is_last or not diagnosis.reasons():
@@ -177,21 +192,16 @@ def _draw_until_converged(
         lagging = np.isin(label_names(labels), names) if names else None
 
 
-def cores() -> int:
-    """How many a fit may use."""
-    return min(CHAINS, count_cores())
-
-
-def _count_threads(chain: _Chain) -> int:
+def _threads_for(chain: Chain) -> int:
     costs = []
     for _ in range(5):
         began = time.perf_counter()
         chain.target.log_density(chain.position)
         costs.append(time.perf_counter() - began)
-    return cores() if min(costs) > _THREADS_FROM_S else 1
+    return count_threads() if min(costs) > _THREADS_FROM_S else 1
 
 
-def _collect(chains: list[_Chain], labels: pd.DataFrame) -> Posterior:
+def _collect(chains: list[Chain], labels: pd.DataFrame) -> Posterior:
     draws = np.array([chain.draws for chain in chains])
     tables = [pd.DataFrame(chain.statistics) for chain in chains]
     statistics = {name: np.array([table[name] for table in tables]) for name in tables[0]}

@@ -6,11 +6,14 @@ Draw = TypeVar("Draw")
 
 
 class Thinned(Generic[Draw]):
-    """Holds between `least` and twice as many, however many are offered."""
+    """Holds between `least` and twice as many, however many are offered.
 
-    def __init__(self, least: int) -> None:
+    If `expected` says how many will be, it asks for none that it would soon drop.
+    """
+
+    def __init__(self, least: int, expected: int = 0) -> None:
         self.kept: list[Draw] = []
-        self.seen, self._stride, self._least = 0, 1, least
+        self.seen, self._stride, self._least = 0, expected // (2 * least) + 1, least
 
     @property
     def wants_next(self) -> bool:

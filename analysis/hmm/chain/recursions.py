@@ -67,6 +67,12 @@ def forward(
                     onward += joint[before] * transition[before, state]
                 predicted = tuple_setitem(predicted, state, onward)
                 filtered[state, step] = joint[state] * scale
+    return log_likelihood_from(scales)
+
+
+@kernel
+def log_likelihood_from(scales: Floats) -> float:
+    """sum(log c), from each 1 / c."""
     log_likelihood = 0.0
     for step in range(len(scales)):
         log_likelihood -= vector_log(scales[step]) if scales[step] < math.inf else math.inf

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.core.arrays import Floats, Integers
+from analysis.hmm.chain.recursions import log_likelihood_from
 from analysis.inference.kernels import kernel
 
 # Arithmetic on subnormal numbers is very slow.
@@ -53,7 +54,7 @@ def forward(
     odds, ageing, start, firsts = chain
     states, cells, one = len(emission), np.uint64(len(ageing)), np.uint64(1)
     joint = np.empty(len(scales) * len(ageing) + 1)
-    leaving, oldest, value = np.empty(states), np.empty(states), 0.0
+    leaving, oldest = np.empty(states), np.empty(states)
     for segment in range(len(bounds) - 1):
         scale = 1.0
         for step in range(np.uint64(bounds[segment]), np.uint64(bounds[segment + 1])):
@@ -88,8 +89,7 @@ def forward(
             for state in range(states):
                 total += forecast[state, step] * emission[state, step]
             scales[step] = scale = 1 / total
-            value += math.log(total)
-    return value, joint
+    return log_likelihood_from(scales), joint
 
 
 @kernel

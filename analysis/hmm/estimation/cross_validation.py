@@ -1,15 +1,13 @@
 """Judging a model on data that it was not given. Each fold is fitted at its mode, not sampled."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pandas as pd
 
 from analysis.core.arrays import Floats
+from analysis.core.cores import in_threads
 from analysis.hmm.estimation.modes import LaplaceApproximation
 from analysis.hmm.likelihood import Likelihood
 from analysis.hmm.streams import select
-from analysis.inference.sampling import cores
 
 _FOLDS, _SETS = 5, 40
 _SHORTEST_PIECE, _LONGEST_PIECE = 10, 500
@@ -20,11 +18,8 @@ def held_out_scores(laplace: LaplaceApproximation) -> Floats:
     setup = laplace.setup
     pieces = setup.pieces(int(np.clip(len(setup.steps) // _SETS, _SHORTEST_PIECE, _LONGEST_PIECE)))
     sets = pieces % _SETS
-    with ThreadPoolExecutor(cores()) as pool:
-        kept = (np.where(sets % _FOLDS == fold, -1, pieces) for fold in range(_FOLDS))
-        fits = list(
-            pool.map(laplace.refit, (select(setup.streams, own) for own in kept if own.max() >= 0))
-        )
+    kept = (np.where(sets % _FOLDS == fold, -1, pieces) for fold in range(_FOLDS))
+    fits = in_threads(laplace.refit, (select(setup.streams, own) for own in kept if own.max() >= 0))
     return np.array(
         [
             Likelihood(setup, select(setup.streams, np.where(sets == at, pieces, -1)))(

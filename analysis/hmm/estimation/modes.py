@@ -1,6 +1,5 @@
 """Finding the best of the posterior's many modes, and the scales around it."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ import numpy as np
 import scipy.optimize
 
 from analysis.core.arrays import Floats, LogDensity
+from analysis.core.cores import in_threads
 from analysis.core.progress import COMPILING, STARTING, Report
 from analysis.hmm.chain.dwell import ages_for
 from analysis.hmm.estimation.evidence import weigh_evidence
@@ -15,9 +15,8 @@ from analysis.hmm.estimation.model import compile_model, draw_start
 from analysis.hmm.likelihood import Likelihood
 from analysis.hmm.setup import Setup
 from analysis.hmm.streams import Streams
-from analysis.inference.backend import CompiledModel
+from analysis.inference.compiled import CompiledModel
 from analysis.inference.modes import Mode, covariance_root, maximise
-from analysis.inference.sampling import cores
 from tracks import InputError
 
 STARTS = 40
@@ -170,11 +169,13 @@ def ascend(setup: Setup, starts: list[tuple[Floats, int]], tolerance: float) -> 
         fit = mode.log_density - model.log_prior(mode.point)[0]
         return LocalMode(mode, likelihood.probabilities(parameters), start[1], parameters, fit)
 
-    with ThreadPoolExecutor(cores() if len(streams.profiles) > _THREADS_FROM_STEPS else 1) as pool:
-        if not (found := [local for local in pool.map(from_start, starts) if local]):
-            raise InputError(
-                "No start suits these data. Check them for wild values, or use fewer states."
-            )
+    ascents = (in_threads if len(streams.profiles) > _THREADS_FROM_STEPS else map)(
+        from_start, starts
+    )
+    if not (found := [local for local in ascents if local]):
+        raise InputError(
+            "No start suits these data. Check them for wild values, or use fewer states."
+        )
     return distinct(found)
 
 

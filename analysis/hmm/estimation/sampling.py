@@ -16,10 +16,8 @@ from analysis.hmm.decoder import Decoded, Decoder, decode, gather, pool
 from analysis.hmm.estimation.modes import LaplaceApproximation
 from analysis.hmm.estimation.versions import Version
 from analysis.inference.posterior import Posterior
-from analysis.inference.sampling import CHAINS, sample
+from analysis.inference.sampling import CHAINS, FIRST_DRAWS, sample
 
-# With fewer steps in a state than this, a posterior may be far from normal.
-_NEAR_NORMAL_FROM = 200
 _DRAWS_OF_A_VERSION = 12
 
 
@@ -30,7 +28,7 @@ class _Chain:
         self.size, self._laplace = len(laplace.centre), laplace
         self._keeps_positions = keeps_positions
         at_mode = laplace.parameters(np.zeros(self.size))
-        self.decoder = Decoder(laplace.setup, at_mode, CHAINS)
+        self.decoder = Decoder(laplace.setup, at_mode, CHAINS, FIRST_DRAWS)
         self._usual = laplace.setup.switching.table(at_mode)
         self._log_density = laplace.log_density(self.decoder.likelihood)
 
@@ -66,26 +64,13 @@ def infer(
 
     Both are pooled over any `versions`, of which the first is the Laplace fit's own.
     """
-    setup, regression = laplace.setup, laplace.setup.switching.regression
+    setup = laplace.setup
     rows = setup.preset.labels() + [
         (*row, True) for row in setup.switching.labels(setup.preset.states)
     ]
     labels = pd.DataFrame(rows, columns=["parameter", "level", "free"])
-    # A preset with a latent measure needs ties and bounds, which hold even rare states in place.
-    ample = (
-        bool(setup.latent) or laplace.modes[0].probabilities.sum(axis=1).min() > _NEAR_NORMAL_FROM
-    )
-    # Each SD's effects are whitened by themselves, so groupings that overlap still need NUTS.
-    groupings = len(regression.formula.group_columns) if regression else 0
     chains = [_Chain(laplace, bool(versions)) for _ in range(CHAINS)]
-    posterior = sample(
-        chains,
-        labels,
-        rng,
-        limit_s,
-        report,
-        near_normal=ample and groupings <= 1,
-    )
+    posterior = sample(chains, labels, rng, limit_s, report, alternates=bool(setup.latent))
     decoded = gather([chain.decoder for chain in chains])
     if not versions:
         return posterior, decoded

@@ -13,8 +13,9 @@ from analysis.hmm.families.normal import DIRECT_NORMAL, normal
 from analysis.hmm.families.weibull import WEIBULL, censored_logs, weibull
 from analysis.hmm.families.wrapped_cauchy import WRAPPED_CAUCHY, cosines_and_sines, wrapped_cauchy
 from analysis.hmm.long_steps import LONG_STEPS, long_data
-from analysis.hmm.setup import Emissions
 from analysis.hmm.terms import Distribution, Kernel, Link, Shifted, Term
+from analysis.inference.parts import Part
+from analysis.models.flight import model
 from analysis.models.flight.altitudes import Altimetry, altimetry
 from analysis.models.flight.priors import FlightPriors
 from analysis.models.flight.signs import flies_in_place, is_too_slow, sign_data, sign_weights
@@ -133,16 +134,12 @@ class Flight(Frozen):
     def latent(self, steps: pd.DataFrame) -> Altimetry:
         return altimetry(steps, self.priors, _CLIMB)
 
-    def emissions(self) -> Emissions:
-        from analysis.models.flight.model import emissions  # Decoding alone needs no PyMC.
-
+    def emissions(self) -> list[Part]:
         columns = [COLUMNS.index(FLAPPING if it == LEVEL else it) for it in self.modes]
-        return emissions(self.priors, self.has_terrain, columns)
+        return [model.emissions(self.priors, self.has_terrain, columns)]
 
     def draw_start(self, steps: pd.DataFrame, rng: np.random.Generator) -> Floats:
-        from analysis.models.flight.model import draw_start
-
-        return draw_start(self.emissions().shapes, rng)
+        return model.draw_start(self.emissions()[0].shapes, rng)
 
     def link(self, table: Floats) -> Link:
         """The signs' rows, and those for long steps, come before the chain's."""

@@ -1,14 +1,12 @@
-"""The movement model's emissions in PyMC: normal priors, with the states in order of speed."""
+"""The movement model's emissions: normal priors, with the states in order of speed."""
 
 import numpy as np
-import pymc as pm
-import pytensor.tensor as pt
 
 from analysis.core.arrays import Floats, Integers
 from analysis.hmm.families.priors import MovementPriors, NormalPrior
-from analysis.hmm.setup import Emissions
-from analysis.inference.backend import constant
+from analysis.inference.parts import Part
 
+_GRAPH = "analysis.models.movement.graph"
 # Gaps between log speeds are sampled as they are, down to about this, and then on a log scale.
 _KNEE = 0.25
 # A covariate is judged against the animals' SD, so the data must set that. With no covariate, a
@@ -16,52 +14,28 @@ _KNEE = 0.25
 _FREEDOM_TO_JUDGE, _FREEDOM_TO_DESCRIBE = 1, 30
 
 
-def emissions(priors: list[NormalPrior], states: int, ordered: bool) -> Emissions:
+def own_rows(priors: list[NormalPrior], states: int, ordered: bool) -> list[Part]:
     """`priors` has one for each row of the table. If `ordered`, the first row rises."""
-    means, sds = np.repeat(priors[ordered:], states, axis=0).T
-
-    def others() -> pt.TensorVariable:
-        return pm.Normal("others", constant("other_means", means), constant("other_sds", sds))
-
+    means, sds = np.repeat(np.array(priors[ordered:], float), states, axis=0).T
+    others = Part(f"{_GRAPH}:normals", {"means": means, "sds": sds}, {"others": means.shape})
     if not ordered:
-        return Emissions(lambda: [others()], {"others": means.shape})
-
-    def build() -> list[pt.TensorVariable]:
-        gaps = pm.Flat("gaps", shape=(constant("gap_count", states - 1, int),))
-        speeds = pm.Flat("slowest") + pt.concatenate([[0.0], pt.cumsum(_KNEE * pt.softplus(gaps))])
-        prior = pm.logp(pm.Normal.dist(0, constant("speed_sd", priors[0].sd)), speeds)
-        pm.Potential("speed_prior", prior.sum() - pt.softplus(-gaps).sum())
-        return [speeds, others()]
-
-    return Emissions(build, {"slowest": (), "gaps": (states - 1,), "others": means.shape})
+        return [others]
+    constants = {"gap_count": states - 1, "knee": _KNEE, "speed_sd": float(priors[0].sd)}
+    shapes = {"slowest": (), "gaps": (states - 1,)}
+    return [Part(f"{_GRAPH}:rising_speeds", constants, shapes), others]
 
 
-def with_effects(
-    plain: Emissions, owners: Integers, priors: MovementPriors, states: int
-) -> Emissions:
-    """Then a row for each effect on the means. `owners` numbers their SDs, with -1 for fixed ones.
-
-    Given its SD, a random effect is normal, and the variance is inverse chi-squared with f degrees
-    of freedom. Summed over that, m effects u have the log density
-    -(m + f) log(f scale^2 + u'u) / 2.
-    """
+def effect_rows(owners: Integers, priors: MovementPriors, states: int) -> Part:
+    """A row for each effect on the means. `owners` numbers their SDs, with -1 for fixed ones."""
     freedom = _FREEDOM_TO_JUDGE if (owners < 0).any() else _FREEDOM_TO_DESCRIBE
-    sharing = owners == np.arange(max(owners.max(), 0) + 1)[:, None]
-
-    def build() -> list[pt.TensorVariable]:
-        precisions = constant("fixed_precisions", (owners < 0) / priors.mean_effect_sd**2)
-        count = constant("state_count", states, int)
-        effects = pm.Flat("mean_effects", shape=(precisions.shape[0] * count,))
-        squares, shared = effects.reshape((-1, count)) ** 2, constant("sharing", sharing)
-        sums = constant("effect_floor", freedom * priors.mean_effect_scale**2) + pt.dot(
-            shared, squares
-        )
-        random = (shared.sum(axis=1)[:, None] + constant("freedom", freedom)) * pt.log(sums)
-        fixed = precisions[:, None] * squares
-        pm.Potential("mean_effect_prior", -(random.sum() + fixed.sum()) / 2)
-        return [*plain.build(), effects]
-
-    return Emissions(build, plain.shapes | {"mean_effects": (len(owners) * states,)})
+    constants = {
+        "fixed_precisions": (owners < 0) / priors.mean_effect_sd**2,
+        "states": states,
+        "sharing": 1.0 * (owners == np.arange(max(owners.max(), 0) + 1)[:, None]),
+        "floor": float(freedom * priors.mean_effect_scale**2),
+        "freedom": float(freedom),
+    }
+    return Part(f"{_GRAPH}:mean_effects", constants, {"mean_effects": (len(owners) * states,)})
 
 
 def in_order(table: Floats) -> Floats:

@@ -15,9 +15,10 @@ from analysis.hmm.families.linear import LINEAR
 from analysis.hmm.families.priors import MovementPriors, NormalPrior
 from analysis.hmm.families.registry import FAMILIES
 from analysis.hmm.long_steps import LOG_MOVED_UNSEEN, LONG_STEPS, growth, long_data
-from analysis.hmm.setup import Emissions
 from analysis.hmm.shifted import SHIFTED, shifts_along, shifts_by_state
 from analysis.hmm.terms import Distribution, Kernel, Link, Term
+from analysis.inference.parts import Part
+from analysis.models.movement import model
 from analysis.models.movement.measures import Amount, Turn, measurement
 from tracks.settings import Frozen
 
@@ -163,17 +164,15 @@ class Movement(Frozen):
     def _priors(self) -> list[NormalPrior]:
         return [row for each in self.measures for row in each.priors(self.priors)]
 
-    def emissions(self) -> Emissions:
-        from analysis.models.movement import model  # Decoding alone needs no PyMC.
-
-        plain = model.emissions(self._priors(), len(self.states), self.is_ordered)
+    def emissions(self) -> list[Part]:
+        plain = model.own_rows(self._priors(), len(self.states), self.is_ordered)
         if not self.effect_rows:
             return plain
         owners = np.empty(0, int)
         for means in (it.means for it in self.amounts if it.means):
             taken = owners.max(initial=-1) + 1
             owners = np.append(owners, np.where(means.owners < 0, -1, means.owners + taken))
-        return model.with_effects(plain, owners, self.priors, len(self.states))
+        return [*plain, model.effect_rows(owners, self.priors, len(self.states))]
 
     def draw_start(self, steps: pd.DataFrame, rng: np.random.Generator) -> Floats:
         """Means lie at random quantiles of the data, or anywhere in their range."""
@@ -196,9 +195,7 @@ class Movement(Frozen):
 
     def unconstrain(self, table: Floats) -> Floats:
         """From its own rows of the table to the sampler's coordinates."""
-        from analysis.models.movement.model import in_order
-
-        return in_order(table) if self.is_ordered else table.ravel()
+        return model.in_order(table) if self.is_ordered else table.ravel()
 
     def link(self, table: Floats) -> Link:
         """Each state has only a few parameters, so all their slopes come from one set of nudges."""

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from analysis.core.arrays import Flags, Floats
 from analysis.core.progress import COMPILING, STARTING, Report
-from analysis.inference.backend import CompiledModel
+from analysis.inference.compiled import CompiledModel
 from analysis.inference.posterior import Posterior
 from analysis.inference.sampling import CHAINS, sample
 from analysis.inference.thinning import Thinned

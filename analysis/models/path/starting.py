@@ -9,9 +9,10 @@ import numpy as np
 import scipy.linalg
 
 from analysis.core.arrays import Flags, Floats, Integers, LogDensity
-from analysis.inference.backend import CompiledModel, Hamiltonian
+from analysis.inference.compiled import CompiledModel
 from analysis.inference.kernels import kernel
 from analysis.inference.modes import covariance_root, maximise
+from analysis.inference.quarter_turns import QuarterTurns
 from analysis.models.path.likelihood import Likelihood
 from analysis.models.path.model import activity_precision, crude_speed
 
@@ -81,9 +82,7 @@ def find_start(model: CompiledModel, likelihood: Likelihood, rng: np.random.Gene
     points = [point]
     for _ in range(_PILOTS):
         whitening = _whitening_among(model, likelihood, points)
-        sampler = Hamiltonian(
-            whitening.of(log_density), model.size, _PILOT_ACCEPT, rng, no_u_turn=False
-        )
+        sampler = QuarterTurns(whitening.of(log_density), _PILOT_ACCEPT, rng, alternates=True)
         position, points = whitening.position(points[-1]), []
         for _ in range(_PILOT_STEPS):
             position = sampler.step(position)[0]

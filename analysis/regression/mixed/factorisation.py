@@ -19,7 +19,7 @@ from analysis.regression.mixed.problem import Variance
 # Groupings are factored exactly until they have this many levels in all; larger ones as diagonal.
 _DENSE_LEVELS, _DENSE_LEVELS_OF_A_TERM = 700, 150
 _DRAWS = 32
-# A column is full if this share of the rows have it.
+# A column or a matrix is full if this share of its cells are.
 _FULL = 0.1
 _FEWEST_FOR_DENSE, _MOST_DENSE = 50_000, 30_000_000
 
@@ -63,8 +63,11 @@ class Factorisation:
         self.blocks: list[Block] = []
         # The effects in a pool never meet in one row of the data, so they can go at once.
         for _, pool in itertools.groupby(reversed(many), lambda at: variances[at].pool or at):
+            if scipy.sparse.issparse(remaining) and remaining.nnz > _FULL * remaining.shape[0] ** 2:
+                remaining = remaining.toarray()
             remaining = self._eliminate_diagonal(remaining, list(pool)[::-1])
-        remaining = self._eliminate_dense(remaining.toarray(), len(fixed), None)
+        remaining = remaining.toarray() if scipy.sparse.issparse(remaining) else remaining
+        remaining = self._eliminate_dense(remaining, len(fixed), None)
         for at in reversed(few):
             remaining = self._eliminate_dense(remaining, len(self._members[at]), at)
 
@@ -82,10 +85,10 @@ class Factorisation:
         self.blocks.insert(0, Block(span, grouping, prior, values, vectors, coupling))
         return earlier
 
-    def _eliminate_diagonal(self, matrix: Matrix, groupings: list[int]) -> Matrix:
+    def _eliminate_diagonal(self, matrix: Matrix | Floats, groupings: list[int]) -> Matrix | Floats:
         sizes = [len(self._members[at]) for at in groupings]
         start, priors = matrix.shape[0] - sum(sizes), np.exp(-2 * self.log_sds[groupings])
-        own, coupling = matrix[start:, start:], matrix[start:, :start]
+        own, coupling = Matrix(matrix[start:, start:]), Matrix(matrix[start:, :start])
         values, ends = np.maximum(own.diagonal(), 0), np.cumsum([0, *sizes])
         blocks = []
         for at, prior, first, end in zip(groupings, priors, ends, ends[1:], strict=False):
@@ -93,13 +96,18 @@ class Factorisation:
             blocks.append(Block(span, at, prior, values[rows], None, coupling[rows]))
         self.blocks[:0] = blocks
         precisions = values + np.repeat(priors, sizes)
+        # Unlike Schur's complement, this stays positive where `own` is not truly diagonal.
+        between_levels = own - scipy.sparse.diags_array(values)
+        if isinstance(matrix, np.ndarray):
+            gain = matrix[start:, :start] / precisions[:, None]
+            matrix[:start, :start] += gain.T @ (between_levels @ gain - matrix[start:, :start])
+            return matrix[:start, :start]
         reduced = matrix[:start, :start] - _gram(
             scipy.sparse.diags_array(precisions**-0.5) @ coupling
         )
-        # Unlike Schur's complement, this stays positive where `own` is not truly diagonal.
-        if (between_levels := own - scipy.sparse.diags_array(values)).nnz:
+        if between_levels.nnz:
             gain = scipy.sparse.diags_array(1 / precisions) @ coupling
-            reduced += gain.T @ between_levels @ gain
+            reduced += gain.T.tocsr() @ (between_levels @ gain)
         return reduced.tocsr()
 
     @cached_property
@@ -138,9 +146,10 @@ def _gram(matrix: Matrix) -> Matrix:
     if matrix.nnz < _FEWEST_FOR_DENSE or is_full.sum() * matrix.shape[0] > _MOST_DENSE:
         return matrix.T @ matrix
     dense, sparse = matrix[:, is_full].toarray(), matrix[:, ~is_full]
-    mixed, back = (
-        scipy.sparse.csr_array(sparse.T @ dense),
-        np.argsort(np.argsort(~is_full, stable=True)),
-    )
-    blocks = [[scipy.sparse.csr_array(dense.T @ dense), mixed.T], [mixed, sparse.T @ sparse]]
-    return scipy.sparse.block_array(blocks, format="csr")[back][:, back]
+    mixed, whole = sparse.T @ dense, scipy.sparse.eye_array(len(is_full), format="csr")
+    full, others = whole[is_full], whole[~is_full]
+    # The full columns' rows, with half of what their transpose has too.
+    rows = np.empty((dense.shape[1], len(is_full)))
+    rows[:, is_full], rows[:, ~is_full] = dense.T @ dense / 2, mixed.T
+    half, sparse = full.T.tocsr() @ Matrix(rows), sparse @ others
+    return half + half.T + sparse.T.tocsr() @ sparse

@@ -18,9 +18,6 @@ from analysis.regression.mixed.model import compile_priors
 from analysis.regression.mixed.problem import MixedPriors, Problem
 from analysis.regression.mixed.whitening import Whitening, covariance_factor, pull_back, to_model
 
-# In more dimensions, fixed paths are refused too often to save anything.
-_MOST_FOR_FIXED_PATHS = 5000
-
 
 class Reporting(NamedTuple):
     """`pick` takes the parameters that `labels` name from the latent vector.
@@ -107,8 +104,7 @@ def sample_mixed(
     rows += [("correlation", f"{names[one]} ~ {names[other]}") for other, one in priors.pairs]
     labels = pd.DataFrame(rows, columns=["parameter", "level"]).assign(free=True)
     rng = np.random.default_rng(spec.seed)
-    near_normal = not priors.pairs and priors.size <= _MOST_FOR_FIXED_PATHS
-    posterior = sample(chains, labels, rng, spec.sampling_limit_s, report, near_normal=near_normal)
+    posterior = sample(chains, labels, rng, spec.sampling_limit_s, report)
     points = np.array([point for chain in chains for point in chain.points.kept])
     spreads = np.ascontiguousarray(points[:, priors.size :], float)
     return MixedFit(priors, posterior, points[:, : priors.size], spreads)

@@ -12,7 +12,7 @@ from analysis.regression.mixed.problem import HEAVY_DEGREES, MixedPriors, Proble
 from analysis.regression.mixed.sds import Evidence, guess_sds
 from analysis.regression.mixed.whitening import Whitening, whiten
 
-_MAX_ROUNDS, _MAX_UPDATES = 60, 8
+_MAX_ROUNDS, _MAX_UPDATES, _STEPS_OF_A_ROUND = 60, 8, 3
 # As a multiple of the prior's scale.
 _FIRST_SD = 0.3
 _DAMPING = 0.5
@@ -35,20 +35,28 @@ class Laplace:
         start, variances = self._priors.crude, self._priors.variances
         mode = np.concatenate([start, self._means[len(start) :]])
         log_sds, updates = np.log([_FIRST_SD * each.scale for each in variances]), 0
+        far, gained = 1 + len(mode) / 100, np.inf
         for _ in range(_MAX_ROUNDS):
-            likelihood = self._problem.likelihood_near(mode)
+            if gained > far:
+                likelihood, of_data = (
+                    self._problem.likelihood_near(mode),
+                    self._problem.curvature(mode),
+                )
+                gained = 0.0
             self._reweigh(mode)
-            curvature = self._problem.curvature(mode) + self._precision
-            factors = Factorisation(curvature.tocsr(), variances, log_sds)
-            mode, gain = self._step(mode, likelihood, factors)
-            if gain > 1 + len(mode) / 100:
+            factors = Factorisation((of_data + self._precision).tocsr(), variances, log_sds)
+            # A step costs far less than its factors.
+            for _ in range(_STEPS_OF_A_ROUND):
+                mode, gain = self._step(mode, likelihood, factors)
+                gained += gain
+            if gained > 30 * far:
                 continue
             sds = guess_sds(_evidence(mode, factors), self._priors)
-            converged = np.all(np.abs(sds.logs - log_sds) < 0.2 * sds.errors)
+            converged = np.all(np.abs(sds.logs - log_sds) < 0.3 * sds.errors)
             if not converged and updates < _MAX_UPDATES:
                 # SDs that compete for the same variation would overshoot if each went all the way.
                 log_sds, updates = log_sds + _DAMPING * (sds.logs - log_sds), updates + 1
-            elif gain < 0.05 + len(mode) / 1e4:
+            elif gain < 0.05 + len(mode) / 1e4 and gained < far:
                 break
         sds = guess_sds(_evidence(mode, factors), self._priors)._replace(logs=factors.log_sds)
         return whiten(factors, variances, mode, sds, *self._correlations(mode, factors)), likelihood

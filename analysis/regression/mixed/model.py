@@ -1,11 +1,11 @@
-"""The priors of coefficients, SDs and correlations in PyMC."""
+"""The priors of coefficients, SDs and correlations, as a function of one vector."""
 
 import numpy as np
-import pymc as pm
 import scipy.sparse
 
 from analysis.core.arrays import Floats, LogDensity
-from analysis.inference.backend import CompiledModel, constant, new_model
+from analysis.inference.compiled import CompiledModel
+from analysis.inference.parts import Part
 from analysis.inference.sparse import add_transposed, multiply, to_rows
 from analysis.regression.matrices import Matrix
 from analysis.regression.mixed.problem import HEAVY_DEGREES, MixedPriors
@@ -20,16 +20,16 @@ def compile_priors(priors: MixedPriors) -> LogDensity:
         for at, earlier in priors.pairs
     ]
     rows = _standardising_rows(priors)
-    with new_model() as model:
-        pm.Normal("normal", constant("normal_means", np.zeros(rows["normal"].shape[0])))
-        zeros = constant("heavy_means", np.zeros(len(priors.heavy_rows)))
-        pm.StudentT("heavy", nu=HEAVY_DEGREES, mu=zeros, sigma=1)
-        scales = constant("sd_scales", [priors.variances[it[0]].scale for it in priors.pools])
-        degrees = constant("each_sd_degrees", [priors.degrees_of(it) for it in priors.pools])
-        pm.HalfStudentT("sd", nu=degrees, sigma=scales)
-        alpha = constant("alphas", alphas)
-        pm.Beta("partial_correlation", alpha, alpha)
-    compiled = CompiledModel(model, {name: it.shape[:1] for name, it in rows.items()})
+    constants = {
+        "normal_means": np.zeros(rows["normal"].shape[0]),
+        "heavy_means": np.zeros(len(priors.heavy_rows)),
+        "sd_scales": np.array([priors.variances[it[0]].scale for it in priors.pools], float),
+        "sd_degrees": np.array([priors.degrees_of(it) for it in priors.pools], float),
+        "alphas": np.array(alphas, float),
+    }
+    shapes = {name: it.shape[:1] for name, it in rows.items()}
+    graph = "analysis.regression.mixed.graph:priors"
+    compiled = CompiledModel([Part(graph, constants, shapes, (HEAVY_DEGREES,))])
     matrix = to_rows(scipy.sparse.vstack(list(rows.values())))
     means = np.r_[priors.means, np.zeros(len(firsts) + len(alphas))]
 

@@ -8,7 +8,8 @@ from analysis.core.arrays import Floats, Integers
 from analysis.regression.mixed.factorisation import Factorisation
 
 # What is left out of any row or column adds at most this to a whitened coordinate's variance of 1.
-_NEGLIGIBLE = 0.02
+# That is at the usual SDs. It grows with the square of one from few levels, which strays far.
+_NEGLIGIBLE = 0.003
 
 
 def prune_couplings(factors: Factorisation) -> scipy.sparse.csr_array:

@@ -52,11 +52,11 @@ class SkewedPair(LogGamma):
         return self.shape * np.exp(self.root @ position)
 
 
-def test_fixed_paths_find_a_known_distribution(monkeypatch):
+def test_quarter_turns_find_a_known_distribution(monkeypatch):
     monkeypatch.setattr("analysis.inference.sampling.FIRST_DRAWS", 2000)
-    monkeypatch.delattr("pymc.NUTS")  # It must not come to the rescue.
+    monkeypatch.delattr("analysis.inference.backend.NoUTurn")  # It must not come to the rescue.
     targets, rng = [SkewedPair() for _ in range(4)], np.random.default_rng(1)
-    posterior = sample(targets, LABELS, rng, 300, lambda progress: None, near_normal=True)
+    posterior = sample(targets, LABELS, rng, 300, lambda progress: None)
     assert posterior.diagnosis.summary()["verdict"] == "converged"
     draws, chances = posterior.of("x"), [0.025, 0.1, 0.5, 0.9, 0.975]
     for column in draws.T:
@@ -64,6 +64,55 @@ def test_fixed_paths_find_a_known_distribution(monkeypatch):
         assert found == pytest.approx(chances, abs=0.02)
         assert column.std() == pytest.approx(np.sqrt(30), rel=0.04)
     assert abs(np.corrcoef(draws.T)[0, 1]) < 0.05
+
+
+def test_the_no_u_turn_sampler_finds_it_too(monkeypatch):
+    monkeypatch.setattr("analysis.inference.sampling._TRIES", ((0.95, True),))
+    test_the_sampler_finds_a_known_distribution()
+
+
+class Stretched(LogGamma):
+    """A normal far from the standard one that the sampler is promised."""
+
+    centre, covariance = np.array([3.0, -1]), np.array([[16, 1.14], [1.14, 0.09]])
+
+    def log_density(self, position):
+        gradient = np.linalg.solve(self.covariance, self.centre - position)
+        return gradient @ (position - self.centre) / 2, gradient
+
+    def gibbs_step(self, position, rng, keep):
+        return position
+
+
+def test_a_poor_approximation_is_mended_in_the_warm_up():
+    rng = np.random.default_rng(1)
+    posterior = sample([Stretched() for _ in range(4)], LABELS, rng, 60, lambda progress: None)
+    assert np.cov(posterior.of("x").T) == pytest.approx(Stretched.covariance, rel=0.12)
+    assert posterior.statistics["n_steps"].mean() < 3
+    assert posterior.diagnosis.table["ess"].min() > 0.4 * posterior.diagnosis.draws
+
+
+class Funnel(LogGamma):
+    """Neal's: the second's log variance is the first, which is standard normal."""
+
+    def log_density(self, position):
+        log_variance, value = position
+        pull = value * np.exp(-log_variance)
+        gradient = np.array([-log_variance - 0.5 + value * pull / 2, -pull])
+        return -(log_variance**2 + log_variance + value * pull) / 2, gradient
+
+    def gibbs_step(self, position, rng, keep):
+        return np.array([position[0], position[1] * np.exp(-position[0] / 2)])
+
+
+def test_the_neck_of_a_funnel_is_reached(monkeypatch):
+    monkeypatch.setattr("analysis.inference.sampling.FIRST_DRAWS", 4000)
+    rng = np.random.default_rng(1)
+    posterior = sample([Funnel() for _ in range(4)], LABELS, rng, 300, lambda progress: None)
+    chances = np.array([0.025, 0.1, 0.5, 0.9, 0.975])
+    for column in posterior.of("x").T:
+        found = scipy.stats.norm.cdf(np.quantile(column, chances))
+        assert found == pytest.approx(chances, abs=0.015)
 
 
 def test_a_seed_fixes_the_draws():

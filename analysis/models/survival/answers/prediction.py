@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.core.arrays import Floats, Integers
+from analysis.core.cores import in_threads
 from analysis.models.survival.hazards.mixtures import Outcome
 from analysis.models.survival.inference import Draws, Fitted
 
@@ -92,8 +93,11 @@ class Prediction:
         else:
             self._encoded = fitted.encode_stays(stays)
 
-    def outcomes(self, draws: Draws) -> Iterator[Outcome]:
-        first = 0
-        for sample in self._samples:
-            hazards = self._encoded.hazards(slice(first, first := first + len(sample.stays)), draws)
-            yield hazards.outcome(sample.weights, sample.risk.times_s)
+    def outcomes(self, draws: Draws) -> list[Outcome]:
+        bounds = np.cumsum([0, *(len(sample.stays) for sample in self._samples)])
+
+        def outcome(at: int) -> Outcome:
+            hazards = self._encoded.hazards(slice(bounds[at], bounds[at + 1]), draws)
+            return hazards.outcome(self._samples[at].weights, self._samples[at].risk.times_s)
+
+        return in_threads(outcome, range(len(self._samples)))

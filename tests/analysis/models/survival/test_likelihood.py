@@ -13,7 +13,11 @@ from analysis import SurvivalSpec
 from analysis.models.survival.answers.pointwise import log_likelihoods
 from analysis.models.survival.answers.prediction import risks_of
 from analysis.models.survival.hazards.parametric.exposures import find_exposures
-from analysis.models.survival.hazards.parametric.families import curve_of, log_cumulative
+from analysis.models.survival.hazards.parametric.families import (
+    curve_of,
+    log_cumulative,
+    new_section,
+)
 from analysis.models.survival.hazards.parametric.likelihood import WeibullLikelihood
 from analysis.models.survival.inference import Fitted
 from analysis.models.survival.planning import make_plan
@@ -45,7 +49,12 @@ def plain_terms(dataset, built, family="weibull"):
 def test_the_table_holds_each_familys_cumulative_hazard(family, log_time, log_shape):
     curve = curve_of(family)
     expected = -distribution(family, 0, np.exp(log_shape)).logsf(np.exp(log_time))
-    found = log_cumulative(curve.spline, np.exp(curve.power * log_shape) * log_time, log_shape)[0]
+    found = log_cumulative(
+        curve.spline,
+        new_section(curve.spline),
+        np.exp(curve.power * log_shape) * log_time,
+        log_shape,
+    )[0]
     assert np.exp(found) == pytest.approx(expected, rel=1e-6, abs=1e-12) or expected > 600
 
 

@@ -98,7 +98,9 @@ class FreeLikelihood:
         expected *= np.exp(-self._design @ effects)[:, None]
 
         # Cells of one transition and class are a kind, and share their curve.
-        kinds, kind = np.unique(self._curves, axis=1, return_inverse=True)
+        count = len(self._risks)
+        pairs, kind = np.unique(self._curves[0] * count + self._curves[1], return_inverse=True)
+        kinds = np.array(np.divmod(pairs, count))
         of_kind, risk = indicators(kind, kinds.shape[1]), self._risks[kinds[0]]
         rows = [(it[:, None] * CURVES + np.arange(CURVES)).ravel() for it in kinds]
         to_kinds = self._shape[rows[0]] + self._shape[rows[1]]
@@ -112,9 +114,9 @@ class FreeLikelihood:
         layout = (firsts, kind, np.arange(len(kind) + 1))
         mixed = -(self._design.T @ Matrix(scipy.sparse.bsr_array(layout))) @ to_kinds
         plain = self._design.T @ scipy.sparse.diags_array(expected.sum(axis=1)) @ self._design
-        return scipy.sparse.block_array(
-            [[plain, mixed], [mixed.T, to_kinds.T @ seconds @ to_kinds]], format="csr"
-        )
+        # SciPy joins blocks many times faster if all are compressed by rows.
+        blocks = [[plain, mixed], [mixed.T, to_kinds.T @ seconds @ to_kinds]]
+        return scipy.sparse.block_array([list(map(Matrix, row)) for row in blocks], format="csr")
 
 
 def _exposures(cells: Cells, baselines: dict[str, Baseline]) -> tuple[Floats, Integers]:

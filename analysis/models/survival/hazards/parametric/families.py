@@ -14,7 +14,7 @@ import scipy.ndimage
 import scipy.special
 
 from analysis.core.arrays import Floats
-from analysis.inference.kernels import kernel
+from analysis.inference.kernels import inlined, kernel
 from analysis.models.survival.spec import Family
 
 _Z_LIMIT, _Z_STEP = 36.0, 0.025
@@ -77,23 +77,52 @@ def _weights(position: float) -> tuple[int, tuple[float, ...], tuple[float, ...]
 
 
 @kernel
-def log_cumulative(spline: Floats, z: float, log_shape: float) -> tuple[float, float, float]:
+def new_section(spline: Floats) -> Floats:
+    """Room for the spline along z at one shape, which `log_cumulative` fills in as it needs.
+
+    Each interval has a row: the cubic of log H, that of its slope by the log shape, and the shape.
+    """
+    section = np.empty((spline.shape[1], 9))
+    section[:, -1] = np.nan
+    return section
+
+
+@kernel
+def _fill(section: Floats, spline: Floats, interval: int, log_shape: float) -> None:
+    held = min(max(log_shape, _LOG_SHAPES[0]), _LOG_SHAPES[1]) if math.isfinite(log_shape) else 0.0
+    row, across, slopes = _weights((held - _LOG_SHAPES[0]) / _LOG_SHAPE_STEP + _MARGIN)
+    for first, weights, factor in (
+        (0, across, 1.0),
+        (4, slopes, (held == log_shape) / _LOG_SHAPE_STEP),
+    ):
+        a = b = c = d = 0.0
+        for down in range(4):
+            a += factor * weights[down] * spline[row + down, interval - 1]
+            b += factor * weights[down] * spline[row + down, interval]
+            c += factor * weights[down] * spline[row + down, interval + 1]
+            d += factor * weights[down] * spline[row + down, interval + 2]
+        section[interval, first] = (a + 4 * b + c) / 6
+        section[interval, first + 1] = (c - a) / 2
+        section[interval, first + 2] = (a + c) / 2 - b
+        section[interval, first + 3] = (d - a) / 6 + (b - c) / 2
+    section[interval, -1] = log_shape
+
+
+@inlined
+def log_cumulative(
+    spline: Floats, section: Floats, z: float, log_shape: float
+) -> tuple[float, float, float]:
     """log H and its derivatives by z and by the log shape. It goes on straight beyond the table."""
     inner = min(max(z, -_Z_LIMIT), _Z_LIMIT) if z == z else 0.0
-    held = min(max(log_shape, _LOG_SHAPES[0]), _LOG_SHAPES[1]) if math.isfinite(log_shape) else 0.0
-    column, along, along_slopes = _weights((inner + _Z_LIMIT) / _Z_STEP + _MARGIN)
-    row, across, across_slopes = _weights((held - _LOG_SHAPES[0]) / _LOG_SHAPE_STEP + _MARGIN)
-    value = by_z = by_shape = 0.0
-    for down in range(4):
-        level = slope = 0.0
-        for right in range(4):
-            node = spline[np.uint64(row + down), np.uint64(column + right)]
-            level += along[right] * node
-            slope += along_slopes[right] * node
-        value += across[down] * level
-        by_z += across[down] * slope / _Z_STEP
-        by_shape += across_slopes[down] * level / _LOG_SHAPE_STEP
-    return value + by_z * (z - inner), by_z, by_shape * (held == log_shape)
+    position = (inner + _Z_LIMIT) * (1 / _Z_STEP) + _MARGIN
+    at = np.uint32(position)
+    if section[at, 8] != log_shape:
+        _fill(section, spline, int(position), log_shape)
+    t = position - at
+    value = section[at, 0] + t * (section[at, 1] + t * (section[at, 2] + t * section[at, 3]))
+    by_z = (section[at, 1] + t * (2 * section[at, 2] + t * 3 * section[at, 3])) * (1 / _Z_STEP)
+    by_shape = section[at, 4] + t * (section[at, 5] + t * (section[at, 6] + t * section[at, 7]))
+    return value + by_z * (z - inner), by_z, by_shape
 
 
 def residual_variance(family: Family, shapes: Floats) -> Floats:

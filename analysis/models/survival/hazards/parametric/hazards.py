@@ -6,8 +6,14 @@ import numpy as np
 
 from analysis.core.arrays import Floats, Integers
 from analysis.inference.kernels import kernel, vector_exp
+from analysis.inference.numba_internals import borrowed
 from analysis.models.survival.hazards.mixtures import Outcome, add_profile, finish_draw
-from analysis.models.survival.hazards.parametric.families import Curve, curve_of, log_cumulative
+from analysis.models.survival.hazards.parametric.families import (
+    Curve,
+    curve_of,
+    log_cumulative,
+    new_section,
+)
 from analysis.models.survival.simulation import draw_waits_s
 from analysis.models.survival.spec import Family
 
@@ -55,11 +61,12 @@ def _mix(
         np.empty((3, count + 1)),
     )
     cumulative, per_second = np.empty(count), np.exp(-log_times)
+    sections = [new_section(curve.spline) for _ in range(exits)]
     for draw in range(draws):
         for profile in range(profiles):
             for way in range(exits):
                 at = (predictor[draw, profile, way], log_shape[draw, profile, way])
-                _cumulative_and_rate(cumulative, slopes[way], curve, at[0], at[1], log_times)
+                _cumulative_and_rate(cumulative, slopes[way], curve, sections[way], *at, log_times)
                 gains[way, 0] = 0.0 if truncated else cumulative[0]
                 for time in range(1, count):
                     gains[way, time] = cumulative[time] - cumulative[time - 1]
@@ -76,26 +83,25 @@ def _cumulative_and_rate(
     cumulative: Floats,
     rates: Floats,
     curve: Curve,
+    section: Floats,
     predictor: float,
     log_shape: float,
     log_times: Floats,
 ) -> None:
     """Writes H, and its derivative by log t."""
     stretch = vector_exp(curve.power * log_shape)
+    spline, section = borrowed(curve.spline), borrowed(section)
     if curve.straight:
-        offset = log_cumulative(curve.spline, 0.0, log_shape)[0]
+        offset = log_cumulative(spline, section, 0.0, log_shape)[0]
         for time in range(len(log_times)):
-            cumulative[time] = vector_exp(
-                min(offset + stretch * (log_times[time] - predictor), 200.0)
-            )
-            rates[time] = stretch * cumulative[time]
+            cumulative[time], rates[time] = offset + stretch * (log_times[time] - predictor), 1.0
     else:
         for time in range(len(log_times)):
-            log, slope, _ = log_cumulative(
-                curve.spline, stretch * (log_times[time] - predictor), log_shape
-            )
-            cumulative[time] = vector_exp(min(log, 200.0))
-            rates[time] = stretch * slope * cumulative[time]
+            z = stretch * (log_times[time] - predictor)
+            cumulative[time], rates[time], _ = log_cumulative(spline, section, z, log_shape)
+    for time in range(len(log_times)):
+        cumulative[time] = vector_exp(min(cumulative[time], 200.0))
+        rates[time] *= stretch * cumulative[time]
 
 
 @kernel
@@ -114,7 +120,7 @@ def _log_likelihoods(
     clock's tick, and it gives log H_taken(t) - sum over exits of (H(t) / 2 - H(floor)).
     """
     draws, stays, exits = predictor.shape
-    values = np.zeros((stays, draws))
+    values, spline, section = np.zeros((stays, draws)), curve.spline, new_section(curve.spline)
     for stay in range(stays):
         timed = durations_s[stay] > 0
         log_time = np.log(durations_s[stay] if timed else resolution_s)
@@ -122,12 +128,14 @@ def _log_likelihoods(
             for draw in range(draws):
                 centre, shape = predictor[draw, stay, way], log_shape[draw, stay, way]
                 stretch = vector_exp(curve.power * shape)
-                log, slope, _ = log_cumulative(curve.spline, stretch * (log_time - centre), shape)
+                log, slope, _ = log_cumulative(
+                    spline, section, stretch * (log_time - centre), shape
+                )
                 value = -vector_exp(log) * (1.0 if timed else 0.5)
                 if way == taken[stay]:
                     value += log + (np.log(stretch * slope) - log_time if timed else 0.0)
                 if floor_s > 0:
                     z = stretch * (np.log(floor_s) - centre)
-                    value += vector_exp(log_cumulative(curve.spline, z, shape)[0])
+                    value += vector_exp(log_cumulative(spline, section, z, shape)[0])
                 values[stay, draw] += value
     return values

@@ -10,8 +10,14 @@ import scipy.special
 
 from analysis.core.arrays import Floats, Integers
 from analysis.inference.kernels import kernel, vector_exp
+from analysis.inference.numba_internals import borrowed
 from analysis.inference.sparse import add_transposed, multiply, to_rows
-from analysis.models.survival.hazards.parametric.families import Curve, curve_of, log_cumulative
+from analysis.models.survival.hazards.parametric.families import (
+    Curve,
+    curve_of,
+    log_cumulative,
+    new_section,
+)
 from analysis.models.survival.spec import Family
 from analysis.models.survival.stays.cells import Cells
 
@@ -28,6 +34,7 @@ class RowLikelihood:
         self._cells, self._family, self._curve = cells, family, curve_of(family)
         self._design, self._shapes = cells.design(), cells.shape_design.matrix
         self._rows = to_rows(self._design)
+        self._order = np.argsort(cells.shape_class, kind="stable")
         timed = (cells.taken >= 0) & (cells.weights == 1)
         logs = cells.log_times[timed]
         self._logs, self._seconds = (
@@ -54,7 +61,9 @@ class RowLikelihood:
         cells, count = self._cells, self._cells.timed_events
         log_shape, shape = class_logs[cells.shape_class], np.exp(class_logs)
         times = (cells.profile, cells.stay_bounds, cells.log_times, cells.weights, cells.taken)
-        value, by_predictor, by_log_shape = _unseen_exits(self._curve, predictor, log_shape, *times)
+        value, by_predictor, by_log_shape = _unseen_exits(
+            self._curve, new_section(self._curve.spline), predictor, log_shape, self._order, *times
+        )
         centred = self._logs - count * predictor
         if self._family == "gamma":
             constants = shape * class_logs - scipy.special.gammaln(shape)
@@ -90,28 +99,41 @@ class RowLikelihood:
 @kernel
 def _unseen_exits(
     curve: Curve,
+    section: Floats,
     predictor: Floats,
     log_shape: Floats,
+    order: Integers,
     profile: Integers,
     bounds: Integers,
     log_times: Floats,
     weights: Floats,
     taken: Integers,
 ) -> tuple[float, Floats, Floats]:
-    """All but the timed events' densities, with each cell's two derivatives."""
+    """All but the timed events' densities, with each cell's two derivatives.
+
+    In this `order`, cells with one shape come together, and share a section of the spline.
+    """
     value, by_predictor, by_log_shape = 0.0, np.empty(len(profile)), np.empty(len(profile))
-    for cell in range(len(profile)):
-        stretch = vector_exp(curve.power * log_shape[cell])
+    spline, section = borrowed(curve.spline), borrowed(section)
+    terms = np.empty((3, np.diff(bounds).max()))
+    for cell in order:
+        shape, first = log_shape[cell], np.uint64(bounds[profile[cell]])
+        stretch, count = (
+            vector_exp(curve.power * shape),
+            np.uint64(bounds[profile[cell] + 1]) - first,
+        )
+        for at in range(count):
+            z = stretch * (log_times[first + at] - predictor[cell])
+            log, slope, shape_slope = log_cumulative(spline, section, z, shape)
+            terms[0, at], terms[1, at] = log, slope
+            terms[2, at] = shape_slope + curve.power * z * slope
         by_z = by_shape = 0.0
-        for time in range(np.uint64(bounds[profile[cell]]), np.uint64(bounds[profile[cell] + 1])):
-            ended = taken[time] == cell
-            if ended and weights[time] == 1:
-                continue
-            z = stretch * (log_times[time] - predictor[cell])
-            log, slope, shape_slope = log_cumulative(curve.spline, z, log_shape[cell])
-            hazard = weights[time] * vector_exp(log)
-            value += ended * log - hazard
-            by_z += (ended - hazard) * slope
-            by_shape += (ended - hazard) * (shape_slope + curve.power * z * slope)
+        for at in range(count):
+            ended, weight = 1.0 * (taken[first + at] == cell), weights[first + at]
+            counts = 1 - ended * (weight == 1)
+            hazard = weight * vector_exp(terms[0, at])
+            value += counts * (ended * terms[0, at] - hazard)
+            by_z += counts * (ended - hazard) * terms[1, at]
+            by_shape += counts * (ended - hazard) * terms[2, at]
         by_predictor[cell], by_log_shape[cell] = -stretch * by_z, by_shape
     return value, by_predictor, by_log_shape

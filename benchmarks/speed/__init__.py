@@ -1,0 +1,1 @@
+"""Every analysis and export, timed through every interface."""
