@@ -1,8 +1,6 @@
 """The entry point of `ethostate` and `manage.py`."""
 
 import argparse
-import atexit
-import gc
 import io
 import os
 import sys
@@ -11,6 +9,7 @@ from pathlib import Path
 from django.core.management import execute_from_command_line
 
 from behaviour import data_folder
+from behaviour.processes import collect_garbage_rarely
 
 _NEED_NO_DATA_FOLDER = {
     "inspect",
@@ -27,10 +26,7 @@ _NEED_NO_DATA_FOLDER = {
 
 
 def main() -> None:
-    # Imports and compiling make millions of lasting objects, which need not be searched so often,
-    # nor once more at the end.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    collect_garbage_rarely()
     for stream in (sys.stdout, sys.stderr):
         # A letter that the output's encoding lacks is written as its code.
         if isinstance(stream, io.TextIOWrapper):

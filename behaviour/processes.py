@@ -1,6 +1,8 @@
 """Child processes that import our packages and not the user's, and never outlive their parent."""
 
+import atexit
 import contextlib
+import gc
 import os
 import subprocess
 import sys
@@ -25,10 +27,19 @@ def spawn(module: str, *arguments: str, folder: Path, capture: bool) -> subproce
     )
 
 
-def give_way(child: subprocess.Popen[bytes]) -> None:
+def give_way(child: subprocess.Popen[bytes], *, to_jobs: bool = False) -> None:
     """So that pages stay quick while it computes on the same machine."""
+    on_windows, elsewhere = ("IDLE", 19) if to_jobs else ("BELOW_NORMAL", 10)
     with contextlib.suppress(psutil.Error):
-        psutil.Process(child.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+        psutil.Process(child.pid).nice(getattr(psutil, f"{on_windows}_PRIORITY_CLASS", elsewhere))
+
+
+def collect_garbage_rarely() -> None:
+    """Imports and compiling make millions of lasting objects, which need not be searched so often,
+    nor once more at the end.
+    """
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def end_tree(child: subprocess.Popen[bytes]) -> None:

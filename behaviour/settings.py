@@ -64,6 +64,7 @@ JOB_LEASE_S = float(os.environ.get("ETHOSTATE_LEASE_S", 60))
 
 # No fit may take longer than this, whatever its own sampling limit.
 FIT_LIMIT_S = float(os.environ.get("ETHOSTATE_FIT_LIMIT_S", 7 * 3600))
+REHEARSES = os.environ.get("ETHOSTATE_COMPILE_AHEAD") != "no"
 
 # Each is far above real use, and stops one runaway script from taking the server from the rest.
 MOST_UNFINISHED_FITS = int(os.environ.get("ETHOSTATE_QUEUED_FITS") or 200)

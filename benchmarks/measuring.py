@@ -4,6 +4,7 @@ import os
 import platform
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -12,11 +13,17 @@ SHARED = ROOT.parent / "shared"
 ETHOSTATE = [sys.executable, ROOT / "manage.py"]
 
 
-def measure(command, **environment):
+def measure(command, limit_s=None, **environment):
     """Seconds on the clock, and the peak resident memory in GB."""
     began = time.perf_counter()
     child = subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.DEVNULL)
+    timer = threading.Timer(limit_s, child.kill)
+    timer.daemon = True
+    timer.start()
     _, status, usage = os.wait4(child.pid, 0)
+    timer.cancel()
+    if limit_s and time.perf_counter() - began >= limit_s:
+        raise TimeoutError
     if status:
         raise SystemExit(f"{command} failed")
     unit = 1 if sys.platform == "darwin" else 1024

@@ -51,7 +51,8 @@ class Installation:
 
     def __init__(self, folder, command=MANAGE, environment=None):
         self.folder, self.data, self._command = folder, folder / "data", command
-        self.environment = os.environ | {"ETHOSTATE_DATA": str(self.data)} | (environment or {})
+        own = {"ETHOSTATE_DATA": str(self.data), "ETHOSTATE_COMPILE_AHEAD": "no"}
+        self.environment = os.environ | own | (environment or {})
         self.environment.pop("ETHOSTATE_SECRET_KEY", None)
         self._log, self._processes = folder / "server.log", []
         self.session = new_session()
@@ -108,6 +109,14 @@ class Installation:
                     "ETHOSTATE_DATA"
                 ) == str(self.data):
                     found.append(process)
+        return found
+
+    def fitting(self):
+        """The children that have a fit to work on."""
+        found = []
+        for process in self.processes("behaviour.fits.child"):
+            with contextlib.suppress(psutil.Error):
+                found += [process] if Path(process.cwd()).parent.name == "scratch" else []
         return found
 
     def api(self, method, path, **options):

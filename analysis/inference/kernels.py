@@ -29,6 +29,11 @@ def kernel(function: Function) -> Function:
     return cast(Function, jitted)
 
 
+def start_numba() -> None:
+    """Does now what would delay the first kernel."""
+    numba.njit(lambda: None)()
+
+
 def inlined(function: Function) -> Function:
     # No "reassoc" here: reordering would undo the two-part reduction by ln 2.
     return cast(

@@ -1,6 +1,7 @@
 """Reads uploads, in a process of its own."""
 
 import contextlib
+import importlib
 import json
 from pathlib import Path
 from typing import Any
@@ -66,5 +67,9 @@ def _save_overview(dataset: Dataset, files: list[SourceFile], stored: Path) -> N
     overview.save(stored)
 
 
+def get_ready() -> None:
+    importlib.import_module("analysis.models.hidden_states.inputs.advice")
+
+
 if __name__ == "__main__":
-    serve(read)
+    serve(read, get_ready)

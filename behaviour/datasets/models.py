@@ -94,6 +94,7 @@ class Reading(Job):
     """
 
     kind = queue = "readings"
+    child = "behaviour.datasets.child"
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="readings")
     uploads = models.ManyToManyField(Upload, related_name="+")

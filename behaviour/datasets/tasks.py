@@ -26,7 +26,6 @@ def _describe(reading: Reading) -> Request:
         for key, upload in uploads.items()
     }
     return Request(
-        "behaviour.datasets.child",
         {"files": files, "options": reading.options, "remembered": _remembered(reading)},
         {key: upload.file.name for key, upload in uploads.items()},
         _LIMIT_S + sum(upload.size for upload in uploads.values()) // _SLOWEST_BYTES_A_SECOND,

@@ -1,6 +1,7 @@
 from datetime import timedelta
 from typing import ClassVar, Self
 
+from django.conf import settings
 from django.db import models
 from django.db.models.functions import Now
 
@@ -16,6 +17,7 @@ class Export(Job):
     """A fit's report, zip, journal's tables or map file, or one of its large tables as CSV."""
 
     kind, queue = "exports", "readings"
+    child = settings.EXPORTING_MODULE
 
     fit = models.ForeignKey(Fit, models.CASCADE, related_name="exports")
     name = models.CharField(max_length=60)

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from django.conf import settings
 from django.core.files.storage import default_storage
 
 from analysis.core.results import to_records
@@ -50,7 +49,7 @@ def _describe(export: Export) -> Request:
         needed += fit.reading.uploads.values_list("file", flat=True)
     if not export.coordinates:
         needed += map(fit.reading.stored_name, dataset_files(fit.reading.files))
-    return Request(settings.EXPORTING_MODULE, request, {}, _LIMIT_S, needed)
+    return Request(request, {}, _LIMIT_S, needed)
 
 
 def _paths(job: Job) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Fits a model, in a process of its own."""
 
+import importlib
 from typing import Any
 
 import analysis
@@ -10,6 +11,11 @@ from analysis.models.hidden_states.saved.choices import with_recorded_choices
 from analysis.sequences.naming import Naming
 from behaviour.jobs.child import INPUTS, OUTPUTS, Tell, serve
 from tracks import InputError, load_dataset
+
+_USUAL_MODULES = (
+    *(f"analysis.models.{name}.running" for name in ("hidden_states", "survival", "budget")),
+    "h5netcdf",
+)
 
 
 def fit(request: dict[str, Any], tell: Tell) -> None:
@@ -25,5 +31,13 @@ def fit(request: dict[str, Any], tell: Tell) -> None:
     result.save(OUTPUTS)
 
 
+def get_ready() -> None:
+    from analysis.inference.kernels import start_numba
+
+    for module in _USUAL_MODULES:
+        importlib.import_module(module)
+    start_numba()
+
+
 if __name__ == "__main__":
-    serve(fit)
+    serve(fit, get_ready)

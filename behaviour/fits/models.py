@@ -37,6 +37,7 @@ class Fit(Job):
     """`tables` maps each result table's name to its `columns`, `rows` and whether `in_file`."""
 
     kind = queue = "fits"
+    child = "behaviour.fits.child"
 
     reading = models.ForeignKey(Reading, models.CASCADE, related_name="fits")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

@@ -30,7 +30,6 @@ def _describe(fit: Fit) -> Request:
         had_area = bool((fit.earlier.summary or {}).get("area"))
         request["recorded"] = {"spec": fit.earlier.spec, "had_area": had_area}
     return Request(
-        "behaviour.fits.child",
         request,
         inputs | ({MODEL_FILE: fit.earlier.stored_name(MODEL_FILE)} if fit.earlier else {}),
         min(fit.spec.get("sampling_limit_s", math.inf) + _ALLOWANCE_S, settings.FIT_LIMIT_S),

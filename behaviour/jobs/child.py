@@ -8,19 +8,22 @@ from pathlib import Path
 from typing import TypeVar
 
 from behaviour.plugins import load_plugins
-from behaviour.processes import exit_with_parent
+from behaviour.processes import collect_garbage_rarely, exit_with_parent
 from tracks import InputError
 
 Tell = Callable[[Mapping[str, object]], None]
 SomeRequest = TypeVar("SomeRequest")
 
 REQUEST, INPUTS, OUTPUTS = Path("request.json"), Path("inputs"), Path("outputs")
-REFUSED = 3
+REFUSED, STANDING_BY = 3, "--standing-by"
 
 
-def serve(work: Callable[[SomeRequest, Tell], None]) -> None:
-    """Do the work that the current folder asks for. What it tells is copied to the job's row."""
-    exit_with_parent()
+def serve(work: Callable[[SomeRequest, Tell], None], get_ready: Callable[[], None]) -> None:
+    """Wait to be told a folder, and do the work that it asks for.
+
+    What the work tells is copied to the job's row.
+    """
+    collect_garbage_rarely()
     # Whatever a library prints goes to the log, and cannot garble what we tell the parent.
     channel = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
@@ -29,6 +32,12 @@ def serve(work: Callable[[SomeRequest, Tell], None]) -> None:
         print(json.dumps(fields), file=channel, flush=True)
 
     load_plugins()
+    if STANDING_BY in sys.argv:
+        get_ready()
+    if not (told := sys.stdin.readline()):
+        return
+    exit_with_parent()
+    os.chdir(json.loads(told))
     try:
         work(json.loads(REQUEST.read_text()), tell)
     except InputError as error:

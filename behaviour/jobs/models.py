@@ -47,6 +47,8 @@ class Job(models.Model):
     # It names the task and the folder in storage. Several kinds may share one queue's workers.
     kind: ClassVar[str]
     queue: ClassVar[str]
+    # The module that does the work, in a process of its own.
+    child: ClassVar[str]
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)

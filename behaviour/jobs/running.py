@@ -17,7 +17,8 @@ from behaviour.jobs.child import INPUTS, OUTPUTS, REFUSED, REQUEST
 from behaviour.jobs.lanes import lanes
 from behaviour.jobs.models import Job, Status
 from behaviour.jobs.scratch import scratch_folder
-from behaviour.processes import end_tree, give_way, spawn
+from behaviour.jobs.standby import standby
+from behaviour.processes import end_tree
 from behaviour.storage import store_files
 
 SomeJob = TypeVar("SomeJob", bound=Job)
@@ -41,7 +42,6 @@ class Request:
     It reads those that are `read_in_place` from the storage itself.
     """
 
-    module: str
     settings: Mapping[str, object]
     inputs: dict[str, str]
     limit_s: float
@@ -94,9 +94,8 @@ class Work(Generic[SomeJob]):
 
         with attempt.beating(job, end_if_over):
             _lay_out(request, folder)
-            with spawn(request.module, folder=folder, capture=True) as child:
+            with standby.working(self.model.child, folder) as child:
                 children.append(child)
-                give_way(child)
                 for line in child.stdout or ():
                     attempt.told = attempt.told | json.loads(line)
                 child.wait()
@@ -111,7 +110,7 @@ class Work(Generic[SomeJob]):
                 limit = f"It was stopped at its limit of {request.limit_s / 60:.3g} minutes."
                 attempt.finish(Status.FAILED, message=f"{limit} Use less data or a simpler model.")
             else:
-                raise ChildProcessError(f"{request.module} exited with {child.returncode}")
+                raise ChildProcessError(f"The child exited with {child.returncode}")
             return "failed"
 
 

@@ -3,16 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from analysis.models.survival.simulation import AGEING_HENS, HENS, VARIED_HENS
+from analysis.models.survival.simulation import AGEING_HENS, FERRETS, VARIED_HENS, SurvivalTruth
 from benchmarks.speed.inputs import example, ferrets, hens, shared, walks
+from benchmarks.speed.truths import GAMMA, INDIVIDUAL_HENS, LOGNORMAL, SHARED_HENS
 
 TEMPOS = "(1|pen) + (1|hen) + (1|hen:date) + (1|date)"
 CHOICES = "(1|pen) + (0 + transition|hen) + (0 + transition|hen:date) + (1|date)"
 AGEING = "s(age, by=transition)"
-GAMMA_HENS, LOGNORMAL_HENS = (
-    HENS.model_copy(update={"family": family, "shape": shape})
-    for family, shape in [("gamma", 0.65), ("lognormal", 1.5)]
-)
 _UTM = {"crs": "EPSG:32632"}
 
 
@@ -24,6 +21,7 @@ class Case(NamedTuple):
     options: dict = {}
     earlier: str | None = None
     has_peer: bool = False
+    truth: SurvivalTruth | None = None
 
 
 def _three_states(steps, truth=None, **spec):
@@ -31,9 +29,9 @@ def _three_states(steps, truth=None, **spec):
     return Case(walks(steps, **truth or {}), spec, _UTM, has_peer=len(spec) == 2 and steps < 10**6)
 
 
-def _stays(file, formula, family="weibull", shape_formula="1"):
-    spec = {"formula": formula, "family": family, "shape_formula": shape_formula}
-    return Case(file, {"model": "survival", **spec})
+def _stays(file, truth, formula, shape_formula="1"):
+    spec = {"formula": formula, "family": truth.family, "shape_formula": shape_formula}
+    return Case(file, {"model": "survival", **spec}, truth=truth)
 
 
 _EAGLES = shared("simulated/eagles.csv"), {"columns": {"terrain": "hsp"}}
@@ -66,19 +64,22 @@ LARGE = {
     "eagles-stays": Case(_EAGLES[0], {"model": "survival"}, _EAGLES[1], "eagles"),
     "hens": Case(_HENS, {"model": "survival"}),
     "hens-budget": Case(_HENS, {"model": "budget"}),
-    "gygax-1": _stays(_HENS, f"transition + {TEMPOS}"),
-    "gygax-2": _stays(shared("simulated/hens_individual.csv.gz"), f"0 + transition + {CHOICES}"),
-    "gygax-3": _stays(hens("ageing", AGEING_HENS), f"breed * transition + {AGEING} + {TEMPOS}"),
+    "gygax-1": _stays(_HENS, SHARED_HENS, f"transition + {TEMPOS}"),
+    "gygax-2": _stays(
+        shared("simulated/hens_individual.csv.gz"), INDIVIDUAL_HENS, f"0 + transition + {CHOICES}"
+    ),
+    "gygax-3": _stays(
+        hens("ageing", AGEING_HENS), AGEING_HENS, f"breed * transition + {AGEING} + {TEMPOS}"
+    ),
     "gygax-4": _stays(
         hens("varied", VARIED_HENS),
+        VARIED_HENS,
         f"0 + transition + breed + {AGEING} + {CHOICES}",
         shape_formula="0 + transition",
     ),
-    "ferrets": _stays(ferrets(), "transition * weight + (1|ferret) + (1|ferret:day)"),
-    "gamma": _stays(hens("gamma", GAMMA_HENS), f"0 + transition + {TEMPOS}", "gamma"),
-    "lognormal": _stays(
-        hens("lognormal", LOGNORMAL_HENS), f"0 + transition + {TEMPOS}", "lognormal"
-    ),
+    "ferrets": _stays(ferrets(), FERRETS, "transition * weight + (1|ferret) + (1|ferret:day)"),
+    "gamma": _stays(hens("gamma", GAMMA), GAMMA, f"0 + transition + {TEMPOS}"),
+    "lognormal": _stays(hens("lognormal", LOGNORMAL), LOGNORMAL, f"0 + transition + {TEMPOS}"),
     "mice": Case(shared("ethograms/mice_cages.csv"), {"model": "survival"}),
     "harbour-seal": Case(shared("argos/harbour_seal_argos_and_fastloc_wc.csv"), {"model": "path"}),
     "albatrosses-classifier": Case(

@@ -71,4 +71,4 @@ def _stored_result(request: ExportRequest) -> Result:
 
 
 if __name__ == "__main__":
-    serve(export)
+    serve(export, django.setup)

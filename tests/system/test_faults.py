@@ -24,7 +24,7 @@ def submit(server, dataset, sampling_limit_s=0.1):
 def running(server, dataset, **spec):
     """A fit, with the process that works on it and that one's worker."""
     fit = submit(server, dataset, **spec)
-    [child] = wait_for(lambda: server.processes("behaviour.fits.child"))
+    [child] = wait_for(server.fitting)
     return fit, child, child.parent()
 
 
@@ -42,7 +42,7 @@ def assert_ended_once(server, fit, *statuses):
 
 def assert_tidy(server):
     wait_for(lambda: not any(server.data.glob("scratch/*")), 30)
-    assert not server.processes("behaviour.fits.child")
+    assert not server.fitting()
 
 
 def starts(server, fit):
@@ -219,7 +219,7 @@ def test_two_workers_share_twenty_fits(server, tiny):
         fits, parents = [submit(server, tiny) for _ in range(20)], set()
         while any(server.api("GET", f"fits/?status={it}")["count"] for it in ("queued", "running")):
             with contextlib.suppress(psutil.NoSuchProcess):
-                parents |= {child.ppid() for child in server.processes("behaviour.fits.child")}
+                parents |= {child.ppid() for child in server.fitting()}
             time.sleep(1)
         for fit in fits:
             assert_ended_once(server, fit, "done")

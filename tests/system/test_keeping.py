@@ -26,7 +26,7 @@ def test_a_backup_taken_during_a_fit_restores_into_the_other_kind_of_installatio
     done = server.await_status(server.submit(tiny), "done")
     table = server.session.get(done["url"] + "tables/parameters.csv").content
     unfinished = server.submit(tiny, seed=2)
-    [child] = wait_for(lambda: server.processes("behaviour.fits.child"))
+    [child] = wait_for(server.fitting)
     child.suspend()
     assert server.run("backup", backup := tmp_path / "backup.zip").returncode == 0
     before = checksums(server)

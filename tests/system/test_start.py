@@ -16,7 +16,7 @@ def test_ctrl_c_leaves_no_process_and_a_restart_finishes_the_fit(tmp_path, examp
         fit = server.submit(server.upload(example_files / "hens.csv"))
         wait_for(lambda: server.api("GET", fit["url"])["stage"])
         processes = descendants(server.process)
-        assert len(processes) == 3
+        assert len(processes) == 5  # Two workers, and a child for each kind of job.
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(10) == 0
         wait_for(lambda: not any(map(is_alive, processes)), seconds=2)

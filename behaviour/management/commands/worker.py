@@ -4,16 +4,24 @@ import time
 import warnings
 
 from celery.exceptions import SecurityWarning
+from django.conf import settings
 from django.core.management.base import CommandParser
 from django.db import OperationalError, connection
+from kombu.transport import get_transport_cls
 
+from analysis.core.cores import count_cores
 from behaviour.celery import app
+from behaviour.fits.models import Fit
 from behaviour.jobs.lanes import lanes
-from behaviour.jobs.sweeping import queue_names, sweep_forever
+from behaviour.jobs.standby import standby
+from behaviour.jobs.sweeping import job_models, queue_names, sweep_forever
 from behaviour.management.base import DataCommand
-from behaviour.processes import exit_with_parent
+from behaviour.processes import exit_with_parent, give_way, spawn
 
 _THREADS_FOR_SHORT_JOBS = {"readings": 3}
+# Each takes up to a gigabyte.
+_MOST_REHEARSING = 2
+_POLLING_S = 0.1
 
 
 class Command(DataCommand):
@@ -42,6 +50,15 @@ class Command(DataCommand):
             # Celery advises root to pass --uid, which `start` has no way to do.
             warnings.simplefilter("ignore", SecurityWarning)
         threading.Thread(target=sweep_forever, args=[queue], daemon=True).start()
+        for model in job_models():
+            if model.queue == queue:
+                standby.keep(model.child)
+        if queue == Fit.queue and settings.REHEARSES:
+            for _ in range(min(count_cores(), _MOST_REHEARSING)):
+                threading.Thread(target=_rehearse, daemon=True).start()
+        if not settings.REDIS_URL:
+            # Given as a transport option, this would be passed on to SQLAlchemy.
+            get_transport_cls("sqla").polling_interval = _POLLING_S
         lanes.free = jobs
         threads = jobs + _THREADS_FOR_SHORT_JOBS.get(queue, 0)
         # Threads suffice: each job's work is done in a process of its own.
@@ -52,3 +69,9 @@ class Command(DataCommand):
                 *("--without-gossip", "--without-mingle", "--without-heartbeat"),
             ]
         )
+
+
+def _rehearse() -> None:
+    with spawn("behaviour.fits.rehearsing", folder=settings.DATA_FOLDER, capture=False) as child:
+        give_way(child, to_jobs=True)
+        child.wait()
