@@ -66,7 +66,7 @@ def rehearse() -> None:
 def _perform(rehearsal: Rehearsal) -> None:
     with tempfile.TemporaryDirectory() as folder:
         rehearsal.simulate().to_csv(path := Path(folder) / "study.csv", index=False)
-        dataset = tracks.read(path, crs=rehearsal.crs)
+        dataset = tracks.read(path, options=tracks.ReadOptions(crs=rehearsal.crs))
     fit(dataset, parse_spec({**rehearsal.spec, "sampling_limit_s": _SAMPLING_LIMIT_S}))
 
 

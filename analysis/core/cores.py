@@ -25,3 +25,12 @@ def in_threads(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[An
     """For work that spends its time in kernels, which let other threads run."""
     with ThreadPoolExecutor(count_threads()) as pool:
         return list(pool.map(work, items))
+
+
+def side_by_side(one: Callable[[], Item], other: Callable[[], Answer]) -> tuple[Item, Answer]:
+    """For two jobs that only read what they share. With one core, they take turns."""
+    if count_cores() == 1:
+        return one(), other()
+    with ThreadPoolExecutor(1) as pool:
+        later = pool.submit(other)
+        return one(), later.result()

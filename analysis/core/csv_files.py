@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
-import numpy as np
 import pandas as pd
 import pyarrow
 import pyarrow.compute
@@ -12,6 +11,10 @@ import pyarrow.compute
 from analysis.core.tables import Table
 
 PIECE_ROWS = 10_000
+_TEXT = pyarrow.large_string()
+_COMMA, _UTC, _NOTHING = (pyarrow.scalar(text, _TEXT) for text in (",", "+00:00", ""))
+_FORMULA, _NEEDS_QUOTES = r"^[-=+@\t\r]", r'[,;"\r\n\t]'
+_SPECIAL = f"{_FORMULA}|{_NEEDS_QUOTES}"
 
 
 def to_csv(table: pd.DataFrame) -> str:
@@ -67,33 +70,33 @@ def csv_of_pieces(
 ) -> Iterator[str]:
     """The `subsecond` columns' times have microseconds in every row, so that each has one form."""
     yield ",".join(_guarded(pd.Series(columns, dtype=str))) + "\r\n"
-    comma = pyarrow.scalar(",", pyarrow.large_string())
     for piece in pieces:
-        cells = [
-            pyarrow.array(_text(column, name in subsecond).fillna(""), pyarrow.large_string())
-            for name, column in piece.items()
-        ]
-        lines = pyarrow.compute.binary_join_element_wise(*cells, comma)
+        cells = [_text(column, name in subsecond).fill_null("") for name, column in piece.items()]
+        lines = pyarrow.compute.binary_join_element_wise(*cells, _COMMA)
         yield "\r\n".join([*lines.to_pylist(), ""])
 
 
-def _text(column: pd.Series, subsecond: bool) -> pd.Series:
+def _text(column: pd.Series, subsecond: bool) -> pyarrow.Array:
+    """Arrow writes numbers and times several times as fast as pandas."""
     if pd.api.types.is_datetime64_any_dtype(column):
         unit = "datetime64[us]" if subsecond else "datetime64[s]"
-        times = column.dt.tz_localize(None).to_numpy(unit)
-        text = pd.Series(np.datetime_as_string(times), dtype=str) + "+00:00"
-        return text.where(column.notna().to_numpy())
+        spaced = pyarrow.array(column.dt.tz_localize(None).to_numpy(unit), from_pandas=True)
+        text = pyarrow.compute.replace_substring(spaced.cast(_TEXT), " ", "T")
+        return pyarrow.compute.binary_join_element_wise(text, _UTC, _NOTHING)
     if column.dtype.kind in "iuf":
-        # Arrow writes numbers several times as fast as pandas.
-        return pd.Series(pyarrow.array(column).cast("string"), dtype=str)
-    return _guarded(column.reset_index(drop=True).astype(str))
+        return pyarrow.array(column).cast(_TEXT)
+    text = pyarrow.array(column.astype(str), _TEXT)
+    is_special = pyarrow.compute.match_substring_regex(text.unique(), _SPECIAL)
+    if pyarrow.compute.any(is_special).as_py():
+        return pyarrow.array(_guarded(pd.Series(text, dtype=str)), _TEXT)
+    return text
 
 
 def _guarded(text: pd.Series) -> pd.Series:
-    dangerous = text.str[:1].isin(list("-=+@\t\r"))
+    dangerous = text.str.contains(_FORMULA)
     if dangerous.any():
         dangerous &= ~text.str.fullmatch(r"[-+]?\d*\.?\d+([eE][-+]?\d+)?")
         text = text.mask(dangerous, "'" + text)
-    if (quoted := text.str.contains('[,;"\r\n\t]')).any():
+    if (quoted := text.str.contains(_NEEDS_QUOTES)).any():
         text = text.mask(quoted, '"' + text.str.replace('"', '""') + '"')
     return text

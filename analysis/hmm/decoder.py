@@ -90,6 +90,8 @@ class Decoder:
 
     def __init__(self, setup: Setup, parameters: Floats, chains: int, expected: int) -> None:
         self.setup, self.likelihood, self._expected = setup, Likelihood(setup), expected
+        # A saved model's draws are few, and give the same probabilities wherever it is applied.
+        self._smooths_all = chains == 1 and not setup.latent
         most = _MOST_PATHS if chains == 1 else _KEPT_STATES // len(setup.steps)
         self._paths_kept = int(np.clip(most, _FEWEST_PATHS, _MOST_PATHS))
         count = np.clip(_KEPT_TRUE_VALUES / len(setup.steps), _FEWEST_TRUE_DRAWS, _MOST_TRUE_DRAWS)
@@ -135,6 +137,8 @@ class Decoder:
         likelihood, sweeps = self.likelihood, _SWEEPS if self.setup.latent else 1
         if keep:
             self.parameters.offer(parameters)
+            if self.draws.wants_next or self._smooths_all:
+                likelihood(parameters, self.probability_sum)
         if not self.setup.latent and not (keep and self.draws.wants_next):
             if keep:
                 self.draws.seen += 1
@@ -150,8 +154,6 @@ class Decoder:
             rng.standard_normal((sweeps, len(self._measured))),
         )
         if keep:
-            if self.draws.wants_next:
-                likelihood(parameters, self.probability_sum)
             self.true_sum += true_values
             self.draws.offer(Draw(parameters, path))
             if self.setup.latent:

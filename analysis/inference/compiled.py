@@ -5,6 +5,7 @@ import importlib.util
 import itertools
 import math
 from collections.abc import Callable, Hashable, Sequence
+from pathlib import Path
 
 import numba.extending
 import numpy as np
@@ -61,8 +62,10 @@ def _function_for(
 
 
 @functools.cache
-def _source_of(module: str) -> str:
-    return importlib.util.find_spec(module).loader.get_source(module)  # type: ignore[union-attr,no-any-return]
+def _source_of(module: str) -> bytes:
+    found = importlib.util.find_spec(module)
+    assert found
+    return Path(str(found.origin)).read_bytes()
 
 
 class CompiledModel:

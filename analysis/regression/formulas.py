@@ -227,6 +227,8 @@ class _Component(Protocol):
 
 def _fixed_terms(text: str, smooths: list[Smooth] | None = None) -> tuple[Term, ...]:
     """Smooths are added to the list, where one is given."""
+    if text.strip() == "1":  # The usual case, which need not wait for an import.
+        return ((),)
     import formulae  # It imports SciPy, which the web process otherwise does without.
 
     terms: list[Term] = []

@@ -24,7 +24,7 @@ def _cells(task):
     if task.case.earlier:
         earlier = json.loads((task.folder / f"{task.case.earlier}.model.json").read_text())
     began = time.perf_counter()
-    dataset = tracks.read(task.file, **task.case.options)
+    dataset = tracks.read(task.file, options=tracks.ReadOptions(**task.case.options))
     told.append((time.perf_counter(), None))
     result = analysis.fit(
         dataset,

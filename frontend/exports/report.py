@@ -7,6 +7,7 @@ import plotly.offline
 from django.template.loader import render_to_string
 
 from analysis import Result
+from analysis.core.cores import side_by_side
 from analysis.registry import kind_of_fit
 from frontend.dashboards.contents import describe
 from frontend.dashboards.parts import Findings
@@ -56,8 +57,8 @@ def title_of(result: Result) -> str:
 
 
 def write_results(result: Result, folder: Path) -> None:
-    result.export(folder)
     title, findings = title_of(result), Findings.of(result)
-    (folder / "report.html").write_text(render_report(title, findings), encoding="utf-8")
+    _, report = side_by_side(lambda: result.export(folder), lambda: render_report(title, findings))
+    (folder / "report.html").write_text(report, encoding="utf-8")
     for name, content in journal_files(title, findings).items():
         (folder / name).write_bytes(content)

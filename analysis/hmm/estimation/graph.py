@@ -8,7 +8,7 @@ import pytensor.tensor as pt
 
 def plain(given: SimpleNamespace) -> list[pt.TensorVariable]:
     """The matrix of transitions, and the first step's probabilities."""
-    return [_switches(given, pt.zeros(())), pm.Dirichlet("initial", given.ones)]
+    return [_switches(given, pt.zeros(())), _initial(given)]
 
 
 def fixed_effects(given: SimpleNamespace) -> list[pt.TensorVariable]:
@@ -35,8 +35,19 @@ def with_random_effects(given: SimpleNamespace) -> list[pt.TensorVariable]:
     offsets = pt.concatenate([given.no_offsets, moves[1 : given.fixed_end].ravel()])
     fixed = pm.Flat("fixed", shape=(given.fixed_sds.shape[0],)) + offsets
     pm.Potential("fixed_prior", pm.logp(pm.Normal.dist(0, given.fixed_sds), fixed).sum())
-    chain = [_switches(given, moves[0]), pm.Dirichlet("initial", given.ones)]
+    chain = [_switches(given, moves[0]), _initial(given)]
     return [*chain, fixed, moves[given.fixed_end :].ravel(), sd]
+
+
+def _initial(given: SimpleNamespace) -> pt.TensorVariable:
+    """Dirichlet(1, ..., 1), by breaking a stick at the quantiles of standard normals.
+
+    Few tracks say little about it, so this leaves its posterior close to normal too.
+    """
+    scores = pm.Normal("initial", shape=(given.later.shape[0],))
+    log_kept = pt.log(pt.erfc(scores / 2**0.5) / 2) / given.later
+    left = pt.exp(pt.cumsum(pt.concatenate([pt.zeros(1), log_kept])))
+    return left * pt.concatenate([-pt.expm1(log_kept), pt.ones(1)])
 
 
 def _switches(given: SimpleNamespace, shift: pt.TensorVariable) -> pt.TensorVariable:
@@ -46,7 +57,7 @@ def _switches(given: SimpleNamespace, shift: pt.TensorVariable) -> pt.TensorVari
     on the sampler. The square root, for all but the smallest odds, is close to normal instead.
     `shift` is added to the log odds.
     """
-    count = given.ones.shape[0]
+    count = given.later.shape[0] + 1
     free = pm.Flat("transition", shape=(count * (count - 1),))
     roots = given.knee * pt.softplus(free)
     odds = (roots**2 * pt.exp(shift)).reshape((count, count - 1))

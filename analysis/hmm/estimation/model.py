@@ -39,7 +39,7 @@ def _chain(setup: Setup, evidence: Evidence | None) -> list[Part]:
     plain = Part(
         f"{_GRAPH}:plain",
         {
-            "ones": np.ones(states),
+            "later": np.arange(states - 1.0, 0, -1),
             "knee": _KNEE,
             "places": np.argsort(np.argsort(stays, kind="stable")),
         },

@@ -9,6 +9,8 @@ from analysis.hmm.families.family import Family, Scaling
 from analysis.hmm.families.linear import LINEAR, features
 from analysis.hmm.terms import Distribution
 
+_GRID_POINTS, _WIDEST_SDS = 4001, 10
+
 
 def _link(parameters: Floats, scaling: Scaling) -> list[Floats]:
     """log f = -log(2 pi I_0(kappa)) + x cos(angle) + y sin(angle), where (x, y) is the pull."""
@@ -23,11 +25,19 @@ def _mean_cosine(parameters: Floats) -> Floats:
     return np.asarray(x / kappa * scipy.special.i1e(kappa) / scipy.special.i0e(kappa))
 
 
+def _centred_cdf(angles: Floats, kappa: float) -> Floats:
+    """From a table. SciPy's sums a series for each angle, and takes half a second to import."""
+    grid = np.linspace(-1, 1, _GRID_POINTS) * min(np.pi, _WIDEST_SDS / np.sqrt(kappa + 1e-12))
+    densities = np.exp(kappa * (np.cos(grid) - 1))
+    below = np.append(0, np.cumsum(densities[1:] + densities[:-1]))
+    return np.interp(angles, grid, below / below[-1])
+
+
 def _distribution(parameters: Floats, scaling: Scaling) -> Distribution:
     x, y = pull(parameters)
     mean, kappa = mean_and_concentration(x, y, parameters)
     centred = Distribution(
-        lambda angles: scipy.stats.vonmises.cdf(angles, kappa[:, None]),
+        lambda angles: np.array(list(map(_centred_cdf, angles, kappa))),
         lambda path, rng: rng.vonmises(0, kappa[path]),
     )
     return about(mean, centred)

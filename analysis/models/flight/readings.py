@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-import scipy.stats
+import scipy
 
 from analysis.models.flight.signs import (
     MIN_FLIGHT_SPEED_M_S,

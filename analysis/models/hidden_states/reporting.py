@@ -5,6 +5,7 @@ from typing import cast
 import pandas as pd
 
 from analysis.core.arrays import Floats
+from analysis.core.cores import side_by_side
 from analysis.core.suitability import summarise_checks
 from analysis.hmm.decoder import Decoded
 from analysis.hmm.setup import Preset
@@ -149,16 +150,21 @@ def report_states(
 ) -> tuple[TracksSummary, dict[str, pd.DataFrame]]:
     """The summary and the tables, by name, that follow from decoded states, with their checks."""
     sequences, steps = as_sequences(decoded), decoded.setup.steps
-    tables = overview_tables(dataset, sequences, spec.budget_by, treatments)
+    tables, (checked, residuals) = side_by_side(
+        lambda: overview_tables(dataset, sequences, spec.budget_by, treatments),
+        lambda: (
+            predictive_checks(decoded, spec.seed),
+            pseudo_residuals(decoded.as_measured, spec.seed),
+        ),
+    )
     states = tables["states"]
-    checked = predictive_checks(decoded, spec.seed)
     tables |= {
         "bouts": bouts_table(sequences, states),
         "fixes": fixes_table(dataset, sequences, states),
         "densities": emission_densities(decoded.as_measured),
         "checks": checked.table,
         "stays": checked.stays.assign(model="this model"),
-        "residuals": pseudo_residuals(decoded.as_measured, spec.seed),
+        "residuals": residuals,
     }
     if isinstance(decoded.setup.preset, Movement):
         tables["state_profiles"] = _profiles(dataset, decoded)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-import scipy.stats
+import scipy.special
 
 from analysis.core.arrays import Floats, Integers
 from analysis.hmm.estimation.modes import LocalMode
@@ -97,7 +97,7 @@ class _AnimalMeans:
             q = precisions @ (means[seen] - np.average(means[seen], weights=precisions)) ** 2
             freedom, total = seen.sum() - 1, precisions.sum()
             between = (q - freedom) / (total - precisions @ precisions / total)
-            if scipy.stats.chi2.sf(q, freedom) < _BY_CHANCE and between >= _LEAST_LOG_SD**2:
+            if scipy.special.chdtrc(freedom, q) < _BY_CHANCE and between >= _LEAST_LOG_SD**2:
                 return True
         return False
 
@@ -109,7 +109,7 @@ def _lag_correlations(residuals: Floats, weights: Floats, opens: np.ndarray) -> 
     now, last = np.nan_to_num(now), np.nan_to_num(last)
     spreads = np.sqrt((pairs * now**2).sum(axis=1) * (pairs * last**2).sum(axis=1))
     correlations = (pairs * now * last).sum(axis=1) / (spreads + 1e-12)
-    chances = 2 * scipy.stats.norm.sf(np.abs(correlations) * np.sqrt(pairs.sum(axis=1)))
+    chances = 2 * scipy.special.ndtr(-np.abs(correlations) * np.sqrt(pairs.sum(axis=1)))
     calls = (np.abs(correlations) >= _LEAST_CORRELATION) & (chances < _BY_CHANCE)
     return correlations, bool(calls.any())
 

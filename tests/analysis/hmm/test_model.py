@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import scipy.stats
 from scipy.stats import norm
 
 from analysis.hmm.estimation.evidence import weigh_evidence
@@ -28,6 +29,17 @@ def test_the_prior_on_the_transition_matrix_is_flat():
         slopes = [switches(point + each) - switches(point - each) for each in nudges]
         excesses.append(log_density(point)[0] - np.linalg.slogdet(slopes)[1])
     assert np.ptp(excesses) < 1e-3
+
+
+def test_the_prior_on_the_first_state_is_flat():
+    model = compile_model(flight_case(0)[0])
+    log_density, points = model.log_density(no_data), np.zeros((4000, model.size))
+    points[:, -4:] = np.random.default_rng(0).normal(size=(4000, 4))
+    assert log_density(points[0])[1][-4:] == pytest.approx(-points[0, -4:])
+    chances = np.array([model.parameters(point)[-5:] for point in points])
+    assert chances.sum(axis=1) == pytest.approx(1)
+    for column in chances.T:
+        assert scipy.stats.kstest(column, scipy.stats.beta(1, 4).cdf).pvalue > 0.001
 
 
 def test_the_coordinates_of_random_effects_leave_the_priors_as_they_are():

@@ -50,7 +50,7 @@ import analysis, tracks
 from analysis.models.movement.simulation import MovementTruth, simulate_walks
 
 simulate_walks(MovementTruth(), 1, 300, np.random.default_rng(0)).to_csv("walk.csv", index=False)
-dataset = tracks.read("walk.csv", crs="EPSG:32632")
+dataset = tracks.read("walk.csv", options=tracks.ReadOptions(crs="EPSG:32632"))
 analysis.fit(dataset, analysis.parse_spec({"model": "movement", "states": "2"}))
 print({"pymc", "pytensor"} & set(sys.modules))
 """

@@ -248,7 +248,7 @@ def test_a_saved_model_of_the_first_format_keeps_its_numbers_as_numbers(read, wi
 
 
 def test_the_bridge_recovers_a_difference_in_the_length_of_stays(read):
-    dataset = read(walks(animals=20, steps=300, young_factor=2))
+    dataset = read(walks(animals=30, steps=300, young_factor=2))
     result = converged(dataset, SurvivalSpec(treatment=["age"], sequences=2))
     wanted = "animals == 'population' and quantity == 'mean_s' and to == 'any'"
     ratios = result.tables["contrasts"].query(wanted).set_index("from")
