@@ -8,7 +8,8 @@ from pydantic import TypeAdapter
 from threadpoolctl import threadpool_limits
 
 from analysis.core.findings import write_findings
-from analysis.core.progress import PREPARING, Report, ignore, never_backwards
+from analysis.core.forecasts import forecasting
+from analysis.core.progress import PREPARING, Report, ignore
 from analysis.core.record import Outputs, Preview
 from analysis.core.results import Contents, Result
 from analysis.core.saved_models import Reusable, is_classifier
@@ -73,12 +74,12 @@ def fit(
     check(spec, dataset.outline(), earlier is not None)
     if earlier and not is_classifier(earlier) and not dataset.has(Fixes):
         raise InputError("A flight or movement fit needs GPS tracks, and these data have none.")
-    report(PREPARING)
     import scipy.linalg  # noqa: F401  Its BLAS must be loaded to be limited.
 
     # The chains use the cores. BLAS threads would fight them, and vary the order of sums.
-    with threadpool_limits(1):
-        result = analysis.run(dataset, spec, earlier, never_backwards(report))
+    with threadpool_limits(1), forecasting(report, len(dataset.table)) as report_on:
+        report_on(PREPARING)
+        result = analysis.run(dataset, spec, earlier, report_on)
     summary = result.summary
     summary.setdefault("model", analysis.name)
     summary.setdefault("states", [])

@@ -3,8 +3,9 @@
 Both use the paper's priors, and both are judged by the same parameters. Stan's one chain starts at
 our posterior means, which spares it finding the mode. Run nothing beside it:
 
-    micromamba create -p stan -c conda-forge cmdstan
-    cp ../shared/peers/eagle.stan /tmp && micromamba run -p stan make -C stan/bin/cmdstan /tmp/eagle
+    micromamba create -p ./stan -c conda-forge cmdstan
+    cp ../shared/peers/eagle.stan /tmp
+    micromamba run -p ./stan make -C stan/bin/cmdstan /tmp/eagle
     python benchmarks/against_stan.py /tmp/eagle
 """
 

@@ -24,17 +24,5 @@ def within(report: Report, start: float, end: float) -> Report:
     return lambda at: report(at._replace(fraction=start + at.fraction * (end - start)))
 
 
-def never_backwards(report: Report) -> Report:
-    """A fit may start again, or find that it needs more draws."""
-    furthest = 0.0
-
-    def onward(at: Progress) -> None:
-        nonlocal furthest
-        furthest = max(furthest, at.fraction)
-        report(at._replace(fraction=furthest))
-
-    return onward
-
-
 def ignore(progress: Progress) -> None:
     """The report for callers who do not watch."""

@@ -27,10 +27,14 @@ def _mean_cosine(parameters: Floats) -> Floats:
 
 def _centred_cdf(angles: Floats, kappa: float) -> Floats:
     """From a table. SciPy's sums a series for each angle, and takes half a second to import."""
-    grid = np.linspace(-1, 1, _GRID_POINTS) * min(np.pi, _WIDEST_SDS / np.sqrt(kappa + 1e-12))
-    densities = np.exp(kappa * (np.cos(grid) - 1))
-    below = np.append(0, np.cumsum(densities[1:] + densities[:-1]))
-    return np.interp(angles, grid, below / below[-1])
+    reach = min(np.pi, _WIDEST_SDS / np.sqrt(kappa + 1e-12))
+    grid, step = np.linspace(-reach, reach, _GRID_POINTS, retstep=True)
+    angles = np.clip(angles, -reach, reach)
+    densities, own = (np.exp(kappa * (np.cos(it) - 1)) for it in (grid, angles))
+    below = np.append(0, np.cumsum(densities[1:] + densities[:-1])) * step
+    # One more trapezium leads from the grid's last point before each angle.
+    last = np.nan_to_num((angles + reach) / step).astype(int)
+    return np.asarray((below[last] + (angles - grid[last]) * (densities[last] + own)) / below[-1])
 
 
 def _distribution(parameters: Floats, scaling: Scaling) -> Distribution:

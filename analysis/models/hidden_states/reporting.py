@@ -150,13 +150,14 @@ def report_states(
 ) -> tuple[TracksSummary, dict[str, pd.DataFrame]]:
     """The summary and the tables, by name, that follow from decoded states, with their checks."""
     sequences, steps = as_sequences(decoded), decoded.setup.steps
-    tables, (checked, residuals) = side_by_side(
+    tables, checks = side_by_side(
         lambda: overview_tables(dataset, sequences, spec.budget_by, treatments),
         lambda: (
             predictive_checks(decoded, spec.seed),
             pseudo_residuals(decoded.as_measured, spec.seed),
         ),
     )
+    checked, residuals = checks
     states = tables["states"]
     tables |= {
         "bouts": bouts_table(sequences, states),

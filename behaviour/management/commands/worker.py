@@ -7,7 +7,6 @@ from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.core.management.base import CommandParser
 from django.db import OperationalError, connection
-from kombu.transport import get_transport_cls
 
 from analysis.core.cores import count_cores
 from behaviour.celery import app
@@ -58,7 +57,7 @@ class Command(DataCommand):
                 threading.Thread(target=_rehearse, daemon=True).start()
         if not settings.REDIS_URL:
             # Given as a transport option, this would be passed on to SQLAlchemy.
-            get_transport_cls("sqla").polling_interval = _POLLING_S
+            app.connection().get_transport_cls().polling_interval = _POLLING_S
         lanes.free = jobs
         threads = jobs + _THREADS_FOR_SHORT_JOBS.get(queue, 0)
         # Threads suffice: each job's work is done in a process of its own.

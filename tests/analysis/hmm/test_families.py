@@ -6,11 +6,13 @@ import sys
 
 import numpy as np
 import pytest
+import scipy.stats
 from pydantic import ValidationError
 
 import analysis
 import tracks
 from analysis import ApplySpec, MovementSpec
+from analysis.hmm.families import von_mises
 from analysis.hmm.families.family import Scaling
 from analysis.hmm.families.registry import FAMILIES, family_named, register
 from analysis.models.movement.simulation import MovementTruth, simulate_walks
@@ -102,3 +104,10 @@ def test_specs_and_families_need_no_compiler():
         "print({'numba', 'pymc', 'pytensor', 'scipy.special'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("kappa", [0, 0.01, 1, 20, 45])
+def test_the_tabulated_von_mises_cdf_is_scipys(kappa):
+    angles = np.random.default_rng(1).vonmises(0, kappa / 4, 500)
+    expected = scipy.stats.vonmises.cdf(angles, kappa + 1e-12)
+    np.testing.assert_allclose(von_mises._centred_cdf(angles, kappa), expected, atol=1e-5)
