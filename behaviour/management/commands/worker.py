@@ -57,7 +57,7 @@ class Command(DataCommand):
                 threading.Thread(target=_rehearse, daemon=True).start()
         if not settings.REDIS_URL:
             # Given as a transport option, this would be passed on to SQLAlchemy.
-            app.connection().get_transport_cls().polling_interval = _POLLING_S
+            app.connection().get_transport_cls().polling_interval = _POLLING_S  # type: ignore[attr-defined]
         lanes.free = jobs
         threads = jobs + _THREADS_FOR_SHORT_JOBS.get(queue, 0)
         # Threads suffice: each job's work is done in a process of its own.
