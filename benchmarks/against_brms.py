@@ -22,7 +22,7 @@ from analysis.models.survival.inference import infer
 from analysis.models.survival.planning import make_plan
 
 STAYS = SHARED / "data/simulated/hens_small.csv"
-BRMS_CHAINS, BRMS_WARMUP, BRMS_DRAWS = 2, 250, 350
+BRMS_CHAINS, BRMS_WARMUP, BRMS_DRAWS = 1, 250, 3200
 
 
 def run_ours(seed):

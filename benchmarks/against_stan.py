@@ -32,7 +32,7 @@ from analysis.models.flight.preset import EMISSIONS, Flight
 from analysis.models.flight.priors import FlightPriors
 from tracks.gps.steps.rules import PAPER_RULES
 
-STAN_WARMUP, STAN_DRAWS = 300, 600
+STAN_WARMUP, STAN_DRAWS = 300, 3000
 
 
 def run_ours(steps, seed):
