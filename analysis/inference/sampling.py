@@ -21,6 +21,8 @@ _WINDOWS, _NO_U_TURN_WARMUP = (20, 30, 40, 20), 150
 # Of all chains' positions in a window, no more are kept to learn from.
 _MOST_VALUES = 12_000_000
 FIRST_DRAWS, MAX_DRAWS = 400, 12_000
+# A run that has not yet been out in a long tail looks converged, and would stop too soon.
+_FIRST_DRAWS_FOR_LONG_TAILS = 2000
 # The target rate of acceptance, and whether NUTS does the work. Sampling starts again at the next
 # if draws diverge, or if each is worth less than so many independent ones.
 _TRIES = ((0.8, False), (0.95, False), (0.95, True), (0.99, True))
@@ -37,12 +39,17 @@ class _Run:
     """The chains in step with one another, and the clock."""
 
     def __init__(
-        self, chains: list[Chain], pool: ThreadPoolExecutor, limit_s: float, report: Report
+        self,
+        chains: list[Chain],
+        pool: ThreadPoolExecutor,
+        first_draws: int,
+        limit_s: float,
+        report: Report,
     ) -> None:
-        self.chains, self._pool, self._report = chains, pool, report
+        self.chains, self.first_draws, self._pool, self._report = chains, first_draws, pool, report
         self._limit_s, self._began = limit_s, time.monotonic()
         self._frame, self._step_rad = Frame.identity(chains[0].target.size), FIRST_STEP_RAD
-        self._iterations, self._expected_draws = 0, FIRST_DRAWS
+        self._iterations, self._expected_draws = 0, first_draws
         self._iteration_s: list[float] = []
 
     def share_of_time_used(self) -> float:
@@ -64,7 +71,7 @@ class _Run:
                 chain.restart(self._frame, samplers[chain])
             if self.share_of_time_used() > 0.75:
                 return
-            self._expected_draws = FIRST_DRAWS * (2 if long_share else 1)
+            self._expected_draws = max(FIRST_DRAWS * (2 if long_share else 1), self.first_draws)
             later = sum(_WINDOWS[at + 1 :])
             positions, gradients = self._explore(samplers, length, later)
             self._step_rad = float(np.exp(np.log([it.step_rad for it in samplers.values()]).mean()))
@@ -102,12 +109,12 @@ class _Run:
                 self._frame, NoUTurn(log_density, chain.target.size, target_accept, chain.rng)
             )
         for done in range(0, _NO_U_TURN_WARMUP, _BATCH):
-            self._advance(Chain.warm_up, "Warming up", _NO_U_TURN_WARMUP - done + FIRST_DRAWS)
+            self._advance(Chain.warm_up, "Warming up", _NO_U_TURN_WARMUP - done + self.first_draws)
             if self.share_of_time_used() > 0.75:
                 break
 
     def draw(self, total: int) -> None:
-        stage = "Sampling" if total == FIRST_DRAWS else "Sampling on, to converge"
+        stage = "Sampling" if total == self.first_draws else "Sampling on, to converge"
         while (done := len(self.chains[0].draws)) < total:
             if done >= _FEWEST_DRAWS and self.share_of_time_used() >= 1:
                 break
@@ -115,7 +122,7 @@ class _Run:
                 needed = draws_to_converge(np.array([chain.draws for chain in self.chains]))
                 self._expected_draws = min(needed, MAX_DRAWS)
             # A run that has outlasted its forecast tends to go on for a good while.
-            least = total if total == FIRST_DRAWS else round(1.2 * total)
+            least = total if total == self.first_draws else round(1.2 * total)
             self._advance(Chain.draw, stage, max(self._expected_draws, least) - done)
 
     def _advance(self, step: Callable[[Chain], None], stage: str, planned: int) -> None:
@@ -144,19 +151,23 @@ def sample(
     report: Report,
     *,
     alternates: bool = False,
+    has_long_tails: bool = False,
 ) -> Posterior:
     """Sample a chain for each target.
 
     `labels` has a row for each entry of what `gibbs_step` returns: `parameter`, `level`, and
     whether it is `free`, as opposed to fixed by the model. Where the sampler `alternates` with
     other unknowns that hold the parameters back, NUTS would mix no faster, and is not tried.
+    A posterior that `has_long_tails` gets smaller steps and more draws from the start.
     """
     chains = [
         Chain(*pair, alternates) for pair in zip(targets, rng.spawn(len(targets)), strict=True)
     ]
+    tries = _ALTERNATING_TRIES if alternates else _TRIES
+    first_draws = _FIRST_DRAWS_FOR_LONG_TAILS if has_long_tails else FIRST_DRAWS
     with ThreadPoolExecutor(_threads_for(chains[0])) as pool:
-        run = _Run(chains, pool, limit_s, report)
-        for target_accept, no_u_turn in _ALTERNATING_TRIES if alternates else _TRIES:
+        run = _Run(chains, pool, first_draws, limit_s, report)
+        for target_accept, no_u_turn in tries[1:] if has_long_tails else tries:
             if no_u_turn:
                 run.warm_up_no_u_turn(target_accept)
             else:
@@ -171,7 +182,7 @@ def _draw_until_converged(
     run: _Run, labels: pd.DataFrame, may_be_slow: bool
 ) -> tuple[Posterior, bool]:
     """And whether to start again, with more careful steps."""
-    total, lagging = FIRST_DRAWS, None
+    total, lagging = run.first_draws, None
     while True:
         run.draw(total)
         is_last = run.share_of_time_used() >= 1 or total == MAX_DRAWS
@@ -183,10 +194,12 @@ def _draw_until_converged(
                 continue
         posterior = _collect(run.chains, labels)
         diagnosis = posterior.diagnosis
+        if not diagnosis.reasons():
+            return posterior, False
         is_slow = diagnosis.table["ess"].min() < _LEAST_WORTH * diagnosis.draws
         if (diagnosis.diverged or (is_slow and not may_be_slow)) and run.share_of_time_used() < 0.4:
             return posterior, True
-        if is_last or not diagnosis.reasons():
+        if is_last:
             return posterior, False
         names = diagnosis.lagging()
         lagging = np.isin(label_names(labels), names) if names else None

@@ -1,5 +1,6 @@
 """Comparing budgets between groups, from a dataset to a result."""
 
+import functools
 import time
 from dataclasses import replace
 from typing import cast
@@ -7,7 +8,7 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from analysis.core.progress import SUMMARISING, Progress, Report, ignore
+from analysis.core.progress import SUMMARISING, Progress, Report
 from analysis.core.results import Result
 from analysis.core.saved_models import Reusable
 from analysis.core.suitability import summarise_checks
@@ -157,12 +158,19 @@ def _fit_each_state(
     fits: dict[str, list[ShareFit]] = {units.states[at]: [] for at in seen}
     total, began = len(seen) * len(designs), time.monotonic()
     each = spec.model_copy(update={"sampling_limit_s": spec.sampling_limit_s / len(seen)})
-    for done, (at, design) in enumerate((at, design) for at in seen for design in designs):
-        left_s = (time.monotonic() - began) / done * (total - done) if done else None
-        fraction = done_before + (0.95 - done_before) * done / total
+
+    def show(done: int, progress: Progress) -> None:
+        left_s, reached = progress.seconds_left, done + progress.fraction
+        if left_s is not None or done:
+            each_s = (time.monotonic() - began) / reached
+            left_s = (each_s if left_s is None else left_s) + each_s * (total - done - 1)
+        fraction = done_before + (0.95 - done_before) * reached / total
         report(Progress(f"Comparing groups: model {done + 1} of {total}", fraction, left_s))
+
+    for done, (at, design) in enumerate((at, design) for at in seen for design in designs):
+        shares, sizes = units.shares[:, at], units.sizes[:, at]
         fits[units.states[at]].append(
-            fit_shares(design, units.shares[:, at], units.sizes[:, at], each, ignore)
+            fit_shares(design, shares, sizes, each, functools.partial(show, done))
         )
     return fits
 

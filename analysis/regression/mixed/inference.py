@@ -18,6 +18,9 @@ from analysis.regression.mixed.model import compile_priors
 from analysis.regression.mixed.problem import MixedPriors, Problem
 from analysis.regression.mixed.whitening import Whitening, covariance_factor, pull_back, to_model
 
+# An SD that rests on so few has a long upper tail, which sets the width of every interval.
+_FEW_EFFECTS = 16
+
 
 class Reporting(NamedTuple):
     """`pick` takes the parameters that `labels` name from the latent vector.
@@ -104,7 +107,10 @@ def sample_mixed(
     rows += [("correlation", f"{names[one]} ~ {names[other]}") for other, one in priors.pairs]
     labels = pd.DataFrame(rows, columns=["parameter", "level"]).assign(free=True)
     rng = np.random.default_rng(spec.seed)
-    posterior = sample(chains, labels, rng, spec.sampling_limit_s, report)
+    has_long_tails = bool(names) and priors.size <= _FEW_EFFECTS
+    posterior = sample(
+        chains, labels, rng, spec.sampling_limit_s, report, has_long_tails=has_long_tails
+    )
     points = np.array([point for chain in chains for point in chain.points.kept])
     spreads = np.ascontiguousarray(points[:, priors.size :], float)
     return MixedFit(priors, posterior, points[:, : priors.size], spreads)

@@ -115,6 +115,30 @@ def test_the_neck_of_a_funnel_is_reached(monkeypatch):
         assert found == pytest.approx(chances, abs=0.015)
 
 
+class LongTail(LogGamma):
+    """Student's t with 4 degrees of freedom, as a mean has where five animals give its SD."""
+
+    def log_density(self, position):
+        return -2.5 * np.log1p(position**2 / 4).sum(), -5 * position / (4 + position**2)
+
+    def gibbs_step(self, position, rng, keep):
+        return position
+
+
+def test_a_long_tail_is_followed_far_enough_for_every_seed():
+    for seed in range(4):
+        targets, rng = [LongTail() for _ in range(4)], np.random.default_rng(seed)
+        posterior = sample(targets, LABELS, rng, 300, lambda progress: None, has_long_tails=True)
+        limits = np.quantile(np.abs(posterior.of("x")), 0.95, axis=0)
+        assert limits == pytest.approx(scipy.stats.t.ppf(0.975, 4), rel=0.1)
+
+
+def test_a_run_that_has_converged_is_kept_however_slow_it_was(monkeypatch):
+    usual = run().draws
+    monkeypatch.setattr("analysis.inference.sampling._LEAST_WORTH", 100)
+    assert np.array_equal(run().draws, usual)
+
+
 def test_a_seed_fixes_the_draws():
     assert np.array_equal(run().draws, run().draws)
     assert not np.array_equal(run().draws[:, :20], run(seed=2).draws[:, :20])
