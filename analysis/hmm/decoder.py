@@ -88,10 +88,10 @@ class Decoder:
     It is one of so many `chains`, each `expected` to offer so many draws.
     """
 
-    def __init__(self, setup: Setup, parameters: Floats, chains: int, expected: int) -> None:
+    def __init__(
+        self, setup: Setup, parameters: Floats, chains: int = 1, expected: int = 0
+    ) -> None:
         self.setup, self.likelihood, self._expected = setup, Likelihood(setup), expected
-        # A saved model's draws are few, and give the same probabilities wherever it is applied.
-        self._smooths_all = chains == 1 and not setup.latent
         most = _MOST_PATHS if chains == 1 else _KEPT_STATES // len(setup.steps)
         self._paths_kept = int(np.clip(most, _FEWEST_PATHS, _MOST_PATHS))
         count = np.clip(_KEPT_TRUE_VALUES / len(setup.steps), _FEWEST_TRUE_DRAWS, _MOST_TRUE_DRAWS)
@@ -137,7 +137,7 @@ class Decoder:
         likelihood, sweeps = self.likelihood, _SWEEPS if self.setup.latent else 1
         if keep:
             self.parameters.offer(parameters)
-            if self.draws.wants_next or self._smooths_all:
+            if self.draws.wants_next:
                 likelihood(parameters, self.probability_sum)
         if not self.setup.latent and not (keep and self.draws.wants_next):
             if keep:
@@ -182,7 +182,7 @@ def gather(decoders: Sequence[Decoder]) -> Decoded:
 
 def decode(setup: Setup, draws: Floats, rng: np.random.Generator) -> Decoded:
     """With draws of the parameters that were made elsewhere, one in each row."""
-    decoder = Decoder(setup, draws.mean(axis=0), chains=1, expected=len(draws))
+    decoder = Decoder(setup, draws.mean(axis=0))
     for at, parameters in enumerate([*draws[:_BURN_IN], *draws]):
         decoder.draw(parameters, rng, keep=at >= min(_BURN_IN, len(draws)))
     return gather([decoder])

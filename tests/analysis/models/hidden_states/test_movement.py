@@ -248,12 +248,16 @@ def test_a_saved_model_of_the_first_format_keeps_its_numbers_as_numbers(read, wi
 
 
 def test_the_bridge_recovers_a_difference_in_the_length_of_stays(read):
-    dataset = read(walks(animals=30, steps=300, young_factor=2))
-    result = converged(dataset, SurvivalSpec(treatment=["age"], sequences=2))
+    table = walks(animals=30, steps=300, young_factor=2)
+    following = table.groupby("animal")["true_state"].shift(-1)
+    fast = table[(table["true_state"] == "state_2") & following.notna()]
+    leaving = (following[fast.index] != "state_2").groupby(fast["age"]).mean()
+    true_ratio = leaving["adult"] / leaving["young"]
+    result = converged(read(table), SurvivalSpec(treatment=["age"], sequences=2))
     wanted = "animals == 'population' and quantity == 'mean_s' and to == 'any'"
     ratios = result.tables["contrasts"].query(wanted).set_index("from")
     assert ratios["lower"]["state_1"] < 1 < ratios["upper"]["state_1"]
-    assert 1.3 < ratios["lower"]["state_2"] < 2 < ratios["upper"]["state_2"]
+    assert 1.3 < ratios["lower"]["state_2"] < true_ratio < ratios["upper"]["state_2"]
     means = result.tables["answers"].query(f"{wanted} and setting == 'age=adult'")
     assert pd.Series([8 * 60, 6 * 60], means.index).between(means["lower"], means["upper"]).all()
 
