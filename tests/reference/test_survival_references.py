@@ -38,7 +38,9 @@ def test_the_full_hen_study_is_recovered(shared, tmp_path):
         assert abs(parameters["median"][key] - truth) < 3 * parameters["sd"][key], key
 
 
-def test_the_posterior_agrees_with_brms(shared):
+def test_the_posterior_agrees_with_brms(shared, monkeypatch):
+    # The usual draws leave the SD of an SD's posterior some 6% in doubt.
+    monkeypatch.setattr("analysis.inference.sampling.FIRST_DRAWS", 2000)
     spec = analysis.SurvivalSpec(
         formula="0 + transition + (1|hen) + (1|hen:date)",
         shape_formula="1",
