@@ -119,6 +119,13 @@ class Installation:
                 found += [process] if Path(process.cwd()).parent.name == "scratch" else []
         return found
 
+    def end_the_waiting_child(self):
+        """One that stood ready would finish a small fit before a test could catch it at work."""
+        children = wait_for(lambda: self.processes("behaviour.fits.child"))
+        for child in children:
+            child.kill()
+        wait_for(lambda: not any(map(is_alive, children)))
+
     def api(self, method, path, **options):
         url = path if path.startswith("http") else f"{self.address}/api/v1/{path}"
         response = self.session.request(method, url, timeout=60, **options)

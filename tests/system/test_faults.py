@@ -10,7 +10,7 @@ import psutil
 import pytest
 import redis
 
-from tests.product import MANAGE, is_alive, wait_for
+from tests.product import MANAGE, descendants, is_alive, wait_for
 from tests.system.lab import Lab
 
 pytestmark = pytest.mark.servers
@@ -23,6 +23,7 @@ def submit(server, dataset, sampling_limit_s=0.1):
 
 def running(server, dataset, **spec):
     """A fit, with the process that works on it and that one's worker."""
+    server.end_the_waiting_child()
     fit = submit(server, dataset, **spec)
     [child] = wait_for(server.fitting)
     return fit, child, child.parent()
@@ -156,7 +157,9 @@ def full_disk(processes):
     try:
         yield
     finally:
-        for process in filter(is_alive, processes):
+        # Children that they started meanwhile have inherited the limit.
+        children = [child for process in processes for child in descendants(process)]
+        for process in filter(is_alive, [*processes, *children]):
             process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
 
 
@@ -188,7 +191,8 @@ def test_a_full_disk_while_uploading(server, tiny):
 
 
 def test_the_time_limit(set_up, tmp_path, tiny_file):
-    with set_up(tmp_path, environment={"ETHOSTATE_FIT_LIMIT_S": "1"}) as server:
+    with set_up(tmp_path, environment={"ETHOSTATE_FIT_LIMIT_S": "0.3"}) as server:
+        server.end_the_waiting_child()
         fit = submit(server, server.upload(tiny_file))
         assert "at its limit" in assert_ended_once(server, fit, "failed")["message"]
 

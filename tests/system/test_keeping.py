@@ -25,6 +25,7 @@ def test_a_backup_taken_during_a_fit_restores_into_the_other_kind_of_installatio
 ):
     done = server.await_status(server.submit(tiny), "done")
     table = server.session.get(done["url"] + "tables/parameters.csv").content
+    server.end_the_waiting_child()
     unfinished = server.submit(tiny, seed=2)
     [child] = wait_for(server.fitting)
     child.suspend()
