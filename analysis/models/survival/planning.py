@@ -46,9 +46,9 @@ class Model:
         gradient_s = 130e-6 + cell_s * cells + 20e-9 * self.priors.size + 8e-9 * rows
         gradient_s += 2e-9 * len(self.priors.means) ** 2
         reported = len(self.priors.means) + len(self.priors.variances) + len(self.priors.pairs)
-        steps = min(max(2 * self.priors.size**0.3, 7), 45)
+        steps = min(max(0.06 * self.priors.size**0.5, 4), 17)
         sampling_s = (2400 + 4 * reported) * steps * gradient_s * (1 + len(self.others))
-        return float(8 + 3e-5 * len(self.stays.table) + sampling_s)
+        return float(4 + 3e-5 * len(self.stays.table) + sampling_s)
 
 
 @dataclass(frozen=True)
