@@ -42,7 +42,7 @@ def time_page(task, server, page, fits):
     time.sleep(PAUSE_S)
     began = time.perf_counter()
     page.get_by_role("button", name="Fit", exact=True).click()
-    page.locator("#verdict, .notice.error:visible").first.wait_for()
+    page.locator(".findings, .notice.error:visible").first.wait_for()
     page.locator(".chart .plot").first.scroll_into_view_if_needed()
     page.locator(".chart .plot[aria-busy=false]").first.wait_for()
     seconds = time.perf_counter() - began
