@@ -52,7 +52,8 @@ HENS = SurvivalTruth(
 _TRANSITIONS = list(HENS.coefficient)
 FED_HENS = HENS.model_copy(
     update={
-        "diets": {"mash": {}, "scatter": {"litter>lower_tier": 1.3, "litter>wintergarden": 1.3}}
+        "sd": HENS.sd | {"pen": 0.05},
+        "diets": {"mash": {}, "scatter": {"litter>lower_tier": 1.5, "litter>wintergarden": 1.5}},
     }
 )
 AGEING_HENS = HENS.model_copy(
