@@ -1,8 +1,13 @@
 """The sentences that open a result: what was seen, and which effects survive the search."""
 
+import re
+
 from analysis.core.record import Outputs
 from analysis.core.results import Contents
 from analysis.core.summaries import Summary
+
+_OUTCOME = re.compile(r"(No effect is|One effect is|[\d,]+ effects are) clear, ")
+_DESCRIPTION = re.compile(r"(The|Of .*, the) most time went to |The levels of ")
 
 
 def count_searched(contents: Contents) -> int:
@@ -40,3 +45,23 @@ def outcome_of_search(searched: str, named: int) -> str:
         )
     amount = "One effect is" if named == 1 else f"{named:,} effects are"
     return f"{amount} clear, with chance allowed for across {searched}."
+
+
+def _first(pattern: re.Pattern[str], findings: list[str], start: int = 0) -> int | None:
+    return next((at for at in range(start, len(findings)) if pattern.match(findings[at])), None)
+
+
+def answer_first(findings: list[str]) -> list[str]:
+    """With the search for effects moved before the description, which begins with the budget.
+
+    Warnings, the time at risk and trips come before both, and stay there.
+    """
+    described = _first(_DESCRIPTION, findings) or 0
+    searched = _first(_OUTCOME, findings, described) or described
+    return findings[:described] + findings[searched:] + findings[described:searched]
+
+
+def headline(findings: list[str]) -> str:
+    """The first of the answer or, where that counts the effects, the first of those."""
+    first, *rest = answer_first(findings) or [""]
+    return rest[0] if _OUTCOME.match(first) and rest and not first.startswith("No") else first

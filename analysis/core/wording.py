@@ -6,6 +6,8 @@ from typing import Any
 
 Row = Mapping[str, Any]
 AS_OBSERVED = "(as observed; the model misses it)"
+_MOST_ZEROS, _MOST_PLACES = 3, 6
+_UNITS_S = {"s": 1, "min": 60, "h": 3600, "days": 86400}
 
 
 def estimate(row: Row, centre: str = "median", gap: str = " ", factor: float = 1) -> str:
@@ -14,9 +16,18 @@ def estimate(row: Row, centre: str = "median", gap: str = " ", factor: float = 1
         math.nan if row[name] is None else row[name] * factor for name in (centre, "lower", "upper")
     )
     if not 1e-9 * abs(middle) < upper - lower < math.inf:
-        return significant(middle) if abs(middle) >= 1000 else f"{middle:z.3g}".replace("nan", "")
-    places = min(max(0, 1 - math.floor(math.log10(upper - lower))), 6)
+        return plain(middle)
+    places = max(0, 1 - math.floor(math.log10(upper - lower)))
+    # A row of zeros says less than the bound does.
+    if places > _MOST_ZEROS and lower >= 0 and not round(middle, min(places, _MOST_PLACES)):
+        return f"under {plain(max(upper, 10**-_MOST_PLACES), 2)}"
     return f"{middle:z,.{places}f}{gap}({lower:z,.{places}f} to {upper:z,.{places}f})"
+
+
+def plain(value: float | None, digits: int = 3) -> str:
+    """As `significant`, without zeros at the end."""
+    text = significant(value, digits)
+    return text.rstrip("0").rstrip(".") if "." in text else text
 
 
 def significant(value: float | None, digits: int = 3) -> str:
@@ -24,7 +35,9 @@ def significant(value: float | None, digits: int = 3) -> str:
     if value is None or not math.isfinite(value):
         return ""
     places = digits - 1 - math.floor(math.log10(abs(value))) if value else 0
-    return f"{value:z,.{min(max(places, 0), 6)}f}"
+    if not round(value, _MOST_PLACES):
+        return "0"
+    return f"{value:z,.{min(max(places, 0), _MOST_PLACES)}f}"
 
 
 def percent(row: Row, centre: str) -> str:
@@ -48,12 +61,25 @@ def effect_on(subject: str, row: Row, difference: str) -> str:
     )
 
 
-def length_of_time(seconds: float) -> str:
-    """To two significant figures: in s under two minutes, in min under two hours, and else in h."""
-    unit, size = next(
-        it for it in [("s", 1), ("min", 60), ("h", 3600)] if seconds < 120 * it[1] or it[0] == "h"
-    )
-    return f"{float(f'{seconds / size:.2g}'):,g} {unit}"
+def unit_of_time(seconds: float) -> tuple[str, int]:
+    """The first in which it is under 120, with that unit's length in seconds."""
+    return next(it for it in _UNITS_S.items() if not abs(seconds) >= 120 * it[1] or it[0] == "days")
+
+
+def length_of_time(seconds: float | None, digits: int = 2) -> str:
+    """In a unit that suits it, and blank if it is unknown."""
+    if seconds is None or not math.isfinite(seconds):
+        return ""
+    unit, size = unit_of_time(seconds)
+    return f"{plain(float(f'{seconds / size:.{digits}g}'), digits)} {unit}"
+
+
+def time_estimate(row: Row, centre: str = "median") -> str:
+    """Of seconds, in a unit that suits them."""
+    if row[centre] is None or not math.isfinite(row[centre]):
+        return ""
+    unit, size = unit_of_time(row[centre])
+    return with_unit(row, centre, unit, 1 / size)
 
 
 def distance(metres: float) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis.core.wording import AS_OBSERVED, estimate
+from analysis.core.wording import AS_OBSERVED, estimate, plain
 
 
 def effects(clear: pd.DataFrame) -> Iterator[str]:
@@ -14,7 +14,7 @@ def effects(clear: pd.DataFrame) -> Iterator[str]:
         where = "" if row["within"] == "all" else f", where {row['within']}"
         size = f"{estimate(row, 'difference', factor=100)} percentage points"
         if row["misfit"] and pd.notna(row["observed"]):
-            size = f"{100 * row['observed']:.2g} percentage points {AS_OBSERVED}"
+            size = f"{plain(100 * row['observed'], 2)} percentage points {AS_OBSERVED}"
         yield (
             f"The share of {row['state']} is {'higher' if row['difference'] > 0 else 'lower'} at "
             f"{sides[0]} than at {sides[1]}{where}: it differs by {size}, on {row['replicates']}."

@@ -18,7 +18,7 @@ BUDGET = Analysis(
     planner="analysis.models.budget.planning:plan_design",
     outputs=Outputs(TABLES, describe_budget, BudgetSummary, effects, "shares of time"),
     place=lambda outline: None if outline["kind"] == Acceleration.kind else 50,
-    questions=("treatment", "grouped_by", "formula", "without"),
+    questions=("treatment", "grouped_by", "without"),
     citations=citations.OF_SAMPLING,
     earlier="optional",
 )

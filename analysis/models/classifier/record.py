@@ -10,7 +10,7 @@ from tracks.parts import Acceleration, Fixes
 
 CLASSIFIER = Analysis(
     spec=ClassifierSpec,
-    title="Learn from labels",
+    title="Classifier",
     purpose="learns your labels, tests itself on those it has not seen, and labels the rest",
     accepts=(Fixes, Acceleration),
     runner="analysis.models.classifier.running:run",

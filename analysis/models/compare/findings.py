@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analysis.core.results import Contents
-from analysis.core.wording import effect_on, estimate, listed
+from analysis.core.wording import effect_on, estimate, listed, unit_of_time
 from analysis.models.compare.summary import CompareSummary
 from analysis.sequences.findings import describe_budget
 from analysis.sequences.trip_findings import describe_trips
 
 # Each one's name, the unit of a value and of a difference, and the factor to those.
-MEASURES = {
+MEASURES: dict[str, tuple[str, str, str, float]] = {
     "share": ("share of time", "%", "percentage points", 100),
     "bouts_an_hour": ("rate", "an hour", "an hour", 1),
     "bout_s": ("bout length", "s", "s", 1),
@@ -67,5 +67,8 @@ def _count(units: float) -> str:
 def effects(clear: pd.DataFrame) -> Iterator[str]:
     for row in clear.to_dict("records"):
         name, _, unit, factor = MEASURES[row["measure"]]
+        if unit == "s":
+            unit, size_s = unit_of_time(row["difference"])
+            factor = 1 / size_s
         difference = f"{estimate(row, 'difference', factor=factor)} {unit}"
         yield effect_on(f"For {row['state']}, the {name}", row, difference)

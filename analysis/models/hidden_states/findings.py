@@ -6,7 +6,7 @@ import pandas as pd
 
 from analysis.core.results import Contents
 from analysis.core.suitability import checks_in
-from analysis.core.wording import AS_OBSERVED, estimate, length_of_time, listed
+from analysis.core.wording import AS_OBSERVED, distance, estimate, length_of_time, listed
 from analysis.models.hidden_states.inputs.scoring import describe_agreement
 from analysis.models.hidden_states.summary import SURENESS, TracksSummary
 from analysis.models.hidden_states.tables import MEAN_OF
@@ -53,7 +53,7 @@ def _steps(contents: Contents) -> Iterator[str]:
         means = dict(zip(rows["level"], rows["median"], strict=True))
     if means:
         step = length_of_time(contents.summary_as(TracksSummary)["step_s"])
-        lengths = listed([f"{float(f'{it:.2g}'):,g} m in {state}" for state, it in means.items()])
+        lengths = listed([f"{distance(it)} in {state}" for state, it in means.items()])
         yield f"An average step of {step} covers {lengths}."
 
 

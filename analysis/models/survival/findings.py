@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analysis.core.results import Contents
-from analysis.core.wording import AS_OBSERVED, Row, estimate, length_of_time, listed, percent
+from analysis.core.wording import AS_OBSERVED, Row, estimate, length_of_time, listed, percent, plain
 from analysis.sequences.findings import describe_budget
 
 _PAIR = ["setting", "versus", "from"]
@@ -65,5 +65,5 @@ def effects(clear: pd.DataFrame) -> Iterator[str]:
 
 def _size(contrast: Row, factor: float, unit: str) -> str:
     if contrast["misfit"] and pd.notna(contrast["observed"]):
-        return f"{factor * contrast['observed']:.3g} {unit} {AS_OBSERVED}"
+        return f"{plain(factor * contrast['observed'])} {unit} {AS_OBSERVED}"
     return f"{estimate(contrast, factor=factor)} {unit}"

@@ -22,7 +22,7 @@ SURVIVAL = Analysis(
     place=lambda outline: (
         None if outline["layout"] == "scans" or outline["kind"] == Acceleration.kind else 40
     ),
-    questions=("treatment", "grouped_by", "memory", "formula"),
+    questions=("treatment", "grouped_by", "memory"),
     citations=(*citations.OF_SAMPLING, citations.GYGAX),
     earlier="optional",
 )

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from analysis.core.wording import plain
 from analysis.hmm.regression import STEPS, StepRegression
 from analysis.models.flight.preset import Flight
 from analysis.models.movement.preset import Movement
@@ -17,8 +18,8 @@ _UNLIKE = 0.03
 
 def _beyond(name: str, share: float, low: float, high: float) -> list[str]:
     sentence = (
-        f"{share:.0%} of the values of '{name}' lie outside what the fit saw ({low:.4g} to "
-        f"{high:.4g}), so their states are guesses. Consider a new fit."
+        f"{share:.0%} of the values of '{name}' lie outside what the fit saw ({plain(low, 4)} to "
+        f"{plain(high, 4)}), so their states are guesses. Consider a new fit."
     )
     return [sentence] if share > _UNLIKE else []
 
