@@ -1,10 +1,11 @@
 """Estimates as dots with whiskers, in small plots side by side."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import pandas as pd
 import plotly.graph_objects as go
 
+from analysis.core.wording import significant
 from frontend.figures.style import FAINT, INK, label, new_panels
 
 
@@ -14,10 +15,12 @@ def draw_intervals(
     reference: float | None = None,
     animals: pd.DataFrame | None = None,
     side_by_side: int = 3,
+    written: Callable[[float], str] = significant,
 ) -> go.Figure:
     """`rows` has `panel`, `name`, `colour`, `median`, `lower`, `upper`, and perhaps `observed`.
 
-    `animals` has each `animal`'s own `median` for some of them.
+    `animals` has each `animal`'s own `median` for some of them. A value under the pointer is
+    `written`.
     """
     by_panel = dict(list(rows.groupby("panel", sort=False)))
     longest = max(map(len, by_panel.values()))
@@ -25,19 +28,23 @@ def draw_intervals(
         list(own["name"]) == list(rows["name"].unique()) for own in by_panel.values()
     )
     columns = side_by_side if shared_names else 2
-    figure, panels = new_panels(list(by_panel), 120 + 22 * longest, columns)
+    figure, panels = new_panels(
+        list(by_panel), 120 + (34 if longest <= 8 else 22) * longest, columns
+    )
     for panel, own in zip(panels, by_panel.values(), strict=True):
         names = own["name"].map(label)
         if animals is not None:
             theirs = animals[animals["panel"] == own["panel"].iloc[0]]
+            said = theirs["animal"].map(label) + ": " + theirs["median"].map(written).astype(str)
             figure.add_scatter(
                 x=theirs["median"],
                 y=theirs["name"].map(label),
                 mode="markers",
                 name="",
-                marker={"color": theirs["colour"], "size": 5, "opacity": 0.35},
-                text=theirs["animal"].map(label),
-                hovertemplate="%{text}: %{x:.3~r}",
+                marker={"color": theirs["colour"], "size": 6, "opacity": 0.35},
+                cliponaxis=False,
+                text=said,
+                hoverinfo="text",
                 **panel,
             )
             figure.update_yaxes(categoryorder="array", categoryarray=names, **panel)
@@ -51,9 +58,13 @@ def draw_intervals(
             error_x=whiskers | {"color": INK, "thickness": 1, "width": 0},
             mode="markers",
             name="",
-            marker={"color": own["colour"], "size": 9},
-            customdata=own[["lower", "upper"]].to_numpy(),
-            hovertemplate="%{x:.3~r} (%{customdata[0]:.3~r} to %{customdata[1]:.3~r})",
+            cliponaxis=False,
+            marker={"color": own["colour"], "size": 11, "line": {"color": INK, "width": 1}},
+            text=[
+                "{} ({} to {})".format(*map(written, row))
+                for row in own[["median", "lower", "upper"]].to_numpy(float)
+            ],
+            hoverinfo="text",
             **panel,
         )
         if "observed" in own:
@@ -62,7 +73,9 @@ def draw_intervals(
                 y=names,
                 mode="markers",
                 name="observed",
-                marker={"symbol": "x-thin", "size": 9, "line": {"color": INK, "width": 2}},
+                text=[written(it) for it in own["observed"].to_numpy(float)],
+                hoverinfo="text+name",
+                marker={"symbol": "x-thin", "size": 7, "line": {"color": INK, "width": 1.5}},
                 **panel,
             )
         named = panel["col"] == 1 or not shared_names

@@ -2,23 +2,25 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from frontend.figures.style import colours_of, label, new_figure
 from frontend.figures.timeline import draw_timeline
-from tracks.gps.geodesy import unwrapped
+from frontend.figures.tracks.map_context import with_marks_on_top
+from frontend.figures.tracks.track_map import Backdrop, frame_the_earth, new_map
 from tracks.readers import reader_for
 
 _MOST_IN_THE_LEGEND = 14
 
 
-def draw_sketch(kind: str, rows: pd.DataFrame, palette: Sequence[str]) -> go.Figure:
+def draw_sketch(
+    kind: str, rows: pd.DataFrame, palette: Sequence[str], homes: pd.DataFrame | None = None
+) -> go.Figure:
     """In the chart that the kind's reader asks for."""
     match reader_for(kind).sketch.chart:
         case "map":
-            return _draw_map(rows)
+            return _draw_map(rows, homes)
         case "timeline":
             return _draw_bouts(rows, list(palette))
         case "series":
@@ -31,18 +33,14 @@ def _draw_series(rows: pd.DataFrame) -> go.Figure:
     return _with_points(figure, rows, across, up)
 
 
-def _draw_map(fixes: pd.DataFrame) -> go.Figure:
-    titles, stretch = ("x", "y"), 1.0
+def _draw_map(fixes: pd.DataFrame, homes: pd.DataFrame | None) -> go.Figure:
+    figure = new_map()
     if "longitude" in fixes:
-        titles = ("Longitude (°)", "Latitude (°)")
-        stretch = 1 / np.cos(np.radians(min(abs(fixes["latitude"].median()), 85)))
-        fixes = fixes.assign(x=unwrapped(fixes["longitude"]), y=fixes["latitude"])
-    figure = new_figure(
-        380,
-        xaxis={"title": titles[0]},
-        yaxis={"title": titles[1], "scaleanchor": "x", "scaleratio": stretch},
-    )
-    return _with_points(figure, fixes, "x", "y")
+        view = frame_the_earth(figure, fixes, Backdrop(homes=homes))
+        fixes = fixes.assign(x=view.near(fixes["longitude"]), y=fixes["latitude"])
+    else:
+        figure.update_layout(xaxis_title="x", yaxis={"title": "y", "scaleanchor": "x"})
+    return with_marks_on_top(_with_points(figure, fixes, "x", "y"))
 
 
 def _with_points(figure: go.Figure, rows: pd.DataFrame, across: str, up: str) -> go.Figure:

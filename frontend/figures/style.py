@@ -1,44 +1,60 @@
 """What all figures share: colours, labels and layout."""
 
+import contextlib
 import html
 import itertools
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextvars import ContextVar
 
 import plotly.colors
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from analysis.models.flight import states as modes
+from frontend.figures.words import in_words
 
 INK, FAINT = "#1f2933", "#b8c1cc"
-# Okabe and Ito's colours, then Tol's: both sets stay distinct for colour-blind readers.
+# The first seven stay apart for colour-blind readers too. Most are Okabe and Ito's, or Tol's.
 _PALETTE = (
-    *("#D55E00", "#0072B2", "#E69F00", "#4D4D4D", "#009E73", "#CC79A7", "#56B4E9"),
-    *("#882255", "#999933", "#332288", "#44AA99", "#AA4499", "#117733", "#DDCC77"),
+    *("#0072B2", "#E69F00", "#009E73", "#A50F2D", "#4D4D4D", "#CC79A7", "#56B4E9"),
+    *("#999933", "#332288", "#AA4499", "#117733", "#DDCC77", "#8C564B", "#44AA99"),
 )
 # From the slowest state of movement, which has the colour of perching, to the fastest.
-SPEED_COLOURS = ("#4D4D4D", "#0072B2", "#E69F00", "#CC79A7", "#009E73", "#D55E00")
+SPEED_COLOURS = ("#4D4D4D", "#0072B2", "#E69F00", "#A50F2D", "#009E73", "#CC79A7")
 MODE_COLOURS = {
-    modes.DIRECTED: "#D55E00",
+    modes.DIRECTED: "#A50F2D",
     modes.GLIDING: "#0072B2",
     modes.CONVOLUTED: "#E69F00",
     modes.PERCHING: "#4D4D4D",
     modes.OROGRAPHIC: "#009E73",
     modes.FLAPPING: "#CC79A7",
     modes.LEVEL: "#56B4E9",
-    modes.SLOW: "#999933",
+    modes.SLOW: "#6B7A1F",
 }
+# A state with less of the time than this is drawn so that it cannot vanish.
+RARE_SHARE = 0.02
 # For a grid, from nothing to all.
 SHADES = ((0, "#f4f6f8"), (1, "#0b3d64"))
-# In characters, and in pixels.
-_LINE, _LINE_HEIGHT, _TOP = 110, 16, 34
+# In pixels.
+_LETTER, _LINE_HEIGHT, _TOP, _NARROWEST_PANEL, _NAMES = 6.6, 16, 34, 200, 60
+_WIDTH = ContextVar("width", default=1000)
 _AXIS = {
     "gridcolor": "#e9edf1",
     "linecolor": FAINT,
     "zeroline": False,
     "automargin": True,
     "minorloglabels": "complete",
+    "exponentformat": "none",
+    "title": {"font": {"size": 13}, "standoff": 8},
+}
+_SPACE_AXIS = {
+    "gridcolor": "#d3dae1",
+    "zeroline": False,
+    "nticks": 5,
+    "tickangle": 0,
+    "tickfont": {"size": 11},
+    "title": {"font": {"size": 12}},
 }
 _TEMPLATE = {
     "layout": {
@@ -46,12 +62,20 @@ _TEMPLATE = {
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
         "margin": {"l": 10, "r": 10, "t": _TOP, "b": 10},
-        "legend": {"orientation": "h", "yref": "container", "y": 0, "itemsizing": "constant"},
+        "legend": {
+            "orientation": "h",
+            "yref": "container",
+            "y": 0,
+            "itemsizing": "constant",
+            "font": {"size": 12},
+            "tracegroupgap": 0,
+        },
         "title": {"font": {"size": 12}, "x": 0.01},
+        "modebar": {"bgcolor": "rgba(255,255,255,0.7)"},
         "hoverlabel": {"namelength": -1},
-        "xaxis": _AXIS,
-        "yaxis": _AXIS,
-        "scene": {f"{axis}axis": {"gridcolor": "#dde3e9", "zeroline": False} for axis in "xyz"},
+        "xaxis": _AXIS | {"ticklabelstandoff": 4},
+        "yaxis": _AXIS | {"ticklabelstandoff": 7},
+        "scene": {f"{axis}axis": _SPACE_AXIS for axis in "xyz"},
     }
 }
 
@@ -73,40 +97,59 @@ def translucent(colour: str, opacity: float) -> str:
 
 def label(text: object) -> str:
     """Plotly reads labels as markup and templates, so whatever a user wrote goes through here."""
-    return html.escape(str(text), quote=False).replace("%{", "%&#123;")
+    return html.escape(in_words(str(text)), quote=False).replace("%{", "%&#123;")
+
+
+@contextlib.contextmanager
+def drawn_at(width: int) -> Iterator[None]:
+    """Figures that are made within this lay out their panels and notes for so many pixels."""
+    before = _WIDTH.set(width)
+    try:
+        yield
+    finally:
+        _WIDTH.reset(before)
+
+
+def figure_width() -> int:
+    return _WIDTH.get()
+
+
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(text, int(figure_width() / _LETTER), break_long_words=False)
 
 
 def new_figure(height: int, **layout: object) -> go.Figure:
     return go.Figure(layout={"template": _TEMPLATE, "height": height, **layout})
 
 
-def with_note(figure: go.Figure, note: str) -> go.Figure:
-    """Above whatever the figure already says of itself."""
-    lines = [*textwrap.wrap(note, _LINE, break_long_words=False), figure.layout.title.text]
-    lines = list(filter(None, lines))
-    top = (figure.layout.margin.t or _TOP) + _LINE_HEIGHT * len(lines)
+def with_note(figure: go.Figure, note: str = "") -> go.Figure:
+    """Above whatever the figure already says of itself. Both are wrapped, and given room."""
+    if not (lines := [*_wrapped(note), *_wrapped(figure.layout.title.text or "")]):
+        return figure
+    top = (figure.layout.margin.t or _TOP) + 4 + _LINE_HEIGHT * len(lines)
     title = {"text": "<br>".join(lines), "y": 1, "yanchor": "top", "pad": {"t": _LINE_HEIGHT}}
     height = figure.layout.height + _LINE_HEIGHT * len(lines)
     return figure.update_layout(title=title, margin_t=top, height=height)
 
 
 def draw_message(text: str) -> go.Figure:
-    hidden, text = {"visible": False}, "<br>".join(textwrap.wrap(text, _LINE))
+    hidden, text = {"visible": False}, "<br>".join(_wrapped(text))
     return new_figure(90, xaxis=hidden, yaxis=hidden).add_annotation(text=text, showarrow=False)
 
 
 def new_panels(
-    titles: Sequence[str], row_height: int = 270, most_columns: int = 3
+    titles: Sequence[str], row_height: int = 0, most_columns: int = 3
 ) -> tuple[go.Figure, list[dict[str, int]]]:
-    """A small plot for each title, and the `row` and `col` of each."""
-    columns = min(len(titles), most_columns)
+    """A small plot for each title, and the `row` and `col` of each. Narrow ones are less high."""
+    narrowest = _NARROWEST_PANEL * (1 if most_columns > 2 else 1.3)
+    columns = max(1, min(len(titles), most_columns, int((figure_width() - _NAMES) / narrowest)))
     rows = -(-len(titles) // columns)
-    height = row_height * rows + 70
+    height = (row_height or min(270, figure_width() // columns)) * rows + 70
     figure = make_subplots(
         rows,
         columns,
         subplot_titles=[label(title) for title in titles],
-        horizontal_spacing=0.08 if most_columns > 2 else 0.18,
+        horizontal_spacing=(55 if most_columns > 2 else 130) / figure_width(),
         vertical_spacing=90 / height,
         figure=new_figure(height),
     )

@@ -7,11 +7,13 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.core.arrays import Floats
-from frontend.figures.style import FAINT, label, new_figure
+from frontend.figures.style import FAINT, RARE_SHARE, figure_width, label, new_figure
+from frontend.figures.time_axes import ROUND_S, even_times, ticks
 from tracks.runs import run_starts
+from tracks.settings import DAY_S
 
 _MOST_LINES, _MOST_BARS, _BINS = 30, 5000, 600
-_MOST_BREAKS, _OUTLINED_UP_TO = 40, 400
+_MOST_BREAKS, _OUTLINED_UP_TO, _TICK_ROOM = 40, 400, 170
 _DARK = {"night": "#0b1433", "twilight": FAINT}
 
 
@@ -37,25 +39,27 @@ def draw_timeline(bouts: pd.DataFrame, colours: dict[str, str], clock: str = "")
         bouts = _coarsened(bouts, breaks)
     animals = bouts.drop_duplicates("line").set_index("line").get("animal", pd.Series())
     figure = new_figure(
-        170 + (32 if len(dark) else 24) * len(lines),
+        150 + (32 if len(dark) else 24) * len(lines),
         title=" ".join(notes),
-        xaxis=_clock_axis(bouts, breaks, clock)
-        if on_clock
-        else {"title": "Time in the observation (s)"},
+        xaxis=_clock_axis(bouts, breaks, clock) if on_clock else _elapsed_axis(bouts),
         yaxis={
             "tickvals": list(range(len(lines))),
             "ticktext": list(map(label, lines)),
             "range": [len(lines) - 0.5, -0.5],
             "showgrid": False,
         },
+        margin={"t": 12},
         barmode="overlay",
         showlegend=True,
         meta={"animals": [quote(animals.get(line, "")) for line in lines]},
     )
     unit, width = 1000 if on_clock else 1, 0.6 if len(dark) else 0.8
-    for state, colour in colours.items():
+    shares = bouts.groupby("state")["duration_s"].sum() / max(bouts["duration_s"].sum(), 1e-9)
+    rare = set(shares.index[shares < RARE_SHARE])
+    for state, colour in sorted(colours.items(), key=lambda it: it[0] in rare):
         own = bouts[bouts["state"] == state]
         trace = {
+            "legendrank": list(colours).index(state) + 1,
             "y": pd.Index(lines).get_indexer(own["line"]),
             "name": label(state),
             "marker_color": colour,
@@ -65,7 +69,8 @@ def draw_timeline(bouts: pd.DataFrame, colours: dict[str, str], clock: str = "")
         if own["duration_s"].any():
             lengths = own["duration_s"].to_numpy(np.float32) * unit
             # An outline saves a brief bout from vanishing, but among many it hides the others.
-            outline = {"color": colour, "width": 0.4 * (len(bouts) <= _OUTLINED_UP_TO)}
+            is_few = len(own if state in rare else bouts) <= _OUTLINED_UP_TO
+            outline = {"color": colour, "width": 0.4 if is_few else 0}
             figure.add_bar(
                 **trace, base=starts, x=lengths, orientation="h", width=width, marker_line=outline
             )
@@ -123,16 +128,40 @@ def _evenly_shown(bouts: pd.DataFrame, breaks: Floats, count: int) -> Floats:
     return np.asarray(shown + skipped[np.searchsorted(breaks[:, 0] - skipped[:-1], shown)])
 
 
+def _tick_count() -> int:
+    return max(2, figure_width() // _TICK_ROOM)
+
+
+def _elapsed_axis(bouts: pd.DataFrame) -> dict[str, object]:
+    first_s, last_s = bouts["start_s"].min(), (bouts["start_s"] + bouts["duration_s"]).max()
+    axis = {"title": "Time in the observation"}
+    return {**axis, **ticks(even_times(first_s, max(last_s, first_s + 1), _tick_count() + 2))}
+
+
+def _round_times(bouts: pd.DataFrame, breaks: Floats) -> Floats:
+    """The roundest time that is shown in each of some equal parts of the axis."""
+    found = []
+    for part in np.split(_evenly_shown(bouts, breaks, 60 * _tick_count()), _tick_count()):
+        shown = part[15:45]
+        for step_s in (it for it in reversed(ROUND_S) if it <= DAY_S):
+            times = np.round(shown / step_s) * step_s
+            is_skipped = np.searchsorted(breaks.ravel(), times) % 2 == 1
+            if len(times := times[(times >= shown[0]) & (times <= shown[-1]) & ~is_skipped]):
+                found.append(times[len(times) // 2])
+                break
+    return np.array(found)
+
+
 def _clock_axis(bouts: pd.DataFrame, breaks: Floats, clock: str) -> dict[str, object]:
     def written(seconds: Floats) -> list[object]:
         return list(np.datetime_as_string((1000 * seconds).astype("datetime64[ms]")).tolist())
 
     axis: dict[str, object] = {"title": f"Time ({label(clock)})", "type": "date"}
     if not len(breaks):
-        return axis
+        return axis | {"nticks": _tick_count() + 2, "tickangle": 0}
     return axis | {
         "rangebreaks": [{"bounds": each} for each in written(breaks)],
-        "tickvals": written(_evenly_shown(bouts, breaks, 11)[1::2]),
+        "tickvals": written(_round_times(bouts, breaks)),
         "tickformat": "%H:%M<br>%-d %b %Y",
     }
 

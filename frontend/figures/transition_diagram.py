@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from frontend.figures.style import label, new_figure, translucent
+from frontend.figures.style import figure_width, label, new_figure, translucent
 
 _ALONG = np.linspace(0, 1, 41)
 _NODE_RADIUS = 0.16
@@ -15,7 +15,7 @@ def draw_transition_diagram(
 ) -> go.Figure:
     hidden = {"visible": False, "fixedrange": True}
     figure = new_figure(
-        560,
+        min(460, figure_width()),
         showlegend=False,
         xaxis=hidden | {"range": [-1.6, 1.6]},
         yaxis=hidden | {"range": [-1.3, 1.3], "scaleanchor": "x"},
@@ -42,7 +42,7 @@ def draw_transition_diagram(
         name="",
         text=[label(state) for state in colours],
         textposition=[f"{level} {side}" for level, side in zip(levels, sides, strict=True)],
-        textfont_size=15,
+        textfont_size=14 if figure_width() > 450 else 11,
         marker={"color": list(colours.values()), "size": 12 + 44 * np.sqrt(shares), "opacity": 1},
         customdata=shares,
         hovertemplate="%{customdata:.1%} of the time",

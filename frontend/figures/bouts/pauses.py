@@ -6,18 +6,21 @@ import plotly.graph_objects as go
 
 from analysis.core.wording import length_of_time
 from frontend.figures.style import FAINT, INK, new_figure
-
-_TICKS_S = (0.01, 0.1, 1, 10, 60, 600, 3600, 6 * 3600, 24 * 3600, 168 * 3600)
+from frontend.figures.time_axes import spread_times, ticks
 
 
 def draw_pauses(bins: pd.DataFrame, criterion_s: float | None) -> go.Figure:
     """Bins differ in width, so their heights are of pauses in a tenfold span."""
     low, high = np.log10(bins["from_s"]), np.log10(bins["to_s"])
     middles, widths = (low + high) / 2, high - low
-    ticks = {"tickvals": np.log10(_TICKS_S), "ticktext": [length_of_time(it) for it in _TICKS_S]}
+    round_s = spread_times(bins["from_s"].min(), bins["to_s"].max())
     figure = new_figure(
         340,
-        xaxis={"title": "Pause since the last bout", **ticks},
+        xaxis={
+            "title": "Pause since the last bout",
+            **ticks(round_s),
+            "tickvals": np.log10(round_s),
+        },
         yaxis_title="Pauses in a tenfold span",
     )
     figure.add_bar(
@@ -38,5 +41,5 @@ def draw_pauses(bins: pd.DataFrame, criterion_s: float | None) -> go.Figure:
     return figure.add_vline(
         np.log10(criterion_s),
         line={"color": "#D55E00", "width": 2},
-        annotation_text=f"criterion: {criterion_s:,g} s",
+        annotation_text=f"criterion: {length_of_time(criterion_s)}",
     )

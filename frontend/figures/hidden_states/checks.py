@@ -3,26 +3,31 @@
 import pandas as pd
 import plotly.graph_objects as go
 
+from analysis.core.wording import length_of_time
 from frontend.figures.hidden_states.densities import STREAMS
 from frontend.figures.intervals import draw_intervals
 from frontend.figures.style import INK, label, new_panels
+from frontend.figures.time_axes import with_lengths_of_time
 
 _STATISTICS = {
     "share": "Share of time",
-    "mean_s": "Mean stay (s)",
-    "sd_s": "SD of stays (s)",
-    "mean": "Switches a step: mean of segments",
-    "sd": "Switches a step: SD between segments",
+    "mean_s": "Mean stay",
+    "sd_s": "SD of stays",
+    "mean": "Switches a step: mean",
+    "sd": "SD between segments",
 }
 
 
 def draw_check(rows: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
+    are_times = rows["statistic"].str.endswith("_s").all()
     rows = rows.assign(
         panel=rows["statistic"].map(_STATISTICS),
         name=rows["state"],
         colour=rows["state"].map(colours).fillna(INK),
         median=rows["expected"],
     )
+    if are_times:
+        return with_lengths_of_time(draw_intervals(rows, {}, written=length_of_time))
     return draw_intervals(rows, {"rangemode": "tozero"})
 
 

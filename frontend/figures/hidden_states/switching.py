@@ -30,6 +30,9 @@ def draw_switching(rows: pd.DataFrame, colours: dict[str, str], axis_title: str)
             figure.add_traces(traces, place["row"], place["col"])
             listed.add(state)
     figure.update_xaxes(title={"text": label(rows["variable"].iloc[0]), "standoff": 4})
+    if rows["variable"].iloc[0].startswith("time_of_day"):
+        hours = list(range(0, 25, 6))
+        figure.update_xaxes(tickvals=hours, ticktext=[f"{it:02}:00" for it in hours])
     return (
         figure.update_yaxes(rangemode="tozero")
         .update_yaxes(title=axis_title, col=1)

@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 
 from analysis.models.path.regions import outlines_m
 from frontend.figures.path.marks import fix_marks, thinned, thinning_note, with_breaks
-from frontend.figures.style import label, new_figure, translucent
-from frontend.figures.tracks.track_map import METRES_IN_A_DEGREE, Backdrop, frame_the_earth
+from frontend.figures.style import label, translucent
+from frontend.figures.tracks.track_map import METRES_IN_A_DEGREE, Backdrop, frame_the_earth, new_map
 
 _MOST_REGIONS, _POINTS_IN_A_REGION = 400, 21
 
@@ -15,7 +15,7 @@ _MOST_REGIONS, _POINTS_IN_A_REGION = 400, 21
 def draw_path_map(
     path: pd.DataFrame, fixes: pd.DataFrame, colours: dict[str, str], backdrop: Backdrop
 ) -> go.Figure:
-    figure = new_figure(600, title=thinning_note(path, fixes), showlegend=True)
+    figure = new_map(title=thinning_note(path, fixes))
     view = frame_the_earth(figure, path, backdrop)
     path = path.assign(longitude=view.near(path["longitude"]))
     for animal, own in thinned(path, _MOST_REGIONS).groupby("animal", sort=False):

@@ -3,6 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
+from analysis.core.wording import length_of_time
 from frontend.figures.style import FAINT, INK, label, new_panels
 
 
@@ -13,14 +14,13 @@ def draw_agreement(checks: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
         line = {"color": FAINT, "width": 1}
         figure.add_scatter(x=[0, 1], y=[0, 1], mode="lines", line=line, hoverinfo="skip", **panel)
         fate = ("gone to " + own["to"]).where(own["to"].isin(list(colours)), "still there")
+        after = own["time_s"].map({it: length_of_time(it) for it in own["time_s"].unique()})
         figure.add_scatter(
             x=own["expected"].round(3),
             y=own["observed"].round(3),
             mode="markers",
             name="",
-            text=(own["level"] + ": " + fate + own["time_s"].map(" after {:.3g} s".format)).map(
-                label
-            ),
+            text=(own["level"] + ": " + fate + " after " + after).map(label),
             marker={
                 "color": own["to"].map(colours).fillna(INK),
                 "symbol": own["misfit"].map({True: "x", False: "circle-open"}),

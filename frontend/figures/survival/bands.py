@@ -5,9 +5,11 @@ import plotly.graph_objects as go
 
 from frontend.figures.style import FAINT, INK, colours_of, label, new_figure, new_panels
 from frontend.figures.survival.curves import LOG_AXIS, curve_with_band, with_time_axes
+from frontend.figures.words import term_in_words
 
 
 def draw_hazard_ratios(ratios: pd.DataFrame, transition: str) -> go.Figure:
+    """Of one `transition` over each other one."""
     flipped = ratios.assign(
         transition=ratios["versus"],
         versus=ratios["transition"],
@@ -17,11 +19,11 @@ def draw_hazard_ratios(ratios: pd.DataFrame, transition: str) -> go.Figure:
     )
     rows = pd.concat([ratios, flipped])
     by_other = dict(list(rows[rows["transition"] == transition].groupby("versus")))
-    figure = new_figure(
-        440, yaxis=LOG_AXIS | {"title": f"Hazard of {label(transition)} over the other"}
-    )
+    figure = new_figure(440, yaxis=LOG_AXIS | {"title": "Its hazard over the other's"})
     for other, colour in colours_of(list(by_other)).items():
-        figure.add_traces(curve_with_band(by_other[other], "time_s", colour, label(other), True))
+        figure.add_traces(
+            curve_with_band(by_other[other], "time_s", colour, label(term_in_words(other)), True)
+        )
     return with_time_axes(figure.add_hline(1, line={"color": FAINT, "width": 1}, layer="below"))
 
 

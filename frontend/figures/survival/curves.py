@@ -6,13 +6,16 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from analysis.core.wording import unit_of_time
 from frontend.figures.style import INK, colours_of, label, new_panels, translucent
+from frontend.figures.time_axes import with_lengths_of_time
 
 LOG_AXIS = {"type": "log", "dtick": 1, "exponentformat": "power", "minexponent": 4}
+_IN_EACH = {"s": "a second", "min": "a minute", "h": "an hour", "days": "a day"}
 # For each curve: what it is held against, and its axis.
 _KINDS: dict[str, tuple[str, dict[str, object]]] = {
     "survival": ("kaplan_meier", {"title": "Share still in the state", "range": [0, 1.02]}),
-    "hazard": ("hazard", {"title": "Exits a second", **LOG_AXIS}),
+    "hazard": ("hazard", LOG_AXIS),
     "cumulative_incidence": (
         "aalen_johansen",
         {"title": "Share gone this way", "range": [0, 1.02]},
@@ -24,8 +27,14 @@ def draw_curves(
     kind: str, curves: pd.DataFrame, observed: pd.DataFrame | None, colours: Mapping[str, str]
 ) -> go.Figure:
     """A panel for each state, and a line for each exit in the colour of where it leads."""
-    by_state = dict(list(curves[curves["curve"] == kind].groupby("from")))
     against, axis = _KINDS[kind]
+    if kind == "hazard":
+        unit, size_s = unit_of_time(curves["time_s"].quantile(0.8))
+        axis = {**axis, "title": f"Exits {_IN_EACH[unit]}"}
+        curves = curves.assign(**curves[["median", "lower", "upper"]] * size_s)
+        if observed is not None:
+            observed = observed.assign(value=observed["value"] * size_s)
+    by_state = dict(list(curves[curves["curve"] == kind].groupby("from")))
     seen = (
         {}
         if observed is None
@@ -58,13 +67,13 @@ def draw_curves(
 
 def draw_curves_by_setting(curves: pd.DataFrame) -> go.Figure:
     """Survival curves, with a panel for each state and a line for each setting."""
-    by_state = curves.groupby(["from", "to"])
+    by_state = dict(iter(curves.groupby(["from", "to"], sort=False)))
     exits_apart = curves.groupby("from")["to"].nunique().max() > 1
     figure, panels = new_panels(
-        [f"{state}>{target}" if exits_apart else state for state, target in by_state.groups]
+        [f"{state} → {target}" if exits_apart else state for state, target in by_state]
     )
     colours = colours_of(list(curves["setting"].unique()))
-    for panel, (_, own) in zip(panels, by_state, strict=True):
+    for panel, own in zip(panels, by_state.values(), strict=True):
         for setting, fitted in own.groupby("setting", sort=False):
             listed = panel is panels[0]
             traces = curve_with_band(fitted, "time_s", colours[setting], label(setting), listed)
@@ -85,7 +94,7 @@ def _observed(seen: pd.DataFrame, start_s: float, colour: str, name: str) -> dic
         "name": "observed",
         "legendgroup": name,
         "showlegend": False,
-        "hovertemplate": "%{y:.3~r} at %{x:.3~r} s",
+        "hovertemplate": "%{y:.3~r} at %{x:,.3~r} s",
     }
 
 
@@ -111,11 +120,12 @@ def curve_with_band(
         "name": name,
         "legendgroup": name,
         "showlegend": listed,
-        "hovertemplate": "%{y:.3~r} at %{x:.3~r}",
+        "hovertemplate": "%{y:.3~r} at %{x:,.3~r}",
     }
     return [band, line]
 
 
 def with_time_axes(figure: go.Figure) -> go.Figure:
     figure.update_layout(showlegend=True)
-    return figure.update_xaxes(LOG_AXIS, title={"text": "Time in the state (s)", "standoff": 4})
+    figure.update_xaxes(title={"text": "Time in the state", "standoff": 4})
+    return with_lengths_of_time(figure)

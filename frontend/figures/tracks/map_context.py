@@ -1,20 +1,25 @@
 """What lies under a map's tracks. Only tiles, which a user must ask for, need a network."""
 
-import functools
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from analysis.core.arrays import Floats
 from frontend.figures.style import INK, label
+from frontend.figures.tracks import geography
+from frontend.figures.tracks.geography import Detail, Window
 
-_OUTLINES = {
-    "coast": {"color": "#7fa3bd", "width": 1},
-    "border": {"color": "#b8c1cc", "width": 1, "dash": "dot"},
+LAND, WATER, _UNMAPPED = "#f1eee4", "#cfe3f1", "#e4e8ec"
+_COURSES = {
+    "rivers": {"color": "#a9c9de", "width": 0.8},
+    "countries": {"color": "#a8a29a", "width": 0.8, "dash": "dot"},
 }
-_MOST_OUTLINE_POINTS = 20_000
+# In degrees. Nearer than these, the rivers and borders are off, and the Earth's relief is a blur.
+_COURSES_FROM, _RELIEF_FROM = 0.5, 1.5
+_LEAST_AROUND, _CELLS_ACROSS, _MOST_FOCI = 0.3, 500, 3
+_MARK = "mark"
 
 
 class View(NamedTuple):
@@ -27,37 +32,62 @@ class View(NamedTuple):
     def near(self, longitude: pd.Series) -> pd.Series:
         return (longitude - self.middle + 180) % 360 - 180 + self.middle
 
+    def window(self, times: float, least: float = 0) -> Window:
+        """So many `times` the reach to each side, and less upwards, as a figure is wide."""
+        across = max(times * self.reach, least)
+        up = 0.75 * across * np.cos(np.radians(min(abs(self.latitude), 85)))
+        across = min(across, 180)
+        south, north = max(self.latitude - up, -90), min(self.latitude + up, 90)
+        return Window(self.middle - across, south, self.middle + across, north)
 
-@functools.cache
-def _outlines() -> pd.DataFrame:
-    """Natural Earth's coasts, lakes and borders at 1:50 million (public domain).
 
-    Each row is a point of a numbered `line` of some `kind`, in thousandths of a degree.
-    """
-    return pd.read_parquet(Path(__file__).with_name("outlines.parquet"))
+def _foci(view: View, places: pd.DataFrame) -> tuple[tuple[float, float], ...]:
+    """Where the places crowd the most, such as at a colony."""
+    some = places.iloc[:: len(places) // 5000 + 1]
+    cells = pd.DataFrame({"x": view.near(some["longitude"]), "y": some["latitude"]}).round(2)
+    return tuple(cells.value_counts().index[:_MOST_FOCI])
 
 
-def add_outlines(figure: go.Figure, view: View) -> None:
-    points = _outlines()
-    x, y = view.near(points["longitude"].to_numpy() / 1000), points["latitude"].to_numpy() / 1000
-    inside = (np.abs(x - view.middle) < min(4 * view.reach + 1, 179)) & (
-        np.abs(y - view.latitude) < 2 * view.reach + 1
+def _add_lines(figure: go.Figure, points: Floats, **style: object) -> None:
+    x, y = points.astype(np.float32).T
+    figure.add_scatter(x=x, y=y, mode="lines", hoverinfo="skip", showlegend=False, **style)
+
+
+def add_land_and_water(figure: go.Figure, view: View, crowded: pd.DataFrame) -> None:
+    """Shores are finest round the `crowded` places. The land is the figure's own ground."""
+    window = view.window(2.5, _LEAST_AROUND)
+    detail = Detail(view.reach / _CELLS_ACROSS, view.window(1))
+    figure.update_layout(plot_bgcolor=LAND)
+    if view.reach > _RELIEF_FROM:
+        source, spanned = geography.relief_picture(window)
+        figure.add_layout_image(**_placed(spanned), source=source, opacity=0.45)
+    if view.reach > _COURSES_FROM:
+        for name, line in _COURSES.items():
+            _add_lines(figure, geography.courses(name, window, detail), line=line)
+    _add_lines(
+        figure,
+        geography.water(window, detail._replace(foci=_foci(view, crowded))),
+        name="water",
+        line={"color": "#7499b3", "width": 0.8, "simplify": False},
+        fill="toself",
+        fillcolor=WATER,
     )
-    for kind, style in _OUTLINES.items():
-        own = np.flatnonzero(inside & (points["kind"] == kind))
-        own = own[:: (stride := len(own) // _MOST_OUTLINE_POINTS + 1)]
-        breaks = (
-            np.flatnonzero((np.diff(own) > stride) | (np.diff(points["line"].to_numpy()[own]) != 0))
-            + 1
-        )
-        axes = {
-            name: np.insert(it[own], breaks, np.nan).astype(np.float32)
-            for name, it in [("x", x), ("y", y)]
-        }
-        figure.add_scatter(**axes, mode="lines", line=style, hoverinfo="skip", showlegend=False)
+    # Else whoever zooms far out would take all the rest for land.
+    beyond = geography.ring_of(Window(view.middle - 2000, -1000, view.middle + 2000, 1000))
+    rings = np.r_[beyond, [[np.nan, np.nan]], geography.ring_of(window)[::-1]]
+    edge = {"color": _UNMAPPED, "width": 3}
+    _add_lines(figure, rings, line=edge, fill="toself", fillcolor=_UNMAPPED)
+
+
+def _placed(window: Window) -> dict[str, object]:
+    """For an image under the map."""
+    size = {"sizex": window.east - window.west, "sizey": window.north - window.south}
+    under = {"xref": "x", "yref": "y", "sizing": "stretch", "layer": "below"}
+    return {"x": window.west, "y": window.north, **size, **under}
 
 
 def add_shading(figure: go.Figure, view: View, relief: pd.DataFrame) -> None:
+    """As if lit from the north-west."""
     grid = relief.pivot_table("elevation_m", "latitude", "longitude", dropna=False)
     north, east = np.gradient(grid.to_numpy())
     figure.add_heatmap(
@@ -67,7 +97,7 @@ def add_shading(figure: go.Figure, view: View, relief: pd.DataFrame) -> None:
         zmin=-3,
         zmax=3,
         zsmooth="best",
-        colorscale=[[0, "#a9b0b8"], [1, "white"]],
+        colorscale=[[0, "#9c978a"], [0.5, LAND], [1, "white"]],
         showscale=False,
         hoverinfo="skip",
     )
@@ -88,8 +118,8 @@ def add_area(figure: go.Figure, view: View, area: str, sites: pd.DataFrame | Non
         y=y,
         mode="lines",
         name="your area",
-        line={"color": INK, "width": 2, "dash": "dot"},
-        zorder=1,
+        line={"color": INK, "width": 1.5},
+        meta=_MARK,
     )
 
 
@@ -107,7 +137,7 @@ def name_sites(figure: go.Figure, view: View, sites: pd.DataFrame) -> None:
             textposition="top center",
             hoverinfo="skip",
             showlegend=False,
-            zorder=1,
+            meta=_MARK,
         )
 
 
@@ -117,11 +147,30 @@ def add_homes(figure: go.Figure, view: View, homes: pd.DataFrame) -> None:
         y=homes["latitude"],
         mode="markers",
         name="home",
-        marker={"symbol": "star", "size": 13, "color": "white", "line": {"color": INK, "width": 1}},
+        marker={
+            "symbol": "star",
+            "size": 14,
+            "color": "#ffe066",
+            "line": {"color": INK, "width": 1},
+        },
         text=homes["animal"].map(label),
         hovertemplate="%{text}: %{x:.5f}, %{y:.5f}",
-        zorder=1,
+        meta=_MARK,
     )
+
+
+def with_marks_on_top(figure: go.Figure) -> go.Figure:
+    """By their place among the traces: where any has a `zorder`, Plotly draws no image below."""
+    figure.data = sorted(figure.data, key=lambda it: it.meta == _MARK)
+    return figure
+
+
+def lift_over_the_water(figure: go.Figure) -> go.Figure:
+    """A heatmap that was added last would lie under all lines and fills. This costs the relief."""
+    if any(it.name == "water" for it in figure.data):
+        figure.update_traces(zorder=1, selector=lambda it: it.meta == _MARK)
+        figure.data[-1].zorder, figure.layout.images = 1, ()
+    return figure
 
 
 def add_tiles(figure: go.Figure, view: View, url: str) -> None:
@@ -141,20 +190,6 @@ def add_tiles(figure: go.Figure, view: View, url: str) -> None:
             source = (
                 url.replace("{z}", str(zoom)).replace("{x}", str(x % count)).replace("{y}", str(y))
             )
-            place = {
-                "x": x / count * 360 - 180,
-                "y": top,
-                "sizex": 360 / count,
-                "sizey": top - bottom,
-            }
-            images.append(
-                place
-                | {
-                    "source": source,
-                    "xref": "x",
-                    "yref": "y",
-                    "sizing": "stretch",
-                    "layer": "below",
-                }
-            )
+            tile = Window(x / count * 360 - 180, bottom, (x + 1) / count * 360 - 180, top)
+            images.append(_placed(tile) | {"source": source})
     figure.update_layout(images=images)

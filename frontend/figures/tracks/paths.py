@@ -9,7 +9,7 @@ from tracks.gps.geodesy import local_projection
 from tracks.runs import begins_run
 
 MOST_STEPS = 50_000
-_STILL_SHARE = 0.1
+_STILL_SHARE = 0.2
 _STRETCH_STEPS, _STEPS_IN_FULL_PRECISION = 100, 2000
 Line = dict[str, float | str]
 
@@ -22,20 +22,17 @@ def thinned(track: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     return track[kept], f"Thinned: {kept.sum():,} of {len(track):,} steps are shown, in stretches."
 
 
-def project(track: pd.DataFrame) -> tuple[pd.DataFrame, str]:
-    """Thin, and add `x`, `y`, `z` and their `end_` twins."""
-    track, note = thinned(track)
-    if "x" in track:  # It lies on a plane already.
-        axes = ["x", "y", "end_x", "end_y"]
-        return track.assign(
-            **track[axes] / 1000, z=track["altitude_m"], end_z=track["end_altitude_m"]
-        ), note
+def in_kilometres(steps: pd.DataFrame, track: pd.DataFrame) -> pd.DataFrame:
+    """Adds `x`, `y`, `z` and their `end_` twins, from the middle of a whole `track`."""
+    steps = steps.assign(z=steps["altitude_m"], end_z=steps["end_altitude_m"])
+    if "x" in steps:  # It lies on a plane already.
+        return steps.assign(**steps[["x", "y", "end_x", "end_y"]] / 1000)
     local = local_projection(track)
     for end in ("", "end_"):
-        places = (track[f"{end}{name}"].tolist() for name in ("longitude", "latitude"))
+        places = (steps[f"{end}{name}"].tolist() for name in ("longitude", "latitude"))
         x, y = np.array(local(*places)) / 1000
-        track = track.assign(**{f"{end}x": x, f"{end}y": y, f"{end}z": track[f"{end}altitude_m"]})
-    return track, note
+        steps = steps.assign(**{f"{end}x": x, f"{end}y": y})
+    return steps
 
 
 def by_evidence(steps: pd.DataFrame, width: float) -> Iterator[tuple[pd.DataFrame, Line]]:
@@ -71,14 +68,8 @@ def broken_line(steps: pd.DataFrame) -> dict[str, np.ndarray]:
     }
 
 
-def typical_lengths(steps: pd.DataFrame) -> pd.Series:
-    """Of each state's steps, in the units of the axes."""
-    east, north = ("x", "y") if "end_x" in steps else ("longitude", "latitude")
-    lengths = np.hypot(steps[f"end_{east}"] - steps[east], steps[f"end_{north}"] - steps[north])
-    return lengths.groupby(steps["state"]).median()
-
-
 def still_states(steps: pd.DataFrame) -> set[str]:
     """Those whose steps are too short, beside the fastest state's, to be seen as lines."""
-    typical = typical_lengths(steps)
+    lengths = np.hypot(steps["end_x"] - steps["x"], steps["end_y"] - steps["y"])
+    typical = lengths.groupby(steps["state"]).median()
     return set(typical.index[typical <= _STILL_SHARE * typical.max()])

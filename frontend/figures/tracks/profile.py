@@ -1,4 +1,6 @@
-"""One segment's altitude over time, above the ground."""
+"""One stretch's altitude over time, above the ground."""
+
+from urllib.parse import quote
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -31,10 +33,16 @@ def draw_profile(segment: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
     if beyond := (~steps["measured_altitude_m"].dropna().between(low, high)).sum():
         note += f" Measurements beyond this view: {beyond:,}."
     figure = new_figure(
-        380,
+        280,
+        margin={"t": 12},
         title=with_dotted_note(note.strip(), steps.dropna(subset=["y", "end_y"])),
-        xaxis={"title": f"Time in the segment ({unit})"},
+        xaxis={"title": f"Time in the stretch ({unit})"},
         yaxis={"title": "Altitude (m)", "range": [low, high]},
+        meta={
+            "since_s": steps["start"].iloc[0].timestamp(),
+            "unit_s": _UNITS_S[unit],
+            "animals": [quote(steps["animal"].iloc[0])],
+        },
     )
     if steps["ground_m"].notna().any():
         figure.add_scatter(
@@ -46,6 +54,13 @@ def draw_profile(segment: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
             fill="tozeroy",
             fillcolor=translucent(FAINT, 0.5),
         )
+    figure.add_scatter(
+        x=steps["x"],
+        y=steps["measured_altitude_m"],
+        name="measured",
+        mode="markers",
+        marker={"color": translucent(INK, 0.5), "size": 3},
+    )
     for state, own in steps.groupby("state"):
         for at, (part, line) in enumerate(by_evidence(own, 3)):
             points = broken_line(part)
@@ -58,10 +73,4 @@ def draw_profile(segment: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
                 mode="lines",
                 line={"color": colours[state], **line},
             )
-    return figure.add_scatter(
-        x=steps["x"],
-        y=steps["measured_altitude_m"],
-        name="measured",
-        mode="markers",
-        marker={"color": INK, "size": 3},
-    )
+    return figure

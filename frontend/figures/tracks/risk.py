@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from frontend.figures.style import INK, new_figure, new_panels, translucent
-from frontend.figures.tracks.track_map import METRES_IN_A_DEGREE, Backdrop, frame_the_earth
+from analysis.core.wording import unit_of_time
+from frontend.figures.style import INK, new_panels, translucent
+from frontend.figures.tracks.map_context import lift_over_the_water
+from frontend.figures.tracks.track_map import METRES_IN_A_DEGREE, Backdrop, frame_the_earth, new_map
 
 _HEAT = ((0, "#fdd9a0"), (0.4, "#ef7a3a"), (1, "#7a1010"))
 
@@ -47,7 +49,7 @@ def draw_heights(
 
 def draw_risk_map(cells: pd.DataFrame, frame: pd.DataFrame, backdrop: Backdrop) -> go.Figure:
     """`frame` has further places that the map must show."""
-    figure, axes = new_figure(560, showlegend=True), ["longitude", "latitude"]
+    figure, axes = new_map(), ["longitude", "latitude"]
     view = frame_the_earth(figure, pd.concat([cells[axes], frame[axes]]), backdrop)
     height = cells["cell_m"].iloc[0] / METRES_IN_A_DEGREE
     squeeze = np.cos(np.radians(min(abs(view.latitude), 85)))
@@ -55,19 +57,21 @@ def draw_risk_map(cells: pd.DataFrame, frame: pd.DataFrame, backdrop: Backdrop) 
     sines, rows = _evenly(
         np.sin(np.radians(cells["latitude"].to_numpy())), np.radians(height) * squeeze
     )
-    minutes = np.full((len(sines) - 1, len(x) - 1), np.nan, np.float32)
-    minutes[rows, columns] = 60 * cells["hours"]
-    return figure.add_heatmap(
+    unit, size_s = unit_of_time(3600 * cells["hours"].quantile(0.99))
+    times = np.full((len(sines) - 1, len(x) - 1), np.nan, np.float32)
+    times[rows, columns] = 3600 * cells["hours"] / size_s
+    figure.add_heatmap(
         x=x,
         y=np.degrees(np.arcsin(sines.clip(-1, 1))),
-        z=minutes,
+        z=times,
         zmin=0,
-        zmax=np.nanquantile(minutes, 0.99),
+        zmax=np.nanquantile(times, 0.99),
         colorscale=_HEAT,
         hoverongaps=False,
-        colorbar={"title": "Minutes", "thickness": 12},
-        hovertemplate="%{z:,.2~f} min<extra></extra>",
+        colorbar={"title": f"Time ({unit})", "thickness": 12},
+        hovertemplate=f"%{{z:,.2~f}} {unit}<extra></extra>",
     )
+    return lift_over_the_water(figure)
 
 
 def _evenly(middles: np.ndarray, about: float) -> tuple[np.ndarray, np.ndarray]:

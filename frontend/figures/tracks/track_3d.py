@@ -7,20 +7,26 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from frontend.figures.style import label, new_figure
+from analysis.core.arrays import Floats
+from frontend.figures.style import figure_width, label, new_figure
 from frontend.figures.tracks.paths import (
     broken_line,
     by_evidence,
-    project,
+    in_kilometres,
     still_states,
+    thinned,
     with_dotted_note,
 )
 from tracks.gps.geodesy import local_projection
 
 # As shares of the longer side of the ground.
-_LEAST_HEIGHT, _LEAST_WIDTH = 0.3, 0.4
-# The camera sees all of a box of this size. The view is wider than it is high.
-_DIAGONAL = 2.1
+_LEAST_HEIGHT, _LEAST_WIDTH = 0.42, 0.5
+# Plotly's camera sees 45 degrees from top to bottom.
+_HALF_VIEW, _DISTANCE = np.tan(np.pi / 8), 3.5
+# In pixels: for the axes' names across and up, and for the legend.
+_NAMES, _LEGEND = (130, 30), 45
+# In a narrower frame, the axes' names would collide.
+_NAMED_FROM = 450
 SURE_FROM = 0.8
 _SHADOW = "#98a2ad"
 
@@ -28,15 +34,17 @@ _SHADOW = "#98a2ad"
 def draw_track_3d(
     track: pd.DataFrame, colours: dict[str, str], relief: pd.DataFrame | None = None
 ) -> go.Figure:
-    steps, note = project(track)
-    figure = new_figure(600, margin={"l": 0, "r": 0, "t": 30, "b": 0})
+    steps, note = thinned(track)
+    steps = in_kilometres(steps, track)
+    frame_height = int(np.clip(0.8 * figure_width(), 380, 520))
+    figure = new_figure(frame_height, margin={"l": 0, "r": 0, "t": 1, "b": 0})
     whole = pd.DataFrame(broken_line(steps))
     low, high = whole[["x", "y"]].min(), whole[["x", "y"]].max()
     side_km = max(float((high - low).max()), 0.01) * 1.04
     halves = np.maximum((high - low) * 1.04, _LEAST_WIDTH * side_km) / 2
     low, high = (low + high) / 2 - halves, (low + high) / 2 + halves
     heights = whole["z"]
-    if relief is not None and (ground := _ground(relief, steps, low, high)):
+    if relief is not None and (ground := _ground(relief, track, low, high)):
         figure.add_surface(**ground)
         heights = pd.Series(np.r_[heights, ground["z"].ravel()])
     floor_m, ceiling_m = np.nan_to_num([heights.min(), heights.max()]).tolist()
@@ -71,16 +79,31 @@ def draw_track_3d(
     true_height = (ceiling_m - floor_m) / 1000 / side_km
     height = max(true_height, _LEAST_HEIGHT)
     shares = np.array([*2 * halves / side_km, height])
-    shares *= _DIAGONAL / np.linalg.norm(shares * [1, 1, 1.6])
+    # The longer side lies across the view.
+    eye = np.array([0.38, -0.84, 0.39] if shares[0] >= shares[1] else [0.84, -0.38, 0.39])
+    shares *= _to_fill(shares, eye, np.array([figure_width(), frame_height - _LEGEND]))
+    camera = {"eye": dict(zip("xyz", _DISTANCE * eye, strict=True)), "center": {"z": -0.2}}
     scene = {
         "aspectratio": dict(zip("xyz", shares, strict=True)),
-        "camera": {"eye": {"x": 1.0, "y": -1.55, "z": 0.7}, "center": {"z": -0.27}},
+        "camera": camera,
         "xaxis": {"title": "East (km)", "range": [float(low["x"]), float(high["x"])]},
         "yaxis": {"title": "North (km)", "range": [float(low["y"]), float(high["y"])]},
         "zaxis": {"title": "Altitude (m)", "range": [floor_m - 1, ceiling_m + 1]},
     }
     figure.update_layout(scene=scene, title=note, meta={"stretch": round(height / true_height, 1)})
+    if figure_width() < _NAMED_FROM:
+        for axis, unit in {"xaxis": " km", "yaxis": " km", "zaxis": " m"}.items():
+            figure.layout.scene[axis].update(title="", ticksuffix=unit, nticks=4)
     return figure
+
+
+def _to_fill(sides: Floats, eye: Floats, frame: Floats) -> float:
+    """The greatest factor on a box's sides at which the camera still sees all its corners."""
+    corners = np.array(list(itertools.product((-0.5, 0.5), repeat=3))) * sides
+    right = np.cross([0, 0, 1], eye) / np.hypot(*eye[:2])
+    reaches = np.abs(corners @ np.array([right, np.cross(eye, right)]).T)
+    limits = _HALF_VIEW * (frame - _NAMES) / frame[1]
+    return float(_DISTANCE / (reaches / limits + (corners @ eye)[:, None]).max())
 
 
 def _ground(

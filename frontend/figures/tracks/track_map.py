@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from frontend.figures.style import label, new_figure
+from frontend.figures.style import FAINT, RARE_SHARE, figure_width, label, new_figure
 from frontend.figures.tracks import map_context
 from frontend.figures.tracks.paths import (
     broken_line,
@@ -15,7 +15,6 @@ from frontend.figures.tracks.paths import (
     runs_begin,
     still_states,
     thinned,
-    typical_lengths,
     with_dotted_note,
 )
 from tracks.gps.geodesy import unwrapped
@@ -33,10 +32,15 @@ class Backdrop(NamedTuple):
     sites: pd.DataFrame | None = None
 
 
+def new_map(**layout: object) -> go.Figure:
+    height = int(np.clip(0.8 * figure_width(), 400, 520))
+    return new_figure(height, showlegend=True, margin={"t": 12}, **layout)
+
+
 def draw_map(track: pd.DataFrame, colours: dict[str, str] | None, backdrop: Backdrop) -> go.Figure:
     """Without the states' `colours`, it is coloured by season."""
     steps, note = thinned(track)
-    figure = new_figure(560, title=with_dotted_note(note, steps), showlegend=True)
+    figure = new_map(title=with_dotted_note(note, steps))
     if "x" in steps:
         figure.update_layout(
             xaxis_title="x", yaxis={"title": "y", "scaleanchor": "x"}, meta={"metres_in_x": 1}
@@ -45,8 +49,8 @@ def draw_map(track: pd.DataFrame, colours: dict[str, str] | None, backdrop: Back
         steps = _on_the_earth(figure, steps, backdrop)
     by, still = ("state", still_states(steps)) if colours else ("season", set())
     if colours:
-        # The long lines of a fast state would bury the slower ones.
-        names = list(typical_lengths(steps).sort_values(ascending=False).index)
+        # The common states would bury the rare ones.
+        names = list(steps["state"].value_counts().index)
     else:
         names = sorted(steps[by].unique())
         colours = dict(zip(names, itertools.cycle(_SEASONS), strict=False))
@@ -64,8 +68,8 @@ def draw_map(track: pd.DataFrame, colours: dict[str, str] | None, backdrop: Back
                 showlegend=not at,
                 **shared,
             )
-        # An animal that stays put draws no line, so each of its stays gets a dot, at a fix.
-        if name in still:
+        # A dive, or an animal that stays put, draws hardly a line. So its stays get dots, at fixes.
+        if name in still or (by == "state" and len(own) < RARE_SHARE * len(steps)):
             at_fixes = own[own["on_fix"]]
             stays = at_fixes.groupby(runs_begin(own).cumsum()[own["on_fix"]]).head(1)
             figure.add_scatter(
@@ -77,7 +81,7 @@ def draw_map(track: pd.DataFrame, colours: dict[str, str] | None, backdrop: Back
                 showlegend=False,
                 **shared,
             )
-    return figure
+    return map_context.with_marks_on_top(figure)
 
 
 def frame_the_earth(figure: go.Figure, steps: pd.DataFrame, backdrop: Backdrop) -> map_context.View:
@@ -88,21 +92,20 @@ def frame_the_earth(figure: go.Figure, steps: pd.DataFrame, backdrop: Backdrop) 
     squeeze = np.cos(np.radians(min(abs(y.mean()), 85)))
     view = map_context.View(x.mean(), y.mean(), max(np.ptp(x), np.ptp(y) / squeeze, 0.001))
     margin = 0.05 * view.reach * np.array([-1, 1])
-    figure.update_layout(
-        xaxis={"title": "Longitude (°)", "range": list(x + margin)},
-        yaxis={
-            "title": "Latitude (°)",
-            "range": list(y + margin * squeeze),
-            "scaleanchor": "x",
-            "scaleratio": 1 / squeeze,
-        },
-        meta={"metres_in_x": METRES_IN_A_DEGREE, "degrees": True},
+    edge = {"showgrid": False, "showline": True, "mirror": True, "linecolor": FAINT}
+    edge |= {"ticks": "outside", "ticksuffix": "°", "tickfont_size": 11, "nticks": 6}
+    figure.update_xaxes(**edge, range=list(x + margin))
+    figure.update_yaxes(
+        **edge, range=list(y + margin * squeeze), scaleanchor="x", scaleratio=1 / squeeze
     )
+    figure.update_layout(meta={"metres_in_x": METRES_IN_A_DEGREE, "degrees": True})
     if backdrop.tiles_url:
         map_context.add_tiles(figure, view, backdrop.tiles_url)
-    elif backdrop.relief is not None:
-        map_context.add_shading(figure, view, backdrop.relief)
-    map_context.add_outlines(figure, view)
+    else:
+        crowded = steps if backdrop.homes is None else backdrop.homes
+        map_context.add_land_and_water(figure, view, crowded)
+        if backdrop.relief is not None:
+            map_context.add_shading(figure, view, backdrop.relief)
     if backdrop.area:
         map_context.add_area(figure, view, backdrop.area, backdrop.sites)
     if backdrop.sites is not None:

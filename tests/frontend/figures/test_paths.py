@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from frontend.figures.tracks.paths import broken_line, project
+from frontend.figures.tracks.paths import broken_line, in_kilometres
 
 
 def test_no_line_crosses_a_gap_or_another_states_step():
@@ -13,5 +13,6 @@ def test_no_line_crosses_a_gap_or_another_states_step():
 
 def test_a_step_across_the_date_line_stays_short():
     step = {"longitude": 179.995, "end_longitude": -179.995, "latitude": 0, "end_latitude": 0}
-    steps, _ = project(pd.DataFrame([step]).assign(altitude_m=0, end_altitude_m=0))
+    track = pd.DataFrame([step]).assign(altitude_m=0, end_altitude_m=0)
+    steps = in_kilometres(track, track)
     np.testing.assert_allclose(steps["end_x"] - steps["x"], 1.1132, rtol=1e-4)
