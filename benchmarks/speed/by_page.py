@@ -28,6 +28,7 @@ def time_page(task, server, page, fits):
     query = f"model={spec.pop('model')}"
     query += f"&earlier={fits[task.case.earlier]['id']}" if task.case.earlier else ""
     page.goto(f"{server.address}/datasets/{fits[task.name]['dataset']}/?{query}")
+    page.locator("#choices details").evaluate_all("all => all.forEach(it => it.open = true)")
     for name, value in spec.items():
         fields = page.locator(f"#choices [name={name}]")
         if isinstance(value, list):

@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.core.citations import JOHNSON, LANGROCK, MCCLINTOCK
-from analysis.core.findings import count_searched
+from analysis.core.findings import answer_first, count_searched
 from analysis.core.summaries import Summary
 from analysis.models.classifier.summary import ClassifierSummary
 from analysis.models.hidden_states.summary import StatesSummary
@@ -16,14 +16,19 @@ from analysis.models.path.record import PATH
 from analysis.registry import ANALYSES, outputs_of
 from analysis.sequences.groups import BY
 from analysis.sequences.selected import OutdatedError
+from frontend.dashboards.layout import Offered, Part, arrange
 from frontend.dashboards.parts import Chart, Findings, Table
 from frontend.dashboards.registry import dashboard_of
 from frontend.dashboards.shared.classifier_methods import describe_classifier
 from frontend.dashboards.shared.data_methods import describe_data
 from frontend.dashboards.shared.state_methods import WALK, describe_states
 from frontend.dashboards.shared.surroundings import place_methods
-from frontend.figures.style import draw_message, label, with_note
+from frontend.figures.style import draw_message, drawn_at, label, with_note
+from frontend.figures.words import in_words
 from tracks.clock import describe_clock, zone_name
+
+# In pixels.
+NARROWEST, USUAL_WIDTH = 240, 1000
 
 
 class Shown(TypedDict):
@@ -38,8 +43,10 @@ class Shown(TypedDict):
     place_methods: list[str]
     description: str
     citations: list[str]
-    charts: list[tuple[Chart, list[str]]]
+    charts: list[Offered]
     tables: list[Table]
+    lead: Offered | None
+    parts: list[Part]
     follows: bool
     selected: bool
     view_query: str
@@ -60,10 +67,16 @@ def charts_of(findings: Findings, name: str | None = None) -> list[Chart]:
     ]
 
 
-def draw(chart: Chart, findings: Findings, choice: int) -> go.Figure:
+def draw(chart: Chart, findings: Findings, choice: int, width: int = USUAL_WIDTH) -> go.Figure:
+    """Laid out for so many pixels."""
+    with drawn_at(width):
+        return _draw_with_note(chart, findings, choice)
+
+
+def _draw_with_note(chart: Chart, findings: Findings, choice: int) -> go.Figure:
     """Under a selection, the figure itself says what it shows, so that a saved copy does too."""
     if not findings.selection:
-        return chart.draw(findings, choice)
+        return with_note(chart.draw(findings, choice))
     note = "Not limited to the selected animals or times."
     if chart.follows:
         note = f"Selected: {label(findings.selection.in_words(findings.clock))}."
@@ -113,11 +126,17 @@ def _state_methods(findings: Findings) -> list[str]:
     return describe_states(findings.summary_as(StatesSummary))
 
 
-def _tables(findings: Findings) -> list[Table]:
-    """One whose chart is absent goes among the others."""
-    shown = {chart.name for chart in charts_of(findings)}
-    tables = dashboard_of(findings.summary["model"]).tables(findings)
-    return [it if it.after in shown else it._replace(after="") for it in tables]
+def _worded(table: Table, states: list[str]) -> Table:
+    if table.verbatim:
+        return table
+    header, *rows = ([in_words(it, states) for it in row] for row in (table.header, *table.rows))
+    title, caption = in_words(table.title), in_words(table.caption)
+    return table._replace(title=title, caption=caption, header=header, rows=rows)
+
+
+def _offered(chart: Chart, findings: Findings, states: list[str]) -> Offered:
+    choices = [in_words(it, states) for it in chart.choices(findings)]
+    return Offered(chart, choices, chart.opens_on(findings) if choices else 0)
 
 
 def describe(findings: Findings) -> Shown:
@@ -126,17 +145,22 @@ def describe(findings: Findings) -> Shown:
         levels = findings.table("budget")[["group", "level"]].drop_duplicates()
         groups = [(name, list(own)) for name, own in levels.groupby("group", sort=False)["level"]]
     columns = set(findings.table("timeline")) if findings.has("timeline") else set()
-    recorded = findings.summary.get("clock")
+    recorded, states = findings.summary.get("clock"), findings.summary.get("states", [])
+    charts = [_offered(chart, findings, states) for chart in charts_of(findings)]
+    tables = [_worded(table, states) for table in dashboard.tables(findings)]
+    leads = (it for name in dashboard.leads(findings) for it in charts if it.chart.name == name)
     return {
         "summary": findings.summary,
-        "sentences": sentences_of(findings),
+        "sentences": [in_words(it, states) for it in answer_first(sentences_of(findings))],
         "searched": count_searched(findings),
         "misfits": [it["check"] for it in findings.summary.get("checks", []) if it["misfit"]],
         "description": dashboard.methods,
         "citations": _citations(findings),
-        "charts": [(chart, chart.choices(findings)) for chart in charts_of(findings)],
-        "tables": _tables(findings),
-        "follows": any(chart.follows for chart in charts_of(findings)),
+        "charts": charts,
+        "tables": tables,
+        "lead": next(leads, None),
+        "parts": arrange(charts, tables),
+        "follows": any(it.chart.follows for it in charts),
         "selected": bool(findings.selection),
         "view_query": _view_query(findings),
         "clock_sentence": describe_clock(recorded) if recorded else "",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import NamedTuple
 
 import pandas as pd
@@ -22,6 +23,21 @@ _UNRECORDED = ClockSummary(zone="UTC", from_positions=False, travels=False, colu
 _PALEST = 0.8
 # Each heading's column by name, or a function of the row.
 Columns = dict[str, str | Callable[[Row], str]]
+
+
+class Section(Enum):
+    """The parts of a dashboard, in their order. In a report, the last two are its appendix."""
+
+    ANSWER = "Answer"
+    EFFECTS = "Effects"
+    LABELS = "Against labels"
+    TRACKS = "Tracks"
+    PLACES = "Places"
+    TIME = "Use of time"
+    STAYS = "Stays"
+    STATES = "The states"
+    DETAILS = "Details"
+    CHECKS = "Checks"
 
 
 @dataclass(frozen=True)
@@ -88,8 +104,9 @@ class Chart:
 
     `data` names the table that it shows, and it is left out where that is absent. `rows` gives the
     part of that table which a choice shows, if not all. One that `follows` the selection shows only
-    that. A `check` comes after the results. The report has the first `in_report` choices. A
-    `remark` adds to the caption what holds for one result only.
+    that. A page shows first the choice that it `opens_on`, and the report has `in_report` choices.
+    A `remark` adds to the caption what holds for one result only. A `compact` one may stand beside
+    another. A `hint` says how to handle it on a page, and is no part of a report.
     """
 
     name: str
@@ -102,13 +119,19 @@ class Chart:
     applies: Callable[[Findings], bool] = lambda findings: True
     in_report: int | None = None
     follows: bool = False
-    check: bool = False
+    section: Section = Section.ANSWER
+    compact: bool = False
+    hint: str = ""
+    opens_on: Callable[[Findings], int] = lambda findings: 0
     rows: Callable[[Findings, int], pd.DataFrame] | None = None
     remark: Callable[[Findings], str] = lambda findings: ""
 
 
 class Table(NamedTuple):
-    """Tables follow all the charts, unless they name one to come `after`."""
+    """It follows its section's charts, unless it names one to come `after`.
+
+    One that is `verbatim` holds what a person may type, and so keeps the models' own names.
+    """
 
     title: str
     caption: str
@@ -117,14 +140,24 @@ class Table(NamedTuple):
     folded: bool = False
     after: str = ""
     for_journal: bool = False
+    section: Section = Section.ANSWER
+    verbatim: bool = False
 
 
 class Dashboard(NamedTuple):
-    """`methods` names the template of the sentences that describe its model."""
+    """`methods` names the template of the sentences that describe its model.
+
+    Of the charts that `leads` names, the first that a result has stands beside its findings.
+    """
 
     charts: Sequence[Chart]
     tables: Callable[[Findings], Iterable[Table]]
     methods: str = ""
+    leads: Callable[[Findings], Sequence[str]] = lambda findings: ()
+
+
+def within(section: Section, *tables: Table) -> list[Table]:
+    return [table._replace(section=section) for table in tables]
 
 
 def with_clock(name: str, clock: ClockSummary | None) -> str:

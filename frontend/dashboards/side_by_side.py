@@ -6,7 +6,10 @@ import pandas as pd
 
 from analysis.core.wording import estimate
 from analysis.models.hidden_states.summary import StatesSummary
+from analysis.registry import analysis_named
 from frontend.dashboards.parts import Findings, Table
+from frontend.dashboards.shared.parameters import parameter_in_words
+from tracks import ReadOptions
 
 CHARTS = ("scores", "budget", "transitions", "survival", "densities", "switching", "estimates")
 
@@ -24,7 +27,7 @@ def tables(names: list[str], both: list[Findings]) -> Iterator[Table]:
     )
     estimates = [
         {
-            f"{row['parameter']} ({row['level']})": estimate(row)
+            parameter_in_words(row["parameter"], str(row["level"])): estimate(row)
             for row in each.table("parameters").to_dict("records")
         }
         if each.has("parameters")
@@ -45,7 +48,11 @@ def _settings(summary: StatesSummary) -> dict[str, object]:
     spec: dict[str, object] = dict(summary["spec"])
     if isinstance(stretches := spec.pop("stretches", None), list):
         found["labelled stretches"] = len(stretches)
-    return {**spec, **account["options"], **found}
+    settings = analysis_named(summary["spec"]["model"]).spec.settings() | ReadOptions.settings()
+    return {
+        str(settings[name].title) if name in settings else name.capitalize(): value
+        for name, value in {**spec, **account["options"], **found}.items()
+    }
 
 
 def _typed(value: object) -> str:

@@ -11,6 +11,7 @@ from django.utils.html import strip_tags
 from analysis.core.wording import estimate
 from frontend.dashboards.contents import describe
 from frontend.dashboards.parts import Findings, Table
+from frontend.figures.words import in_words
 
 WORKBOOK, DOCUMENT = ("tables.xlsx", "tables.docx")
 _MOST_LEVELS = 8
@@ -32,7 +33,7 @@ def journal_of(title: str, findings: Findings) -> Journal:
     sentences = shown["sentences"]
     if findings.summary.get("verdict") == "doubtful":
         sentences = ["The fit did not converge. Do not publish these numbers.", *sentences]
-    methods = " ".join(html.unescape(strip_tags(markup)).split())
+    methods = in_words(" ".join(html.unescape(strip_tags(markup)).split()))
     return Journal(title, sentences, methods, shown["citations"], tables)
 
 
@@ -49,7 +50,7 @@ def _budgets(findings: Findings) -> Iterator[Table]:
         replicates = own["replicates"].iloc[0] if "replicates" in own else ""
         name = "all" if group == "all" else f"{group}={level}"
         rows.append([name, replicates, *(cells.get(it, "") for it in states)])
-    header = ["Of", "Replicates", *states]
+    header = ["Of", "Replicates", *map(in_words, states)]
     if len(states) > len(rows):
         header, *rows = map(list, zip(header, *rows, strict=True))
     caption = "Percent of the time, with 95% intervals. Each animal weighs the same."

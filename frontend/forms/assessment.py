@@ -6,6 +6,7 @@ from django import forms
 
 from behaviour.fits.assessing import Changes
 from behaviour.fits.models import Fit
+from frontend.figures.words import in_words
 from frontend.forms.uploads import ManyFiles, ManyFilesField
 
 
@@ -29,7 +30,7 @@ class AssessmentForm(forms.Form):
         flown = fit.table("flight")["state"].unique()[:-1] if "flight" in fit.tables else []
         initial = {"height_band": summary.get("height_band"), "flight": list(flown)}
         super().__init__(data, files, initial=initial, prefix="assess")
-        self.fields["flight"].choices = [(it, it) for it in summary["states"]]  # type: ignore[attr-defined]
+        self.fields["flight"].choices = [(it, in_words(it)) for it in summary["states"]]  # type: ignore[attr-defined]
         if not summary.get("area"):
             del self.fields["no_area"]
             self.fields["area"].label = "Sites"

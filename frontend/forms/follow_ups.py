@@ -8,7 +8,7 @@ from analysis.registry import ANALYSES
 from behaviour.datasets.actions import reading_to_fit, require_read
 from behaviour.datasets.models import Dataset, Reading
 from behaviour.fits.models import Fit
-from frontend.forms.model_settings import ColumnsField, column_choices
+from frontend.forms.columns import ColumnsField, column_choices
 from tracks.parts import Acceleration, Fixes
 
 

@@ -7,6 +7,7 @@ from django import forms
 
 from frontend.forms.column_kinds import PREFIX, kind_fields
 from frontend.forms.fields import field_for
+from frontend.forms.manual_places import link_to_the_manual
 from tracks import InputError, ReadOptions
 from tracks.readers import READERS
 from tracks.reading.options import parse_options
@@ -20,15 +21,14 @@ _GROUPS = {
     "home": "Homes and trips",
     "rename": "Tidy the behaviours",
 }
-_FOLDED = ("only_animal", "rename")
 _KINDS_GROUP = {
     "title": "What kind each other column is",
     "help": "An identifier names a unit, such as a pen. A category is a class, such as a "
     "treatment, even if it is written as a number. A quantity is a measure, and is fitted as a "
     "slope. A time is a date, a day or an hour. A place is never used to group results.",
 }
-# With more columns the group begins folded; with far more, corrections are typed.
-_SHOWN, _MOST_SELECTS = 16, 300
+# With more columns, corrections are typed.
+_MOST_SELECTS = 300
 
 
 def _role_labels(kind: str) -> dict[str, str]:
@@ -61,6 +61,7 @@ class ReadingForm(forms.Form):
                 self.fields[name] = field_for(setting)
         titles = [(name, reader.title) for name, reader in READERS.items()]
         cast(forms.ChoiceField, self.fields["kind"]).choices = [("", "automatic"), *titles]
+        link_to_the_manual(self)
 
     def show_typed(self, query: Mapping[str, str]) -> None:
         """Only for showing: what has changed is still judged against the reading itself."""
@@ -75,15 +76,17 @@ class ReadingForm(forms.Form):
         return [it for it in self if it.name in settings and it.data and it.name not in used]
 
     def groups(self) -> list[dict[str, Any]]:
-        groups: list[dict[str, Any]] = [{"title": _ROLES_GROUP, "fields": [], "open": True}]
+        """One is `stated` if a person has chosen anything in it, or must correct something."""
+        groups: list[dict[str, Any]] = [{"title": _ROLES_GROUP, "fields": []}]
         for field in self:
             if field.name == next(iter(self._by_column), None):
-                groups.append(_KINDS_GROUP | {"fields": [], "open": len(self._by_column) <= _SHOWN})
+                groups.append(_KINDS_GROUP | {"fields": []})
             elif field.name in _GROUPS:
-                shown = field.name not in _FOLDED
-                groups.append({"title": _GROUPS[field.name], "fields": [], "open": shown})
+                groups.append({"title": _GROUPS[field.name], "fields": []})
             groups[-1]["fields"].append(field)
-            groups[-1]["open"] |= bool(field.value())
+            is_found = field.name == "kind" or field.name.startswith("role_")
+            if field.errors or (field.value() and not is_found):
+                groups[-1]["stated"] = True
         return groups
 
     def clean(self) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from django import forms
 from django.http import QueryDict
 
 from behaviour.fits.naming import NamedState
+from frontend.figures.words import in_words
 
 
 class StateNamesForm(forms.Form):
@@ -16,8 +17,8 @@ class StateNamesForm(forms.Form):
         self.has_names = any(it.name != it.state for it in states)
         for at, it in enumerate(states):
             self.fields[f"name_{at}"] = forms.CharField(
-                label=it.state,
-                initial=it.name,
+                label=in_words(it.state),
+                initial="" if it.name == it.state else it.name,
                 help_text=f"Suggested: {it.suggested_name}" if it.suggested_name else "",
                 required=False,
             )

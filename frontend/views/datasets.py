@@ -17,10 +17,11 @@ from behaviour.fits.models import Fit
 from behaviour.labels.current import with_label_role
 from behaviour.labels.records import can_be_labelled
 from behaviour.projects.access import signed_in
-from frontend.dashboards.contents import describe
+from frontend.dashboards.contents import NARROWEST, USUAL_WIDTH, describe
 from frontend.figures.sketch import draw_sketch
-from frontend.figures.tracks.map_context import View, add_homes
+from frontend.figures.style import drawn_at, with_note
 from frontend.forms.model_settings import ModelSettingsForm
+from frontend.forms.questions import Question, question_of, questions_for
 from frontend.forms.reading import ReadingForm
 from frontend.forms.typed import OWN_TO_A_MODEL, typed_settings, with_typed, without
 from frontend.forms.uploads import UploadForm
@@ -29,7 +30,6 @@ from frontend.views.lists import page_of_fits
 from frontend.views.progress import show_progress
 from frontend.views.queries import selected, uuid_in
 from tracks import InputError
-from tracks.gps.geodesy import unwrapped
 from tracks.readers import READERS
 from tracks.reading.homes import AUTO
 from tracks.reading.options import parse_options
@@ -81,10 +81,14 @@ def show_dataset(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
     if settings and labelled:
         context |= {
             "settings": settings,
-            "models": analyses_for(labelled),
+            "questions": _with(questions_for(labelled), settings.question),
             "own_to_a_model": " ".join(OWN_TO_A_MODEL),
         }
     return render(request, "frontend/datasets/dataset.html", context, status=400 if sent else 200)
+
+
+def _with(questions: list[Question], asked: Question) -> list[Question]:
+    return questions if asked in questions else [*questions, asked]
 
 
 def _reading_shown(request: HttpRequest, dataset: Dataset) -> Reading:
@@ -99,9 +103,18 @@ def _settings_form(request: HttpRequest, summary: ReadingSummary) -> ModelSettin
     """None where no analysis takes these data."""
     if not (offered := analyses_for(summary)):
         return None
-    analysis = next((it for it in offered if it.name == request.GET.get("model")), offered[0])
-    typed = typed_settings(request.GET, analysis.name)
-    return ModelSettingsForm(request.POST or None, analysis, summary, typed)
+    # A copied fit may be of an analysis whose question is not offered.
+    questions = [*questions_for(summary), *map(question_of, offered)]
+    alike = [it for it in questions if it.analysis.name == request.GET.get("model")]
+    wanted = (
+        it
+        for name in (request.GET.get("question"), request.GET.get("model"))
+        for it in alike
+        if it.name == name
+    )
+    question = next(wanted, questions[0])
+    typed = typed_settings(request.GET, question.analysis.name)
+    return ModelSettingsForm(request.POST or None, question, summary, typed)
 
 
 def _act(
@@ -224,9 +237,11 @@ def send_sketch(request: HttpRequest, dataset_id: UUID) -> HttpResponse:
         raise Http404
     with reading.open("sketch.parquet") as stream:
         rows = pd.read_parquet(stream)
-    figure = draw_sketch(reading.summary["kind"], rows, reading.summary.get("palette", []))
-    if homes := reading.summary.get("homes"):
-        add_homes(figure, View(unwrapped(rows["longitude"]).mean(), 0, 0), pd.DataFrame(homes))
+    homes = pd.DataFrame(found) if (found := reading.summary.get("homes")) else None
+    width = request.GET.get("width", "")
+    with drawn_at(max(int(width[:4]), NARROWEST) if width.isdecimal() else USUAL_WIDTH):
+        palette = reading.summary.get("palette", [])
+        figure = with_note(draw_sketch(reading.summary["kind"], rows, palette, homes))
     return HttpResponse(figure.to_json(), content_type="application/json")
 
 

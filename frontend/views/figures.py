@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from uuid import UUID
 
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http import HttpResponse, QueryDict, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -24,7 +24,7 @@ from behaviour.datasets.models import Dataset, Reading
 from behaviour.fits.models import Fit
 from behaviour.projects.access import signed_in
 from behaviour.stored_tables import ParquetTable, StoredTable
-from frontend.dashboards.contents import charts_of, draw, rows_shown
+from frontend.dashboards.contents import NARROWEST, USUAL_WIDTH, charts_of, draw, rows_shown
 from frontend.dashboards.parts import Chart, Findings
 from frontend.views.findings import findings_of, overview_of
 
@@ -41,6 +41,12 @@ class FigureSerializer(serializers.Serializer[None]):
 class ViewSerializer(serializers.Serializer[None]):
     choice = serializers.IntegerField(
         min_value=0, default=0, help_text="Its place among the figure's choices."
+    )
+    width = serializers.IntegerField(
+        min_value=NARROWEST,
+        max_value=4000,
+        default=USUAL_WIDTH,
+        help_text="In pixels, to lay it out for.",
     )
     animal = serializers.CharField(default="", allow_blank=True)
     group = serializers.CharField(default="", allow_blank=True, help_text="Such as sex=f.")
@@ -65,10 +71,14 @@ def _observed_table(reading: Reading, name: str) -> StoredTable:
     return ParquetTable(reading.stored_name(f"{name}.parquet"))
 
 
-def _chosen(request: Request, findings: Findings, name: str) -> tuple[Chart, int]:
-    view = ViewSerializer(data=request.query_params)
+def _view(query: QueryDict) -> dict[str, int]:
+    view = ViewSerializer(data=query)
     view.is_valid(raise_exception=True)
-    choice = view.validated_data["choice"]
+    return {name: view.validated_data[name] for name in ("choice", "width")}
+
+
+def _chosen(request: Request, findings: Findings, name: str) -> tuple[Chart, int]:
+    choice = _view(request.query_params)["choice"]
     for chart in charts_of(findings, name):
         if not choice or choice < len(chart.choices(findings)):
             return chart, choice
@@ -77,7 +87,8 @@ def _chosen(request: Request, findings: Findings, name: str) -> tuple[Chart, int
 
 def _figure(request: Request, findings: Findings, name: str) -> HttpResponse:
     chart, choice = _chosen(request, findings, name)
-    return HttpResponse(draw(chart, findings, choice).to_json(), content_type="application/json")
+    figure = draw(chart, findings, choice, _view(request.query_params)["width"])
+    return HttpResponse(figure.to_json(), content_type="application/json")
 
 
 def _rows(

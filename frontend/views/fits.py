@@ -4,7 +4,7 @@ from uuid import UUID
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -19,6 +19,9 @@ from behaviour.jobs.models import Status
 from behaviour.projects.access import signed_in
 from frontend.dashboards import side_by_side
 from frontend.dashboards.contents import describe
+from frontend.dashboards.parts import Section
+from frontend.dashboards.shared.playback import frames_of, player_of
+from frontend.dashboards.shared.stretches import stretches
 from frontend.forms.assessment import AssessmentForm
 from frontend.forms.follow_ups import FollowUpForm
 from frontend.forms.names import NameForm
@@ -65,7 +68,10 @@ def _show(
         context.update(refused or {})
     except InputError as error:
         return render(request, "frontend/fits/fit.html", {**context, "unreadable": str(error)})
-    response = render(request, "frontend/fits/fit.html", {**context, **describe(findings)})
+    shown = describe(findings)
+    if any(part.section is Section.TRACKS for part in shown["parts"]):
+        context["player"] = player_of(findings)
+    response = render(request, "frontend/fits/fit.html", {**context, **shown})
     if findings.tiles_url:
         allow_images_from(findings.tiles_url, response)
     return response
@@ -92,7 +98,7 @@ def show_side_by_side(request: HttpRequest, fit_id: UUID) -> HttpResponse:
     sides = []
     for fit, findings in zip(fits, both, strict=True):
         shown = describe(findings)
-        charts = [it for it in shown["charts"] if it[0].name in side_by_side.CHARTS]
+        charts = [it for it in shown["charts"] if it.chart.name in side_by_side.CHARTS]
         base = reverse("api:fit-detail", args=[fit.pk])
         sides.append({**shown, "job": fit, "base": base, "charts": charts})
     context = {"sides": sides, "tables": list(side_by_side.tables(["Left", "Right"], both))}
@@ -147,6 +153,16 @@ def assess(request: HttpRequest, fit_id: UUID) -> HttpResponse:
     except InputError as error:
         form.add_error(None, str(error))
     return _show(request, fit, {"assessment": form})
+
+
+def send_playback(request: HttpRequest, fit_id: UUID) -> HttpResponse:
+    findings = selected(request, findings_of(_fit(request, fit_id), {}))
+    offered = stretches(findings) if player_of(findings) else []
+    by_place = {str(at): it for at, it in enumerate(offered)}
+    if (stretch := by_place.get(request.GET.get("choice", "0"))) is None:
+        raise Http404("There is no such stretch.")
+    frames = frames_of(findings, stretch.steps(findings))
+    return HttpResponse(frames.to_json(orient="records"), content_type="application/json")
 
 
 def show_fit_progress(request: HttpRequest, fit_id: UUID) -> HttpResponse:

@@ -18,6 +18,16 @@ from frontend.forms.uploads import UploadForm
 from frontend.views.lists import page_of, page_of_fits
 from tracks import InputError, ReadOptions
 
+# Each one's name, its button, what it is, and its page of the manual.
+_EXAMPLES = [
+    ("eagles", "Example GPS tracks", "Six eagles that soar, glide and perch.", "gps-tutorial.md"),
+    ("hens", "Example ethogram", "Hens in an aviary, on two diets.", "ethogram-tutorial.md"),
+    ("gannets", "Example colony", "Gannets that forage from a rock.", "foraging-tutorial.md"),
+    ("wind_farm", "Example wind farm", "The gannets, and two sites.", "wind-farm-tutorial.md"),
+    ("labelled_gannets", "Example labels", "Five of them have labels.", "classifier-tutorial.md"),
+    ("seals", "Example Argos", "Seals whose fixes are kilometres off.", "argos-tutorial.md"),
+]
+
 
 def go_home(request: HttpRequest) -> HttpResponse:
     link_arrived(request)
@@ -56,6 +66,7 @@ def show_project(request: HttpRequest, project_id: UUID) -> HttpResponse:
         "fits": page_of_fits(request, reading__dataset__project=project),
         "editable": project.editable_by(user),
         "form": form,
+        "examples": _EXAMPLES,
     }
     return render(
         request, "frontend/projects/project.html", context, status=400 if form.errors else 200

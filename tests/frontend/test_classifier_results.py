@@ -94,13 +94,13 @@ def test_its_zip_repeats_it(folder):
 def test_without_places_or_a_clock_there_is_no_map_and_time_is_elapsed(applied):
     assert list(notebook.figures(applied)) == [*OWN_FIGURES, "timeline", "budget", "budget_by"]
     timeline = notebook.figure(applied, "timeline")
-    assert timeline.layout.xaxis.title.text.endswith("(s)")
+    assert timeline.layout.xaxis.title.text == "Time in the observation"
     assert max(max(bars.base + bars.x) for bars in timeline.data) == pytest.approx(SECONDS, abs=2)
 
 
 def test_an_applied_classifier_says_that_its_scores_are_of_other_data(applied):
     shown = describe(Findings.of(applied))
-    captions = {chart.name: chart.caption for chart, _ in shown["charts"]}
+    captions = {chart.name: chart.caption for chart, *_ in shown["charts"]}
     assert "from its training" in captions["scores"]
     assert "labelled step" not in captions["timeline"]
     assert "had been trained on old.csv" in " ".join(shown["state_methods"])

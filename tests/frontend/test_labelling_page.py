@@ -77,10 +77,10 @@ def test_labels_bring_the_classifiers_tab_and_train_submits_them(lab, track):
     def train():
         return browser.post(f"{page}label/train/", filled_in(browser, page), follow=True).text
 
-    assert "Learn from labels" not in browser.get(page).text
+    assert "Can my labels tell the rest?" not in browser.get(page).text
     assert "needs labels" in train()
     give(lab.owner, track, *(stretch(n, n + 1, ["rest", "fly"][n % 2]) for n in range(90)))
-    assert "Learn from labels" in browser.get(page).text
+    assert "Can my labels tell the rest?" in browser.get(page).text
     train()
     assert len(Fit.objects.get().spec["stretches"]) == 90
 

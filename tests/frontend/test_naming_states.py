@@ -21,6 +21,7 @@ from behaviour.fits.naming import name_fit_states
 from behaviour.fits.tasks import collect_results, run_fit
 from behaviour.keeping.inventory import damaged_files, incomplete_fits, stored_files
 from behaviour.storage import store_files
+from frontend.figures.words import in_words
 from tests.frontend.browsing import browser_of, filled_in
 from tests.service import api_for
 from tests.three_states import OPTIONS
@@ -100,7 +101,7 @@ def test_by_page_with_suggestions_and_what_was_typed_kept_when_refused(lab, fit,
     assert Fit.objects.get().summary["states"] == suggested
     names = {"name_0": "<i x", "name_1": "<i x", "name_2": ""}
     shown = browser.post(f"{page}states/", key | names, follow=True).text
-    assert "&lt;i x (part state_2)" in shown
+    assert "&lt;i x (part state 2)" in shown
     assert "<i x" not in shown
     assert "We assigned them to 3 states" in shown
     assert Fit.objects.get().summary["states"] == ["<i x", "state_3"]
@@ -133,7 +134,7 @@ def test_a_follow_up_has_the_names_of_when_it_was_asked_for_and_its_zip_reruns(l
     assert b"time went to" in (
         report := zipfile.Path(io.BytesIO(archive), "results/report.html").read_bytes()
     )
-    assert b"on the move (part state_3)" in report
+    assert b"on the move (part state 3)" in report
     (path := tmp_path / "study.zip").write_bytes(archive)
     call_command("rerun", path, out=tmp_path / "again", stdout=(said := io.StringIO()))
     assert "tables are the same" in said.getvalue()
@@ -149,7 +150,7 @@ def test_by_command_on_a_folder(three_states, suggested, tmp_path):
     assert set(states["state"]) == {"'-calm", "NA"}
     assert {"p_-calm", "p_NA"} <= set(geopandas.read_file(tmp_path / "fixes.gpkg"))
     assert json.loads((tmp_path / "model.json").read_text())["names"][2] == ["state_3", "NA"]
-    assert "-calm (part state_1)" in (tmp_path / "report.html").read_text("utf-8")
+    assert "-calm (part state 1)" in (tmp_path / "report.html").read_text("utf-8")
     call_command("name", tmp_path, suggested=True, stdout=io.StringIO())
     assert list(pd.read_csv(tmp_path / "state_profiles.csv")["state"]) == suggested
     assert set(pd.read_csv(tmp_path / "states.csv")["state"]) == set(suggested)
@@ -158,3 +159,12 @@ def test_by_command_on_a_folder(three_states, suggested, tmp_path):
     assert not (tmp_path / "own_states.zip").exists()
     with pytest.raises(CommandError, match="not the folder of a fit"):
         call_command("name", tmp_path / "elsewhere", "state_1=a")
+
+
+def test_a_track_is_played_to_members_alone(lab, fit):
+    url = f"/fits/{fit.pk}/playback.json"
+    assert {it["state"] for it in browser_of(lab.viewer).get(url).json()} <= set(
+        map(in_words, MERGING)
+    )
+    assert browser_of(lab.viewer).get(f"{url}?choice=999").status_code == 404
+    assert browser_of(lab.outsider).get(url).status_code == 404

@@ -129,7 +129,7 @@ def test_a_doubtful_fit_says_so_everywhere_and_names_stay_text(lab, owner, examp
                 {"choice": max(len(choices) - 1, 0)},
             ).json()
         )
-        for chart, choices in owner.get(f"/fits/{fit.id}/").context["charts"]
+        for chart, choices, _ in owner.get(f"/fits/{fit.id}/").context["charts"]
     ]
     assert sum("&lt;a href" in figure for figure in figures) >= 10
     assert not any("<a href" in figure for figure in figures)

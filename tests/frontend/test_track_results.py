@@ -12,7 +12,9 @@ import analysis
 from analysis.models.flight.states import ALL_STATES, STATES
 from frontend.dashboards.contents import describe
 from frontend.dashboards.parts import Findings
+from frontend.dashboards.shared.playback import frames_of
 from frontend.dashboards.shared.state_methods import describe_states
+from frontend.dashboards.shared.stretches import stretches
 from frontend.exports.folders import read_results
 from frontend.notebook import figure
 
@@ -50,33 +52,45 @@ def points(drawn, axis, keep):
 
 def test_only_fixes_are_drawn_as_fixes_and_the_rest_is_dotted(folder, result):
     def is_state(trace):
-        return trace.name in result.summary["states"]
+        return trace.name in ("state 1", "state 2")
 
     fixes, on_map = pd.read_csv(folder / "walk.csv"), figure(result, "map")
     firm = points(on_map, "y", lambda it: is_state(it) and not it.line.dash)
     assert np.abs(firm[:, None] - fixes["lat"].to_numpy()).min(axis=1).max() < 2e-6
     assert len(points(on_map, "y", lambda it: is_state(it) and it.line.dash)) > 140
 
-    # It climbs a metre each minute.
-    profile = figure(result, "profile")
+    # It climbs a metre each minute, and is too long for one profile.
+    profiles = [figure(result, "profile", choice) for choice in (0, 1)]
+    earlier, later = sorted(profiles, key=lambda it: it.layout.meta["since_s"])
+    offset_min = (later.layout.meta["since_s"] - earlier.layout.meta["since_s"]) / 60
     np.testing.assert_allclose(
-        points(profile, "x", lambda it: is_state(it) and it.line.dash) * 60,
+        points(later, "x", lambda it: is_state(it) and it.line.dash) * 60 + offset_min,
         np.arange(300, 448),
         atol=1e-3,
     )
-    assert set(points(profile, "y", lambda it: it.name == "measured")) == set(100 + MINUTES[:-1])
-    dotted = points(figure(result, "track_3d"), "z", lambda it: is_state(it) and it.line.dash)
+    measured = {y for it in profiles for y in points(it, "y", lambda own: own.name == "measured")}
+    assert measured == set(100 + MINUTES[:-1])
+    dotted = points(figure(result, "track_3d", 2), "z", lambda it: is_state(it) and it.line.dash)
     np.testing.assert_allclose(dotted, np.arange(400, 548))
+
+
+def test_a_stretch_is_played_where_the_figures_draw_it(result):
+    findings = Findings.of(result)
+    frames = frames_of(findings, stretches(findings)[0].steps(findings))
+    for name, drawn, played in [("track_3d", "x", "x"), ("track_3d", "z", "z"), ("map", "y", "up")]:
+        along = points(figure(result, name), drawn, lambda it: (it.name or "").startswith("state"))
+        assert np.abs(frames[played].to_numpy()[:, None] - along).min(axis=1).max() < 1e-5
+    assert set(frames["clock_s"] - frames["time_s"]) == {3600}
 
 
 def test_the_tables_and_the_methods_say_what_was_done(result):
     shown = describe(Findings.of(result))
     tables = {it.title: it for it in shown["tables"]}
     covered = tables["How much of the time has a state"]
-    assert (covered.after, covered.rows[0][2:]) == ("budget", ["100%", "67%", "33%", "0%"])
+    assert covered.rows[0][2:] == ["100%", "67%", "33%", "0%"]
     assert tables["How the number of states was chosen"].rows[0] == ["2", "", "chosen"]
-    assert tables["The states at a glance"].rows[1][0] == "state_2"
-    assert tables["Effects on the states' means"].rows[0][:2] == ["wind: state_1", "step"]
+    assert tables["The states at a glance"].rows[1][0] == "state 2"
+    assert tables["Effects on the states' means"].rows[0][:2] == ["wind, state 1", "step"]
     methods = " ".join(shown["state_methods"])
     for words in ("one fix to another", "slower schedule", "data chose", "the last one", "~ wind"):
         assert words in methods

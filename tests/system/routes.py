@@ -14,6 +14,7 @@ def body(**fields):
 
 PAGES = [
     ("GET", "/alive", "anonymous"),
+    *(("GET", f"/manual/{end}", "anonymous") for end in ("", "files.md", "pictures/flight.png")),
     ("GET", "/sign-in/", "anonymous"),
     ("GET", "/sign-in/1/wrong/", "outsider"),
     ("GET", "/password/", "anonymous"),
@@ -114,5 +115,5 @@ API = [
 ROUTES = PAGES + [(method, f"/api/v1{path}", *rest) for method, path, *rest in API]
 # These have tests of their own, beside the walk.
 APART = ["/sign-out/", "/api/v1/nothing/", "/api/v1/fits/{fit}/fixes.gpkg"]
-APART += ["/api/v1/fits/{fit}/ranges.tif"]
+APART += ["/api/v1/fits/{fit}/ranges.tif", "/fits/{fit}/playback.json"]
 APART_POSTS = ["/api/v1/fits/{fit}/assess/"]

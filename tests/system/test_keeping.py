@@ -49,7 +49,7 @@ def test_a_backup_taken_during_a_fit_restores_into_the_other_kind_of_installatio
         assert other.api("POST", "projects/", json={"name": "New"})
         assert "are whole" in other.run("verify").stdout
 
-        upload = next(other.data.glob("files/uploads/*/*"))
+        upload = next(other.data.glob(f"files/uploads/{tiny['id']}/*"))
         upload.write_text("rot")
         for command in (["verify"], ["backup", tmp_path / "rest.zip"]):
             assert "the upload 'tiny.csv' has changed" in other.run(*command).stderr

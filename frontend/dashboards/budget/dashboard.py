@@ -4,4 +4,6 @@ from frontend.dashboards.budget.charts import CHARTS
 from frontend.dashboards.budget.tables import tables
 from frontend.dashboards.parts import Dashboard
 
-DASHBOARD = Dashboard(CHARTS, tables, "budget/methods.html")
+DASHBOARD = Dashboard(
+    CHARTS, tables, "budget/methods.html", lambda findings: ["estimates", "budget"]
+)

@@ -8,14 +8,16 @@ from analysis.core.wording import estimate
 from frontend.dashboards.parts import (
     Columns,
     Findings,
+    Section,
     Table,
     formatted,
     listing,
 )
 from frontend.dashboards.shared.bouts import bout_tables
 from frontend.dashboards.shared.differences import verdict_of
+from frontend.dashboards.shared.parameters import all_parameters
 from frontend.dashboards.shared.surroundings import place_tables
-from frontend.dashboards.shared.tables import all_parameters, coverage, ranking
+from frontend.dashboards.shared.tables import coverage, ranking
 
 
 def _estimates(rows: pd.DataFrame) -> Table:
@@ -57,7 +59,7 @@ def tables(findings: Findings) -> Iterator[Table]:
     if findings.has("estimates"):
         yield _estimates(findings.table("estimates"))._replace(after="estimates", for_journal=True)
     if findings.has("contrasts"):
-        yield _contrasts(findings)._replace(for_journal=True)
+        yield _contrasts(findings)._replace(for_journal=True, section=Section.EFFECTS)
     if findings.has("candidates"):
         yield ranking(findings, "track or observation")
     if findings.has("coverage"):

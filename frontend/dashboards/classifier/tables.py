@@ -6,7 +6,7 @@ import pandas as pd
 
 from analysis.core.wording import length_of_time
 from analysis.sequences.timeline_table import seconds_of
-from frontend.dashboards.parts import Columns, Findings, Table, formatted, listing
+from frontend.dashboards.parts import Columns, Findings, Section, Table, formatted, listing
 from frontend.dashboards.shared.scores import score_table
 from frontend.dashboards.shared.surroundings import place_tables
 from frontend.dashboards.shared.tables import step_transitions
@@ -42,7 +42,7 @@ def _labels(findings: Findings) -> Table:
         "More bouts, and more animals, teach it more than longer bouts do."
     )
     table = listing("The labels that it learned from", caption, rows, columns)
-    return table._replace(after="signals")
+    return table._replace(section=Section.LABELS)
 
 
 def _coverage(findings: Findings) -> Table:
@@ -54,7 +54,7 @@ def _coverage(findings: Findings) -> Table:
     caption = "From each animal's first record to its last. The budget leaves out the gaps."
     rows = findings.table("coverage")
     table = listing("How much of the time has a state", caption, rows, columns)
-    return table._replace(after="budget")
+    return table._replace(section=Section.TIME)
 
 
 def _doubts(findings: Findings) -> Table:
@@ -80,4 +80,4 @@ def _doubts(findings: Findings) -> Table:
     if len(doubts) > len(rows):
         caption += f" These are the first {len(rows)}; doubts.csv has {len(doubts)}."
     table = listing("The stretches of which it is least sure", caption, rows, columns)
-    return table._replace(after="signals")
+    return table._replace(section=Section.LABELS)

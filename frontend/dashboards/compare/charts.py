@@ -3,12 +3,14 @@
 import pandas as pd
 import plotly.graph_objects as go
 
+from analysis.core.wording import unit_of_time
 from analysis.models.compare.findings import MEASURES
 from analysis.models.compare.power import ENOUGH
 from analysis.models.compare.summary import CompareSummary
-from frontend.dashboards.parts import Chart, Findings
+from frontend.dashboards.parts import Chart, Findings, Section
 from frontend.dashboards.shared.bouts import ACTOGRAM, PAUSES
 from frontend.dashboards.shared.charts import TIMELINE, budget_charts
+from frontend.dashboards.shared.clearest import by_clearness, clearest_first
 from frontend.dashboards.shared.ranges import RANGES
 from frontend.dashboards.shared.trips import TRIPS
 from frontend.figures.bouts.power import draw_power
@@ -17,9 +19,16 @@ from frontend.figures.intervals import draw_intervals
 _MOST_PANELS, _MOST_DOTS = 24, 3000
 
 
+def is_a_time(measure: str) -> bool:
+    return MEASURES[measure][1] == "s"
+
+
 def heading(measure: str) -> str:
+    """A time's unit goes with its number."""
     name, unit, *_ = MEASURES[measure]
-    return "Bouts an hour" if measure == "bouts_an_hour" else f"{name.capitalize()} ({unit})"
+    if measure == "bouts_an_hour":
+        return "Bouts an hour"
+    return name.capitalize() if is_a_time(measure) else f"{name.capitalize()} ({unit})"
 
 
 def _views(findings: Findings, table: str, keys: list[str]) -> pd.DataFrame:
@@ -51,7 +60,16 @@ def _mean_rows(findings: Findings, choice: int) -> pd.DataFrame:
 
 def _means(findings: Findings, choice: int) -> go.Figure:
     view, rows = _of_means(findings).iloc[choice], _mean_rows(findings, choice)
-    states, factor = rows["state"].unique(), MEASURES[view["measure"]][3]
+    if len(contrasts := by_clearness(findings)):
+        rows = clearest_first(rows, "state", _in_view(contrasts, view)["state"])
+    states, factor, title = (
+        rows["state"].unique(),
+        MEASURES[view["measure"]][3],
+        heading(view["measure"]),
+    )
+    if is_a_time(view["measure"]):
+        unit, size_s = unit_of_time(rows["mean"].median())
+        factor, title = 1 / size_s, f"{title} ({unit})"
 
     def to_draw(own: pd.DataFrame, centre: str) -> pd.DataFrame:
         own = own[own["state"].isin(states[:_MOST_PANELS])].rename(columns={centre: "median"})
@@ -66,7 +84,7 @@ def _means(findings: Findings, choice: int) -> go.Figure:
     if findings.has("replicate_values"):
         dots = to_draw(_in_view(findings.table("replicate_values"), view), "value")
         dots = dots.rename(columns={"replicate": "animal"}).iloc[:: len(dots) // _MOST_DOTS + 1]
-    axis = {"title": heading(view["measure"]), "rangemode": "tozero"}
+    axis = {"title": title, "rangemode": "tozero"}
     figure = draw_intervals(to_draw(rows, "mean"), axis, animals=dots)
     if len(states) > _MOST_PANELS:
         figure.update_layout(title=f"The first {_MOST_PANELS} behaviours; the table has all.")
@@ -98,6 +116,7 @@ CHARTS = [
         lambda findings: _names(_of_means(findings)),
         "Measure",
         rows=_mean_rows,
+        section=Section.EFFECTS,
     ),
     Chart(
         "power",
@@ -110,6 +129,7 @@ CHARTS = [
         "For",
         in_report=4,
         rows=_power_rows,
+        section=Section.EFFECTS,
     ),
     TRIPS,
     RANGES,

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis.core.wording import Row, estimate
+from analysis.core.wording import Row, estimate, time_estimate
 from analysis.models.compare.findings import MEASURES
 from analysis.models.compare.summary import CompareSummary
-from frontend.dashboards.compare.charts import heading
+from frontend.dashboards.compare.charts import heading, is_a_time
 from frontend.dashboards.parts import Columns, Findings, Table, listing
 from frontend.dashboards.shared.bouts import bout_tables
 from frontend.dashboards.shared.differences import TESTED, TESTED_CAPTION
@@ -34,12 +34,18 @@ def tables(findings: Findings) -> Iterator[Table]:
         yield coverage(findings)
 
 
+def _measured(row: Row, centre: str) -> str:
+    if is_a_time(row["measure"]):
+        return time_estimate(row, centre)
+    return estimate(row, centre, factor=MEASURES[row["measure"]][3])
+
+
 def _means(rows: pd.DataFrame) -> Table:
     columns: Columns = {
         "Behaviour": "state",
         "Measure": lambda row: heading(row["measure"]),
         "Level": lambda row: f"{row['variable']}={row['level']}",
-        "Mean": lambda row: estimate(row, "mean", factor=MEASURES[row["measure"]][3]),
+        "Mean": lambda row: _measured(row, "mean"),
         "Replicates": "replicates",
     }
     caption = "No two levels have replicates, so these only describe what was seen."
@@ -55,14 +61,14 @@ def _difference(
 
     def mean(row: Row, side: str) -> str:
         own = by_level[row["state"], row["measure"], side]
-        return estimate(own, "mean", factor=MEASURES[row["measure"]][3])
+        return _measured(own, "mean")
 
     columns: Columns = {
         "Behaviour": "state",
         "Measure": lambda row: heading(row["measure"]),
         f"{name}={versus}": lambda row: mean(row, versus),
         f"{name}={level}": lambda row: mean(row, level),
-        "Difference": lambda row: estimate(row, "difference", factor=MEASURES[row["measure"]][3]),
+        "Difference": lambda row: _measured(row, "difference"),
         **TESTED,
     }
     caption = f"Means and their difference, with 95% intervals. {TESTED_CAPTION}"

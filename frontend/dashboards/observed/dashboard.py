@@ -33,4 +33,4 @@ def tables(findings: Findings) -> Iterator[Table]:
         yield listing("Agreement between raters", caption, findings.table("raters"), columns)
 
 
-DASHBOARD = Dashboard(CHARTS, tables)
+DASHBOARD = Dashboard(CHARTS, tables, leads=lambda findings: ["budget", "timeline"])

@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from frontend.dashboards.parts import Chart, Findings, chosen, distinct, rows_by
+from frontend.dashboards.parts import Chart, Findings, Section, chosen, distinct, rows_by
 from frontend.dashboards.shared.charts import CHAINS
 from frontend.dashboards.shared.trips import TRIPS
 from frontend.figures.hidden_states.residuals import draw_residuals
@@ -60,24 +60,28 @@ CHARTS = [
         "path",
         "The path over the fixes",
         "The line is the path, and the dots are the fixes; a cross is one that is doubted. The "
-        "pale ellipses are the 95% regions of some of the positions. Drag a box to zoom in.",
+        "pale ellipses are the 95% regions of some of the positions.",
         _map,
         _views,
         "Show",
         in_report=4,
         rows=_mapped,
+        section=Section.TRACKS,
+        hint="Drag a box to zoom in, and click twice to go back.",
     ),
     Chart(
         "positions",
         "path",
         "Position over time",
-        "The path with its 95% band, and the fixes. Drag across a few days to see them. Fixes far "
+        "The path with its 95% band, and the fixes. Fixes far "
         "off the path may lie outside the view.",
         _positions,
         _animals,
         "Animal",
         in_report=3,
         rows=_own_path,
+        section=Section.TRACKS,
+        hint="Drag across a few days to see them.",
     ),
     Chart(
         "speeds",
@@ -90,6 +94,7 @@ CHARTS = [
         "Animal",
         in_report=3,
         rows=_own_path,
+        section=Section.TRACKS,
     ),
     Chart(
         "residuals",
@@ -100,8 +105,8 @@ CHARTS = [
         lambda findings, choice: draw_residuals(chosen(findings, "residuals", "stream", choice)),
         distinct("residuals", "stream"),
         "Towards the",
-        check=True,
         rows=rows_by("residuals", "stream"),
+        section=Section.CHECKS,
     ),
     TRIPS,
     CHAINS,

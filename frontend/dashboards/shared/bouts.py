@@ -1,16 +1,17 @@
 """The charts and the tables of coded bouts: days, pauses, and each subject's totals."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from analysis.core.wording import Row, significant
+from analysis.core.wording import Row, length_of_time
 from analysis.sequences.actograms import actogram
 from frontend.dashboards.parts import (
     Chart,
     Columns,
     Findings,
+    Section,
     Table,
     chosen,
     formatted,
@@ -59,7 +60,7 @@ ACTOGRAM = Chart(
     "timeline",
     "Actogram",
     "A row for each day, which goes on into the next so that nights are seen whole. The shade is "
-    "the mean over the animals that were recorded then. Choose an animal above to see its own.",
+    "the mean over the animals that were recorded then.",
     _actogram,
     _rhythms,
     "Of",
@@ -67,6 +68,7 @@ ACTOGRAM = Chart(
     in_report=6,
     follows=True,
     rows=_days,
+    section=Section.TIME,
 )
 
 
@@ -103,6 +105,8 @@ PAUSES = Chart(
     "Of",
     in_report=6,
     rows=_pause_rows,
+    section=Section.STAYS,
+    compact=True,
 )
 
 
@@ -122,23 +126,23 @@ def bout_tables(findings: Findings) -> Iterator[Table]:
         table = listing(
             "Suggested bout criteria", caption, findings.table("bout_criteria"), columns
         )
-        yield table._replace(after="pauses")
+        yield table._replace(after="pauses", section=Section.STAYS)
     if findings.has("subjects"):
-        yield _subjects(findings.table("subjects"))
+        yield _subjects(findings.table("subjects"))._replace(section=Section.TIME)
 
 
 def _subjects(rows: pd.DataFrame) -> Table:
-    def seconds(row: Row, column: str) -> str:
-        return significant(row[column], 4)
+    def time(column: str) -> Callable[[Row], str]:
+        return lambda row: length_of_time(row[column], 3)
 
     columns: Columns = {
         "Subject": "animal",
         "Behaviour": "state",
         "Bouts": formatted("bouts", ","),
-        "Total (s)": lambda row: seconds(row, "total_s"),
-        "Mean (s)": lambda row: seconds(row, "mean_s"),
-        "SD (s)": lambda row: seconds(row, "sd_s"),
-        "Mean interval (s)": lambda row: seconds(row, "mean_interval_s"),
+        "Total": time("total_s"),
+        "Mean": time("mean_s"),
+        "SD": time("sd_s"),
+        "Mean interval": time("mean_interval_s"),
         "Share": formatted("share", ".1%"),
     }
     caption = (

@@ -1,12 +1,16 @@
 """Charts that several analyses have."""
 
+from typing import Any
+
 import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.models.classifier.summary import ClassifierSummary
 from analysis.sequences.groups import BY
 from analysis.sequences.selected import selected_budget
-from frontend.dashboards.parts import Chart, Findings, rows_by, with_clock
+from frontend.dashboards.parts import Chart, Findings, Section, rows_by, with_clock
+from frontend.dashboards.shared.clearest import place_of_first
+from frontend.dashboards.shared.parameters import parameter_in_words
 from frontend.figures.budget import draw_budget, draw_budget_by
 from frontend.figures.chains import draw_chains
 from frontend.figures.timeline import draw_timeline
@@ -48,6 +52,12 @@ def _about_correction(findings: Findings) -> str:
 
 def _groups(findings: Findings) -> list[str]:
     return [group for group in findings.table("budget")["group"].unique() if group != "all"]
+
+
+def _group_asked_about(findings: Findings) -> int:
+    spec: dict[str, Any] = dict(findings.summary.get("spec") or {})
+    asked = [it for name in ("treatment", "budget_by", "switching_by") for it in spec.get(name, ())]
+    return place_of_first(asked, _groups(findings))
 
 
 def _budget_rows(findings: Findings, _: int) -> pd.DataFrame:
@@ -110,6 +120,8 @@ def budget_charts(intervals: str) -> list[Chart]:
             follows=True,
             rows=_budget_rows,
             remark=_about_correction,
+            section=Section.TIME,
+            compact=True,
         ),
         Chart(
             "budget_by",
@@ -120,6 +132,9 @@ def budget_charts(intervals: str) -> list[Chart]:
             _groups,
             "By",
             rows=_budget_by_rows,
+            section=Section.TIME,
+            compact=True,
+            opens_on=_group_asked_about,
         ),
     ]
 
@@ -139,11 +154,13 @@ TIMELINE = Chart(
     "timeline",
     "timeline",
     "Timeline",
-    "The state at each moment. Drag across a stretch to look at that alone, here and in the other "
-    "figures that follow your selection. A box round one line also chooses its animal.",
+    "The state at each moment.",
     _timeline,
     follows=True,
     remark=about_labelled_steps,
+    hint="Drag across a stretch to look at that alone, here and in the other figures. A box "
+    "round one line also chooses its animal.",
+    section=Section.TIME,
 )
 
 
@@ -199,11 +216,19 @@ TRANSITIONS = Chart(
     lambda findings: findings.table("transitions")["probability"].notna().any(),
     in_report=2,
     rows=_transition_rows,
+    section=Section.STAYS,
+    compact=True,
 )
 
 
 def _traced(findings: Findings) -> list[str]:
     return list(findings.table("traces")["parameter"].unique())
+
+
+def _traced_in_words(findings: Findings) -> list[str]:
+    """Each is written `name (level)`."""
+    names = (it.partition(" (") for it in _traced(findings))
+    return [parameter_in_words(name, level[:-1]) for name, _, level in names]
 
 
 def _chains(findings: Findings, choice: int) -> go.Figure:
@@ -218,8 +243,8 @@ CHAINS = Chart(
     "For the parameters that mixed worst. The four traces should overlap with no drift, and each "
     "chain should have about a tenth of its draws in each tenth of the ranks.",
     _chains,
-    _traced,
+    _traced_in_words,
     "Parameter",
-    check=True,
     rows=rows_by("traces", "parameter"),
+    section=Section.CHECKS,
 )

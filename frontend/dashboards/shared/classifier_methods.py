@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis.core.wording import listed
+from analysis.core.wording import length_of_time, listed
 from analysis.models.classifier.summary import ClassifierSummary
 from tracks.errors import quoted
 
@@ -23,8 +23,9 @@ def _counted(count: int, noun: str) -> str:
 
 def _training(summary: ClassifierSummary) -> Iterator[str]:
     yield (
-        f"We classified {_counted(summary['steps'], 'step')} of about {summary['step_s']:,.3g} s, "
-        f"from {_counted(summary['animals'], 'animal')}, as {listed(summary['states'])}."
+        f"We classified {_counted(summary['steps'], 'step')} of about "
+        f"{length_of_time(summary['step_s'], 3)}, from {_counted(summary['animals'], 'animal')}, "
+        f"as {listed(summary['states'])}."
     )
     if "fitted_to" in summary:
         yield f"The classifier had been trained on {listed(list(summary['fitted_to']))}."

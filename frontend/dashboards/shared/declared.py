@@ -1,10 +1,11 @@
 """The dashboard of an analysis that has none of its own: its tables, as it declares them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from analysis.core.tables import Column
+from analysis.core.wording import Row, plain
 from analysis.registry import outputs_of
-from frontend.dashboards.parts import Columns, Dashboard, Findings, Table, formatted, listing
+from frontend.dashboards.parts import Columns, Dashboard, Findings, Table, listing
 
 _MOST_ROWS = 200
 
@@ -16,11 +17,15 @@ def _tables(findings: Findings) -> Iterator[Table]:
             if len(rows) > _MOST_ROWS:
                 caption += f" These are the first {_MOST_ROWS}; {declared.name}.csv has all."
             columns: Columns = {
-                _heading(it): formatted(it.name, ",.4g") if it.type == "number" else it.name
+                _heading(it): _number(it.name) if it.type == "number" else it.name
                 for it in declared.columns
                 if it.name in rows
             }
             yield listing(_in_words(declared.name), caption, rows.head(_MOST_ROWS), columns)
+
+
+def _number(column: str) -> Callable[[Row], str]:
+    return lambda row: plain(row[column], 4)
 
 
 def _heading(column: Column) -> str:

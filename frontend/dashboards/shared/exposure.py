@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import pandas as pd
 
-from analysis.core.wording import Row, estimate
+from analysis.core.wording import Row, estimate, time_estimate
 from frontend.dashboards.parts import Findings, Table
 
 
@@ -25,11 +25,11 @@ def exposure_tables(findings: Findings) -> Iterator[Table]:
         rows = _rows(shares, lambda row: estimate(row, "share", "\n", 100))
         yield Table("Share of time in the band or area", caption, header, rows)
     caption = (
-        "Minutes of these very tracks' modelled steps, with 95% intervals that carry the doubt "
+        "The time in these very tracks' modelled steps, with 95% intervals that carry the doubt "
         "about states and altitudes. Heights are above the ground. Time between segments is not "
         "counted."
     )
-    rows = _rows(table, lambda row: estimate(row, "seconds", "\n", 1 / 60))
+    rows = _rows(table, lambda row: time_estimate(row, "seconds").replace(" (", "\n("))
     yield Table("Time in the band or area", caption, header, rows)
 
 

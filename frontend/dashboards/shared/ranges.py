@@ -6,7 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.core.wording import distance, significant
-from frontend.dashboards.parts import Chart, Columns, Findings, Table, formatted, listing
+from frontend.dashboards.parts import Chart, Columns, Findings, Section, Table, formatted, listing
 from frontend.dashboards.shared.places import backdrop_of
 from frontend.figures.style import colours_of
 from frontend.figures.tracks.ranges import draw_ranges
@@ -68,6 +68,7 @@ RANGES = Chart(
     in_report=7,
     rows=_rows,
     remark=_about_home,
+    section=Section.PLACES,
 )
 
 

@@ -13,6 +13,7 @@ from frontend.dashboards.parts import (
     Chart,
     Columns,
     Findings,
+    Section,
     Table,
     chosen,
     distinct,
@@ -81,6 +82,7 @@ HEIGHTS = Chart(
     "holds all that is higher, and any band that you chose is shaded.",
     _heights,
     remark=_about_errors,
+    section=Section.PLACES,
 )
 RISK_MAP = Chart(
     "risk_map",
@@ -93,6 +95,7 @@ RISK_MAP = Chart(
     "Around",
     in_report=6,
     rows=rows_by("risk_map", "view"),
+    section=Section.PLACES,
 )
 
 

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from analysis.core.wording import Row, estimate
 from analysis.models.classifier.summary import ClassifierSummary
 from analysis.sequences.scores import ALL
-from frontend.dashboards.parts import Chart, Findings, Table
+from frontend.dashboards.parts import Chart, Findings, Section, Table
 from frontend.figures.scores import draw_calibration, draw_scores
 from frontend.figures.style import INK
 
@@ -68,6 +68,7 @@ SCORES = Chart(
     "For",
     rows=_score_rows,
     remark=scored_on,
+    section=Section.LABELS,
 )
 CALIBRATION = Chart(
     "calibration",
@@ -78,6 +79,7 @@ CALIBRATION = Chart(
     "should lie on the line.",
     _calibration,
     remark=scored_on,
+    section=Section.LABELS,
 )
 
 

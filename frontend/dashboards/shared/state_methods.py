@@ -5,7 +5,7 @@ A result from an earlier version lacks the keys of whatever that version did not
 
 from collections.abc import Iterator
 
-from analysis.core.wording import listed
+from analysis.core.wording import length_of_time, listed
 from analysis.models.flight.states import OROGRAPHIC
 from analysis.models.hidden_states.naming.names import naming_of
 from analysis.models.hidden_states.summary import StatesSummary
@@ -27,7 +27,7 @@ def describe_states(summary: StatesSummary) -> list[str]:
 
 
 def _steps(summary: StatesSummary) -> Iterator[str]:
-    step = f"{summary['step_s']:,g} s"
+    step = length_of_time(summary["step_s"], 4)
     if paths := summary.get("drawn_paths"):
         yield (
             f"{WALK} We drew {paths} paths from its posterior, and took each fix's place from "

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator
 
-from frontend.dashboards.parts import Findings, Table
+from frontend.dashboards.parts import Findings, Section, Table, within
 from frontend.dashboards.shared.exposure import exposure_tables
 from frontend.dashboards.shared.ranges import range_tables
 from frontend.dashboards.shared.risk import band_of, risk_tables
 from frontend.dashboards.shared.trips import trip_tables
 
 
-def place_tables(findings: Findings) -> Iterator[Table]:
-    yield from risk_tables(findings)
-    yield from trip_tables(findings)
-    yield from range_tables(findings)
+def place_tables(findings: Findings) -> list[Table]:
+    tables = [*risk_tables(findings), *trip_tables(findings), *range_tables(findings)]
     if findings.has("exposure"):
-        yield from exposure_tables(findings)
+        tables += exposure_tables(findings)
+    return within(Section.PLACES, *tables)
 
 
 def place_methods(findings: Findings) -> Iterator[str]:

@@ -3,11 +3,10 @@
 import itertools
 from collections.abc import Iterator
 
-from analysis.core.wording import estimate
+from analysis.core.wording import estimate, length_of_time
 from analysis.regression.study.design import FEWEST_LEVELS
 from analysis.sequences.summary import SequencesSummary
-from frontend.dashboards.parts import Columns, Findings, Table, formatted, listing
-from tracks.settings import DAY_S
+from frontend.dashboards.parts import Columns, Findings, Section, Table, formatted, listing
 
 _MOST_ROWS = 200
 
@@ -27,13 +26,14 @@ def ranking(findings: Findings, unit: str) -> Table:
         f"How well each predicts a {unit} that it has not seen (PSIS-LOO). One that is behind by "
         "less than twice the standard error is about as good as the best."
     )
-    return listing("Models ranked by cross-validation", caption, table, columns)
+    ranked = listing("Models ranked by cross-validation", caption, table, columns)
+    return ranked._replace(section=Section.EFFECTS, verbatim=True)
 
 
 def coverage(findings: Findings) -> Table:
     columns: Columns = {
         "Animal": "animal",
-        "Tracked (days)": lambda row: f"{row['tracked_s'] / DAY_S:,.2f}",
+        "Tracked for": lambda row: length_of_time(row["tracked_s"], 3),
         "Has a state": formatted("covered", ".0%"),
         "In measured steps": formatted("measured", ".0%"),
         "In longer intervals": formatted("between_fixes", ".0%"),
@@ -47,29 +47,7 @@ def coverage(findings: Findings) -> Table:
     )
     rows = findings.table("coverage")
     table = listing("How much of the time has a state", caption, rows, columns)
-    return table._replace(after="budget")
-
-
-def prior_table(findings: Findings) -> Table:
-    return listing(
-        "Priors",
-        "To change one, give NAME=VALUE under the model's settings, and fit again.",
-        findings.table("priors"),
-        {"Name": "prior", "Value": "value", "Meaning": "meaning"},
-        folded=True,
-    )
-
-
-def all_parameters(findings: Findings, caption: str) -> Table:
-    columns: Columns = {
-        "Parameter": "parameter",
-        "Level": "level",
-        "Estimate": estimate,
-        "Effective draws": formatted("ess", ",.0f"),
-        "R-hat": formatted("rhat", ".3f"),
-    }
-    title = "All parameters, with their diagnostics"
-    return listing(title, caption, findings.table("parameters"), columns, folded=True)
+    return table._replace(section=Section.TIME)
 
 
 def transition_matrix(findings: Findings, caption: str) -> Table:
@@ -84,7 +62,13 @@ def transition_matrix(findings: Findings, caption: str) -> Table:
         for source in transitions["from"].unique()
     ]
     header = ["", *(f"to {state}" for state in states)]
-    return Table("Transitions", f"{caption} Posterior means with 95% intervals.", header, rows)
+    return Table(
+        "Transitions",
+        f"{caption} Posterior means with 95% intervals.",
+        header,
+        rows,
+        section=Section.STATES,
+    )
 
 
 def step_transitions(findings: Findings) -> Iterator[Table]:
@@ -112,4 +96,11 @@ def step_transitions(findings: Findings) -> Iterator[Table]:
     if len(own) > _MOST_ROWS:
         caption += f" These are the first {_MOST_ROWS}; animal_transitions.csv has all."
     header = ["", *(f"to {state}" for state in findings.summary["states"]), "Steps"]
-    yield Table("Each animal's transitions", caption, header, rows, folded=len(rows) > 24)
+    yield Table(
+        "Each animal's transitions",
+        caption,
+        header,
+        rows,
+        folded=len(rows) > 24,
+        section=Section.STATES,
+    )

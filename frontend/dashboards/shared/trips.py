@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from analysis.core.wording import Row, estimate, significant
 from analysis.sequences.groups import BY
 from analysis.sequences.trip_findings import MEASURES
-from frontend.dashboards.parts import Chart, Columns, Findings, Table, formatted, listing
+from frontend.dashboards.parts import Chart, Columns, Findings, Section, Table, formatted, listing
 from frontend.dashboards.shared.differences import TESTED, TESTED_CAPTION
 from frontend.figures.tracks.trips import draw_trips
 from tracks.clock import Clock, zone_name
@@ -33,6 +33,7 @@ TRIPS = Chart(
     _draw,
     lambda findings: [name.removeprefix(BY) for name in _groupings(findings)],
     "Colour by",
+    section=Section.PLACES,
 )
 
 

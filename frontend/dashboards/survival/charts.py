@@ -6,65 +6,46 @@ from collections.abc import Callable
 import pandas as pd
 import plotly.graph_objects as go
 
-from frontend.dashboards.parts import Chart, Findings, chosen, distinct, rows_by, with_clock
+from frontend.dashboards.parts import (
+    Chart,
+    Findings,
+    Section,
+    chosen,
+    distinct,
+    rows_by,
+    with_clock,
+)
 from frontend.dashboards.shared.charts import CHAINS, TIMELINE, TRANSITIONS, budget_charts
+from frontend.dashboards.shared.clearest import by_clearness, clearest_first
+from frontend.dashboards.survival.estimates import BY_EXIT, BY_TREATMENT, MEDIANS
 from frontend.dashboards.survival.tables import transition_names
+from frontend.dashboards.survival.views import (
+    VIEWS_IN_REPORT,
+    Rows,
+    in_view,
+    is_competing,
+    is_treated,
+    view_names,
+    views,
+)
 from frontend.figures.intervals import draw_intervals
 from frontend.figures.style import INK
 from frontend.figures.survival.agreement import draw_agreement
 from frontend.figures.survival.bands import draw_hazard_ratios, draw_smooths
 from frontend.figures.survival.curves import LOG_AXIS, draw_curves, draw_curves_by_setting
 from frontend.figures.timeline import draw_timeline
+from frontend.figures.words import term_in_words
 
-_SECONDS = {"title": "Median stay (s)", "type": "log", "exponentformat": "none", "dtick": "D2"}
-_PROBABILITY = {"title": "Probability", "rangemode": "tozero"}
 _MOST_LEVELS_DRAWN = 60
-# The population as a whole, and at each of the treatments' first levels.
-_VIEWS_IN_REPORT = 13
-Rows = Callable[[Findings, int], pd.DataFrame]
-
-
-def _competing(findings: Findings) -> bool:
-    return bool(findings.summary["spec"]["scheme"] == "competing")
-
-
-def _views(findings: Findings) -> pd.DataFrame:
-    """The population's come first, for a report's sake, and before them the selected group's."""
-    views = findings.table("answers")[["setting", "animals"]].drop_duplicates()
-    views = views.sort_values("animals", kind="stable")
-    return views.sort_values(
-        "setting", key=lambda it: it != findings.selection.group, kind="stable"
-    )
-
-
-def _view_names(findings: Findings) -> list[str]:
-    words = {"population": "the population", "typical": "a typical animal"}
-    return [
-        words[animals] + ("" if setting == "all" else f" at {setting}")
-        for setting, animals in _views(findings).to_numpy()
-    ]
-
-
-def _in_view(table: str, column: str, value: str) -> Rows:
-    def rows_of(findings: Findings, choice: int) -> pd.DataFrame:
-        rows, (setting, animals) = findings.table(table), _views(findings).iloc[choice]
-        rows = rows[rows[column] == value]
-        return rows[(rows["setting"] == setting) & (rows["animals"] == animals)]
-
-    return rows_of
 
 
 def _curve_rows(kind: str) -> Rows:
-    return _in_view("curves_by_setting", "curve", kind)
-
-
-def _exit_rows(quantity: str) -> Rows:
-    return _in_view("answers", "quantity", quantity)
+    return in_view("curves_by_setting", "curve", kind)
 
 
 def _curves(kind: str) -> Callable[[Findings, int], go.Figure]:
     def draw(findings: Findings, choice: int) -> go.Figure:
-        as_seen = list(_views(findings).iloc[choice]) == ["all", "population"]
+        as_seen = list(views(findings).iloc[choice]) == ["all", "population"]
         observed = findings.table("observed_curves") if as_seen else None
         return draw_curves(kind, _curve_rows(kind)(findings, choice), observed, findings.colours)
 
@@ -84,53 +65,8 @@ def _settings_by_treatment(findings: Findings) -> dict[str, list[str]]:
 def _treatment_curve_rows(findings: Findings, choice: int) -> pd.DataFrame:
     rows = findings.table("curves_by_setting").query("curve == 'survival'")
     settings = list(_settings_by_treatment(findings).values())[choice]
-    return rows[(rows["animals"] == "population") & rows["setting"].isin(settings)]
-
-
-def _by_exit(quantity: str, axis: dict[str, str]) -> Callable[[Findings, int], go.Figure]:
-    def draw(findings: Findings, choice: int) -> go.Figure:
-        def named(table: pd.DataFrame) -> pd.DataFrame:
-            rows = table[table["quantity"] == quantity]
-            return rows.assign(
-                panel="from " + rows["from"],
-                name=("to " + rows["to"]).where(
-                    rows["to"].isin(list(findings.colours)), "all stays"
-                ),
-                colour=rows["to"].map(findings.colours).fillna(INK),
-            )
-
-        animals = None
-        if findings.has("animal_answers") and _views(findings)["setting"].iloc[choice] == "all":
-            animals = named(findings.table("animal_answers"))
-        return draw_intervals(named(_exit_rows(quantity)(findings, choice)), axis, animals=animals)
-
-    return draw
-
-
-def _treatment_rows(quantity: str) -> Rows:
-    def rows_of(findings: Findings, choice: int) -> pd.DataFrame:
-        rows = chosen(findings, "answers", "from", choice)
-        rows = rows[(rows["quantity"] == quantity) & (rows["animals"] == "population")]
-        return rows[rows["setting"] != "all"]
-
-    return rows_of
-
-
-def _by_treatment(quantity: str, axis: dict[str, str]) -> Callable[[Findings, int], go.Figure]:
-    def draw(findings: Findings, choice: int) -> go.Figure:
-        rows = _treatment_rows(quantity)(findings, choice)
-        rows = rows.assign(
-            panel=("to " + rows["to"]).where(rows["to"].isin(list(findings.colours)), "all stays"),
-            name=rows["setting"],
-            colour=rows["to"].map(findings.colours).fillna(INK),
-        )
-        return draw_intervals(rows, axis)
-
-    return draw
-
-
-def _treated(findings: Findings) -> bool:
-    return bool((_views(findings)["setting"] != "all").any())
+    rows = rows[(rows["animals"] == "population") & rows["setting"].isin(settings)]
+    return clearest_first(rows, "from", by_clearness(findings).get("from"))
 
 
 def _compared(findings: Findings) -> list[str]:
@@ -154,7 +90,8 @@ def _variances(findings: Findings, _: int) -> go.Figure:
 
 def _frailty_sets(findings: Findings) -> pd.Series:
     rows = findings.table("frailties")
-    return rows["grouping"] + (", " + rows["term"]).where(rows["term"] != "Intercept", "")
+    sets = rows["grouping"] + (":" + rows["term"]).where(rows["term"] != "Intercept", "")
+    return sets.map({it: term_in_words(it) for it in sets.unique()})
 
 
 def _frailty_rows(findings: Findings, choice: int) -> pd.DataFrame:
@@ -165,14 +102,22 @@ def _frailty_rows(findings: Findings, choice: int) -> pd.DataFrame:
 def _frailties(findings: Findings, choice: int) -> go.Figure:
     rows, sets = _frailty_rows(findings, choice), _frailty_sets(findings)
     rows = rows.iloc[:: -(-len(rows) // _MOST_LEVELS_DRAWN)]
-    rows = rows.assign(panel=sets.unique()[choice], name=rows["level"], colour=INK)
+    rows = rows.assign(
+        panel=sets.unique()[choice], name=rows["level"].map(term_in_words), colour=INK
+    )
     return draw_intervals(rows, {"title": "Effect, on the scale of the coefficients"}, 0)
+
+
+def _smooth_in_words(term: str) -> str:
+    """`s(age, by=transition)` becomes `age, by transition`."""
+    return term[2:-1].replace("by=", "by ")
 
 
 def _smooths(findings: Findings, choice: int) -> go.Figure:
     rows = chosen(findings, "smooths", "smooth", choice)
-    column, comma, rest = rows["smooth"].iloc[0][2:-1].partition(",")
-    return draw_smooths(rows, with_clock(column, findings.clock) + comma + rest)
+    column = _smooth_in_words(rows["smooth"].iloc[0]).partition(",")[0]
+    rows = rows.assign(level=rows["level"].map(term_in_words))
+    return draw_smooths(rows, with_clock(column, findings.clock))
 
 
 def _days(findings: Findings, _: int) -> go.Figure:
@@ -188,56 +133,10 @@ def _checked_groups(findings: Findings) -> list[str]:
 
 CHARTS = [
     *budget_charts("from the variation between animals or observations"),
+    *BY_TREATMENT,
+    MEDIANS,
     TRANSITIONS,
-    Chart(
-        "stays",
-        "answers",
-        "How long stays last, by where they lead",
-        "Large dots are the model's medians, with 95% intervals. Small ones are each animal's own, "
-        "and crosses are the observed medians.",
-        _by_exit("median_s", _SECONDS),
-        _view_names,
-        "For",
-        in_report=_VIEWS_IN_REPORT,
-        rows=_exit_rows("median_s"),
-    ),
-    Chart(
-        "exits",
-        "answers",
-        "Where stays lead",
-        "Large dots are the probabilities of each exit, with 95% intervals. Small ones are each "
-        "animal's own, and crosses are the observed shares.",
-        _by_exit("probability", _PROBABILITY),
-        _view_names,
-        "For",
-        _competing,
-        in_report=_VIEWS_IN_REPORT,
-        rows=_exit_rows("probability"),
-    ),
-    Chart(
-        "stays_by",
-        "answers",
-        "Stays by treatment",
-        "The median stay if every animal had each value, with its 95% interval. Crosses are from "
-        "the stays that really had it. The table of contrasts says which differ.",
-        _by_treatment("median_s", _SECONDS),
-        distinct("answers", "from"),
-        "In",
-        _treated,
-        rows=_treatment_rows("median_s"),
-    ),
-    Chart(
-        "exits_by",
-        "answers",
-        "Where next, by treatment",
-        "The probability of each exit if every animal had each value, with its 95% interval. "
-        "Crosses are from the stays that really had it.",
-        _by_treatment("probability", _PROBABILITY),
-        distinct("answers", "from"),
-        "From",
-        lambda findings: _treated(findings) and _competing(findings),
-        rows=_treatment_rows("probability"),
-    ),
+    *BY_EXIT,
     Chart(
         "smooths",
         "smooths",
@@ -245,9 +144,10 @@ CHARTS = [
         "By what factor the time to an exit differs from its average over the range, with 95% "
         "bands. Above 1, that exit comes later and is taken less often.",
         _smooths,
-        distinct("smooths", "smooth"),
+        lambda findings: list(map(_smooth_in_words, distinct("smooths", "smooth")(findings))),
         "Of",
         rows=rows_by("smooths", "smooth"),
+        section=Section.EFFECTS,
     ),
     Chart(
         "survival",
@@ -256,10 +156,11 @@ CHARTS = [
         "The share of stays that last at least this long, with a 95% band. Where the thin steps "
         "(Kaplan-Meier) leave the band, the model misses the data.",
         _curves("survival"),
-        _view_names,
+        view_names,
         "For",
-        in_report=_VIEWS_IN_REPORT,
+        in_report=VIEWS_IN_REPORT,
         rows=_curve_rows("survival"),
+        section=Section.STAYS,
     ),
     Chart(
         "survival_by",
@@ -270,8 +171,9 @@ CHARTS = [
         lambda findings, choice: draw_curves_by_setting(_treatment_curve_rows(findings, choice)),
         lambda findings: list(_settings_by_treatment(findings)),
         "By",
-        _treated,
+        is_treated,
         rows=_treatment_curve_rows,
+        section=Section.EFFECTS,
     ),
     Chart(
         "incidence",
@@ -280,11 +182,12 @@ CHARTS = [
         "The share of stays that have ended each way by this time, with 95% bands. The thin "
         "steps are observed (Aalen-Johansen).",
         _curves("cumulative_incidence"),
-        _view_names,
+        view_names,
         "For",
-        _competing,
-        in_report=_VIEWS_IN_REPORT,
+        is_competing,
+        in_report=VIEWS_IN_REPORT,
         rows=_curve_rows("cumulative_incidence"),
+        section=Section.DETAILS,
     ),
     Chart(
         "hazards",
@@ -293,10 +196,11 @@ CHARTS = [
         "The rate of each exit among stays that have lasted this long, with 95% bands. Dots "
         "are observed rates. A falling curve means that long stays tend to go on.",
         _curves("hazard"),
-        _view_names,
+        view_names,
         "For",
-        in_report=_VIEWS_IN_REPORT,
+        in_report=VIEWS_IN_REPORT,
         rows=_curve_rows("hazard"),
+        section=Section.STAYS,
     ),
     Chart(
         "hazard_ratios",
@@ -310,6 +214,7 @@ CHARTS = [
         "Of",
         in_report=16,
         rows=_ratio_rows,
+        section=Section.DETAILS,
     ),
     Chart(
         "variances",
@@ -321,6 +226,7 @@ CHARTS = [
             it.has("variances") and "ratio" in set(it.table("variances")["quantity"])
         ),
         rows=lambda findings, _: findings.table("variances").query("quantity == 'ratio'"),
+        section=Section.DETAILS,
     ),
     Chart(
         "frailties",
@@ -332,6 +238,7 @@ CHARTS = [
         lambda findings: list(_frailty_sets(findings).unique()),
         "Of",
         rows=_frailty_rows,
+        section=Section.DETAILS,
     ),
     TIMELINE,
     Chart(
@@ -340,7 +247,7 @@ CHARTS = [
         "Simulated days",
         "The first stays of some observations, each with one that the model made up for it.",
         _days,
-        check=True,
+        section=Section.CHECKS,
     ),
     Chart(
         "checks",
@@ -353,8 +260,8 @@ CHARTS = [
         ),
         _checked_groups,
         "For",
-        check=True,
         rows=rows_by("checks", "group"),
+        section=Section.CHECKS,
     ),
     CHAINS,
 ]

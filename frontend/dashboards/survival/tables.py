@@ -4,22 +4,21 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis.core.wording import Row, estimate
-from frontend.dashboards.parts import Columns, Findings, Table, formatted, listing
+from analysis.core.wording import Row, estimate, length_of_time, plain, time_estimate
+from frontend.dashboards.parts import Columns, Findings, Section, Table, formatted, listing, within
 from frontend.dashboards.shared.bouts import bout_tables
 from frontend.dashboards.shared.differences import verdict_of
+from frontend.dashboards.shared.parameters import all_parameters, prior_table
 from frontend.dashboards.shared.surroundings import place_tables
 from frontend.dashboards.shared.tables import (
-    all_parameters,
     coverage,
-    prior_table,
     ranking,
     transition_matrix,
 )
 
 _QUANTITIES = {
-    "median_s": "Median stay (s)",
-    "mean_s": "Mean stay (s)",
+    "median_s": "Median stay",
+    "mean_s": "Mean stay",
     "share": "Share of time in the long run",
     "probability": "Probability",
     "between_sd": "SD between animals",
@@ -37,7 +36,9 @@ def tables(findings: Findings) -> Iterator[Table]:
     if findings.has("candidates"):
         yield ranking(findings, "stay")
     if findings.has("contrasts"):
-        yield _contrasts(findings.table("contrasts"))._replace(for_journal=True)
+        yield _contrasts(findings.table("contrasts"))._replace(
+            for_journal=True, section=Section.EFFECTS
+        )
     if findings.summary["spec"]["scheme"] == "competing":
         answers = findings.table("answers").query("animals == 'population' and to == 'any'")
         at = (", at " + answers["setting"]).where(answers["setting"] != "all", "")
@@ -46,8 +47,10 @@ def tables(findings: Findings) -> Iterator[Table]:
             "model implies. Where it misses the data, the observed value stands in its place."
         )
         stays = _side_by_side("Stays", caption, answers.assign(name=answers["from"] + at))
-        yield stays._replace(for_journal=True)
-        yield transition_matrix(findings, "The probability that a stay ends in each state.")
+        matrix = transition_matrix(findings, "The probability that a stay ends in each state.")
+        yield from within(
+            Section.STAYS, stays._replace(for_journal=True, folded=len(stays.rows) > 30), matrix
+        )
     yield from bout_tables(findings)
     yield from place_tables(findings)
     if findings.has("variances"):
@@ -60,7 +63,7 @@ def tables(findings: Findings) -> Iterator[Table]:
         repeats = rows["quantity"].str.startswith("repeatability").any()
         title = "Repeatability" if repeats else "How animals differ"
         table = _side_by_side(title, caption, rows.assign(name=transition_names(rows)))
-        yield table._replace(folded=len(table.rows) > 20)
+        yield table._replace(folded=len(table.rows) > 20, section=Section.DETAILS)
     if findings.has("sequences"):
         yield listing(
             "The likeliest sequences",
@@ -68,11 +71,11 @@ def tables(findings: Findings) -> Iterator[Table]:
             "previous behaviour matters.",
             findings.table("sequences").head(10),
             {
-                "Sequence": lambda row: f"{row['first']} > {row['second']} > {row['third']}",
+                "Sequence": lambda row: f"{row['first']} → {row['second']} → {row['third']}",
                 "Probability": lambda row: estimate(row, "probability"),
                 "Observed": formatted("observed", ".3f"),
             },
-        )
+        )._replace(section=Section.DETAILS)
     yield prior_table(findings)
     yield all_parameters(
         findings,
@@ -85,13 +88,14 @@ def tables(findings: Findings) -> Iterator[Table]:
 
 def transition_names(rows: pd.DataFrame) -> pd.Series:
     """A row from any state to any is of them all."""
-    return (rows["from"] + ">" + rows["to"]).replace("any>any", "all transitions alike")
+    return (rows["from"] + " → " + rows["to"]).replace("any → any", "all transitions alike")
 
 
-def _answer(row: Row, centre: str = "median") -> str:
-    if row.get("misfit") and pd.notna(row["observed"]):
-        return f"{row['observed']:,.4g} (observed)"
-    return estimate(row, centre)
+def _answer(row: Row) -> str:
+    is_a_time = row["quantity"].endswith("_s") and row.get("measure") != "ratio"
+    if row.get("misfit") and pd.notna(seen := row["observed"]):
+        return f"{length_of_time(seen, 3) if is_a_time else plain(seen)} (observed)"
+    return time_estimate(row) if is_a_time else estimate(row)
 
 
 def _side_by_side(title: str, caption: str, rows: pd.DataFrame) -> Table:
@@ -111,7 +115,7 @@ def _contrasts(contrasts: pd.DataFrame) -> Table:
 
     def what(row: Row) -> str:
         where = row["from"] if row["to"] == "any" else f"{row['from']}>{row['to']}"
-        return f"{where}: {_QUANTITIES[row['quantity']].removesuffix(' (s)').lower()}"
+        return f"{where}: {_QUANTITIES[row['quantity']].lower()}"
 
     columns: Columns = {
         "What": what,

@@ -1,13 +1,20 @@
 """The charts of hidden states: what they are like, what drives them, and whether they suit."""
 
-from dataclasses import replace
-
 import pandas as pd
 import plotly.graph_objects as go
 
-from frontend.dashboards.parts import Chart, Findings, chosen, distinct, rows_by, with_clock
-from frontend.dashboards.shared.charts import CHAINS, TIMELINE, budget_charts
-from frontend.dashboards.shared.places import MAP, PROFILE, TRACK_3D
+from frontend.dashboards.parts import (
+    Chart,
+    Findings,
+    Section,
+    chosen,
+    distinct,
+    rows_by,
+    with_clock,
+)
+from frontend.dashboards.shared.charts import CHAINS, budget_charts
+from frontend.dashboards.shared.clearest import by_clearness, clearest_first, place_of_first
+from frontend.dashboards.shared.places import LINKED_VIEWS
 from frontend.dashboards.shared.ranges import RANGES
 from frontend.dashboards.shared.risk import HEIGHTS, RISK_MAP, was_assessed
 from frontend.dashboards.shared.scores import CALIBRATION, SCORES
@@ -57,7 +64,9 @@ def _draw_switching(findings: Findings, rows: pd.DataFrame, axis_title: str) -> 
 
 
 def _switches(findings: Findings, choice: int) -> go.Figure:
-    rows = _switch_rows(findings, choice)
+    rows = clearest_first(
+        _switch_rows(findings, choice), "from", by_clearness(findings).get("from")
+    )
     rows = rows.assign(panel="from " + rows["from"])
     return _draw_switching(findings, rows, "Chance in a step")
 
@@ -67,16 +76,31 @@ def _long_run(findings: Findings, choice: int) -> go.Figure:
     return _draw_switching(findings, rows, "Share of time")
 
 
+def _clearest_variable(findings: Findings) -> int:
+    settings = by_clearness(findings).get("setting", [])
+    variables = distinct("switching", "variable")(findings)
+    return place_of_first([it.partition("=")[0] for it in settings], variables)
+
+
+def leads(findings: Findings) -> list[str]:
+    """By what was asked: the time at risk, an effect, where trips go, or else the states."""
+    asked = ["risk_map", "heights"] if was_assessed(findings) else []
+    if len(contrasts := by_clearness(findings)):
+        is_of_a_switch = (
+            contrasts["clear"].iloc[0] and contrasts["quantity"].iloc[0] == "probability"
+        )
+        asked.append("switching" if is_of_a_switch else "long_run")
+    if findings.has("trips"):
+        asked.append("ranges")
+    return [*asked, *(["track_3d"] if findings.states_from == "flight" else []), "map", "budget"]
+
+
 CHARTS = [
+    *LINKED_VIEWS,
     RISK_MAP,
-    replace(HEIGHTS, applies=was_assessed),
-    TRIPS,
-    TRACK_3D,
-    TIMELINE,
-    MAP,
+    HEIGHTS,
     RANGES,
-    replace(HEIGHTS, applies=lambda findings: not was_assessed(findings)),
-    PROFILE,
+    TRIPS,
     *budget_charts("from the variation between replicates and the doubt about states"),
     SCORES,
     CALIBRATION,
@@ -90,6 +114,8 @@ CHARTS = [
         distinct("switching", "variable"),
         "Against",
         rows=_switch_rows,
+        section=Section.EFFECTS,
+        opens_on=_clearest_variable,
     ),
     Chart(
         "long_run",
@@ -101,6 +127,8 @@ CHARTS = [
         distinct("switching", "variable"),
         "Against",
         rows=_long_run_rows,
+        section=Section.EFFECTS,
+        opens_on=_clearest_variable,
     ),
     Chart(
         "densities",
@@ -109,6 +137,7 @@ CHARTS = [
         "Grey bars are the measurements. Each coloured line is a state's distribution, weighted by "
         "its share; their sum, in black, should follow the bars.",
         lambda findings, _: draw_densities(findings.table("densities"), findings.part_colours),
+        section=Section.STATES,
     ),
     Chart(
         "checks",
@@ -119,8 +148,8 @@ CHARTS = [
         _check,
         lambda findings: [_CHECKS[check] for check in _checks(findings)],
         "Check",
-        check=True,
         rows=_check_rows,
+        section=Section.CHECKS,
     ),
     Chart(
         "stays",
@@ -133,8 +162,8 @@ CHARTS = [
         ),
         distinct("stays", "model"),
         "Under",
-        check=True,
         rows=rows_by("stays", "model"),
+        section=Section.CHECKS,
     ),
     Chart(
         "residuals",
@@ -145,8 +174,8 @@ CHARTS = [
         lambda findings, choice: draw_residuals(chosen(findings, "residuals", "stream", choice)),
         lambda findings: [STREAMS.get(it, it) for it in distinct("residuals", "stream")(findings)],
         "Of",
-        check=True,
         rows=rows_by("residuals", "stream"),
+        section=Section.CHECKS,
     ),
     CHAINS,
 ]

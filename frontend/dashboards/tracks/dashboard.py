@@ -1,7 +1,7 @@
 """The dashboard of a flight or movement analysis."""
 
 from frontend.dashboards.parts import Dashboard
-from frontend.dashboards.tracks.charts import CHARTS
+from frontend.dashboards.tracks.charts import CHARTS, leads
 from frontend.dashboards.tracks.tables import tables
 
-DASHBOARD = Dashboard(CHARTS, tables, "tracks/methods.html")
+DASHBOARD = Dashboard(CHARTS, tables, "tracks/methods.html", leads)

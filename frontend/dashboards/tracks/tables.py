@@ -4,34 +4,19 @@ from collections.abc import Callable, Iterator
 
 import pandas as pd
 
-from analysis.core.wording import Row, estimate
+from analysis.core.wording import Row, estimate, plain
 from analysis.models.hidden_states.tables import MEAN_OF
-from frontend.dashboards.parts import Columns, Findings, Table, formatted, listing
+from frontend.dashboards.parts import Columns, Findings, Section, Table, formatted, listing
 from frontend.dashboards.shared.differences import verdict_of
+from frontend.dashboards.shared.parameters import all_parameters, parameter_in_words, prior_table
 from frontend.dashboards.shared.scores import score_table
 from frontend.dashboards.shared.surroundings import place_tables
 from frontend.dashboards.shared.tables import (
-    all_parameters,
     coverage,
-    prior_table,
     step_transitions,
 )
+from frontend.figures.words import term_in_words
 
-_PARAMETERS = {
-    "climb_m": "Climb in a step (m)",
-    "climb_sd_m": "SD of the climb (m)",
-    "step_scale_m": "Step length: Weibull scale (m)",
-    "step_shape": "Step length: Weibull shape",
-    "step_mean_m": "Step length: mean (m)",
-    "step_sd_m": "Step length: SD (m)",
-    "step_zero_share": "Share of steps of zero",
-    "step_lean": "Dependence on the last step (0 is none)",
-    "turn_mean_rad": "Mean turn (radians)",
-    "turn_concentration": "Concentration of turns",
-    "dwell_size": "Regularity of stays (1 is geometric)",
-    "terrain_mean": "Terrain: mean",
-    "terrain_sd": "Terrain: SD",
-}
 _MOST_ROWS = 200
 _MEDIANS = "Posterior medians with 95% intervals. The model fixes values that have none."
 
@@ -40,23 +25,23 @@ def tables(findings: Findings) -> Iterator[Table]:
     if findings.has("coverage"):
         yield coverage(findings)
     if findings.has("state_profiles"):
-        yield _profiles(findings)._replace(for_journal=True)
+        yield _profiles(findings)._replace(for_journal=True, section=Section.STATES)
     if findings.has("state_counts"):
-        yield _counts(findings)
+        yield _counts(findings)._replace(section=Section.STATES)
     if findings.has("candidates"):
-        yield _candidates(findings)
+        yield _candidates(findings)._replace(section=Section.STATES)
     if findings.has("contrasts"):
-        yield _contrasts(findings)._replace(for_journal=True)
+        yield _contrasts(findings)._replace(for_journal=True, section=Section.EFFECTS)
     if findings.summary.get("switching_formula"):
-        yield _effects(findings)
+        yield _effects(findings)._replace(section=Section.DETAILS)
     if findings.summary.get("mean_formulas"):
-        yield _effects_on_means(findings)
+        yield _effects_on_means(findings)._replace(section=Section.DETAILS)
     yield from place_tables(findings)
     if findings.has("scores"):
         yield score_table(findings)._replace(for_journal=True)
     if findings.has("confusion"):
-        yield _confusion(findings)
-    yield _parameters_by_state(findings)
+        yield _confusion(findings)._replace(section=Section.LABELS)
+    yield _parameters_by_state(findings)._replace(section=Section.STATES)
     yield from step_transitions(findings)
     yield prior_table(findings)
     yield all_parameters(findings, _MEDIANS)
@@ -64,7 +49,7 @@ def tables(findings: Findings) -> Iterator[Table]:
 
 def _profiles(findings: Findings) -> Table:
     def rounded(column: str) -> Callable[[Row], str]:
-        return lambda row: "" if pd.isna(it := row[column]) else f"{float(f'{it:.2g}'):,g}"
+        return lambda row: "" if pd.isna(it := row[column]) else plain(float(f"{it:.2g}"))
 
     columns: Columns = {
         "State": "state",
@@ -79,8 +64,7 @@ def _profiles(findings: Findings) -> Table:
         "Straightness is the mean cosine of the turns: 1 is straight on, 0 any way, and -1 back. "
         "The names compare these states with each other, and claim no purpose."
     )
-    table = listing("The states at a glance", caption, findings.table("state_profiles"), columns)
-    return table._replace(after="map")
+    return listing("The states at a glance", caption, findings.table("state_profiles"), columns)
 
 
 def _counts(findings: Findings) -> Table:
@@ -96,15 +80,14 @@ def _counts(findings: Findings) -> Table:
         "give it and fit again."
     )
     rows = findings.table("state_counts").fillna({"objection": ""})
-    table = listing("How the number of states was chosen", caption, rows, columns)
-    return table._replace(after="densities")
+    return listing("How the number of states was chosen", caption, rows, columns)
 
 
 def _parameters_by_state(findings: Findings) -> Table:
     parameters, parts = findings.table("parameters"), list(findings.part_colours)
     by_state = parameters[parameters["level"].isin(parts) & (parameters["parameter"] != "first")]
     rows = [
-        [_PARAMETERS.get(name, name), *(estimate(row, gap="\n") for row in own.to_dict("records"))]
+        [parameter_in_words(name), *(estimate(row, gap="\n") for row in own.to_dict("records"))]
         for name, own in by_state.groupby("parameter", sort=False)
     ]
     return Table("Parameters", _MEDIANS, ["", *parts], rows)
@@ -166,12 +149,15 @@ def _contrasts(findings: Findings) -> Table:
     return listing("Contrasts", caption, rows.head(_MOST_ROWS), columns)
 
 
+def _term(row: Row) -> str:
+    term = term_in_words(str(row["level"]))
+    return f"SD between {term}" if row["parameter"].endswith("_sd") else term
+
+
 def _effects(findings: Findings) -> Table:
     rows = findings.table("parameters").query("parameter in ['switch_effect', 'switch_sd']")
     columns: Columns = {
-        "Term and switch": lambda row: (
-            f"SD between {row['level']}" if row["parameter"] == "switch_sd" else row["level"]
-        ),
+        "Term and switch": _term,
         "Estimate": estimate,
     }
     caption = (
@@ -184,14 +170,10 @@ def _effects(findings: Findings) -> Table:
 
 
 def _effects_on_means(findings: Findings) -> Table:
-    def term(row: Row) -> str:
-        is_sd = row["parameter"].endswith("_sd")
-        return f"SD between {row['level']}" if is_sd else str(row["level"])
-
     rows = findings.table("parameters")
     rows = rows[rows["parameter"].str.fullmatch("(?!switch_).*_effect(_sd)?")]
     columns: Columns = {
-        "Term and state": term,
+        "Term and state": _term,
         "Measure": lambda row: row["parameter"].rpartition("_effect")[0],
         "Estimate": estimate,
     }

@@ -3,46 +3,49 @@
 const embedded = JSON.parse(document.getElementById("figures")?.textContent ?? "null");
 // Plotly's share button would send the figure, coordinates included, to Plotly's cloud.
 const config = {
-  responsive: true,
   displaylogo: false,
   showSendToCloud: false,
   modeBarButtonsToRemove: ["toImage", "select2d", "lasso2d"],
 };
+const NARROWEST = 240;
 
 // This runs before Plotly, which is slow to start, so that the first figure is fetched meanwhile.
 const plotlyLoaded = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
 
-function withChoice(url, choice) {
+function withQuery(url, query) {
   const address = new URL(url, location);
-  address.searchParams.set("choice", choice);
+  for (const [name, value] of Object.entries(query)) address.searchParams.set(name, value);
   return address;
 }
 
-async function loadFigure(section, choice) {
+const choiceOf = (section) => section.querySelector("select")?.value ?? 0;
+
+async function loadFigure(section, choice, width) {
   if (embedded) return structuredClone(embedded[section.id][choice]);
-  const response = await fetch(withChoice(section.dataset.url, choice));
+  const response = await fetch(withQuery(section.dataset.url, { choice, width: Math.max(width, NARROWEST) }));
   if (!response.ok || response.redirected) {
     const refusal = await response.json().catch(() => ({ detail: `The server said ${response.status}.` }));
     throw new Error(refusal.detail);
   }
   const rows = section.querySelector("a.rows");
-  if (rows) rows.href = withChoice(rows.href, choice);
+  if (rows) rows.href = withQuery(rows.href, { choice });
   return response.json();
 }
 
 async function draw(section) {
   const plot = section.querySelector(".plot");
   const complaint = section.querySelector("[role=alert]");
-  const chosen = () => section.querySelector("select")?.value ?? 0;
-  const choice = chosen();
+  const turn = (plot.turn = Symbol());
+  plot.laidOutFor = plot.clientWidth || section.closest("main").clientWidth;
   plot.ariaBusy = "true";
   try {
-    const figure = await loadFigure(section, choice);
+    const figure = await loadFigure(section, choiceOf(section), plot.laidOutFor);
     await plotlyLoaded;
-    if (choice !== chosen()) return; // A later choice has overtaken this one.
+    if (turn !== plot.turn) return; // A later drawing has overtaken this one.
     plot.style.height = `${figure.layout.height}px`;
-    await Plotly.newPlot(plot, figure.data, figure.layout, config);
+    await Plotly.newPlot(plot, figure.data, { ...figure.layout, width: plot.clientWidth || plot.laidOutFor }, config);
     await addControls(section, plot);
+    section.dispatchEvent(new Event("drawn", { bubbles: true }));
     complaint.hidden = true;
   } catch (error) {
     await plotlyLoaded;
@@ -50,36 +53,45 @@ async function draw(section) {
     complaint.textContent = `This figure could not be drawn. ${error.message} Reload the page.`;
     complaint.hidden = false;
   }
-  plot.ariaBusy = "false";
+  if (turn === plot.turn) plot.ariaBusy = "false";
 }
 
 function keepChoiceInAddress(section, select) {
   const kept = new URLSearchParams(location.search).get(section.id);
   if ([...select.options].some((option) => option.value === kept)) select.value = kept;
   select.addEventListener("change", () => {
-    const address = new URL(location);
-    address.searchParams.set(section.id, select.value);
-    if (!embedded) history.replaceState(null, "", address);
+    if (!embedded) history.replaceState(null, "", withQuery(location, { [section.id]: select.value }));
     draw(section);
   });
 }
 
-// A page has many figures, so each waits until it comes near the window.
+// A page has many figures, so each waits until it comes into the window.
 const approaching = new IntersectionObserver(
   (entries) => {
     for (const { target, isIntersecting } of entries) {
       if (!isIntersecting) continue;
       approaching.unobserve(target);
-      draw(target);
+      if (!target.querySelector(".plot").turn) draw(target);
     }
   },
-  { rootMargin: "300px" },
+  { rootMargin: "200px" },
 );
 
-for (const [place, section] of document.querySelectorAll(".chart").entries()) {
+// A little more or less room stretches a figure. For much more, the server lays it out again.
+const resizing = new ResizeObserver((entries) => {
+  for (const { target: plot } of entries) {
+    const width = plot.clientWidth;
+    if (!width || !plot.layout || width === plot.layout.width) continue;
+    if (!embedded && Math.abs(Math.log(width / plot.laidOutFor)) > 0.2) draw(plot.closest(".chart"));
+    else Plotly.relayout(plot, { width });
+  }
+});
+
+for (const section of document.querySelectorAll(".chart")) {
   const select = section.querySelector("select");
   if (select) keepChoiceInAddress(section, select);
+  resizing.observe(section.querySelector(".plot"));
   // A report may be printed without being scrolled through.
-  if (embedded || place === 0) draw(section);
+  if (embedded || (section.offsetParent && section.closest(".answer"))) draw(section);
   else approaching.observe(section);
 }

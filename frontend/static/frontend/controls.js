@@ -2,30 +2,6 @@
 
 const asText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 
-function download(section, plot, format) {
-  const choice = section.querySelector("select")?.selectedOptions[0]?.text;
-  const stretch = section.querySelector("output")?.value;
-  const view = [choice && asText(choice), stretch && `heights ${stretch}`].filter(Boolean).join("; ");
-  const lines = [view, ...(plot.layout.title?.text ?? "").split("<br>")].filter(Boolean);
-  const doubt = section.querySelector("h2 .doubtful") ? " (doubtful)" : "";
-  const room = 46 + 16 * lines.length;
-  const layout = {
-    ...plot.layout,
-    height: plot.layout.height + room,
-    margin: { ...plot.layout.margin, t: 34 + room },
-    title: {
-      text: asText(section.querySelector("h2").firstChild.textContent.trim()) + doubt,
-      subtitle: { text: lines.join("<br>") },
-      font: { size: 18 },
-      y: 1,
-      yanchor: "top",
-      pad: { t: 24 },
-    },
-  };
-  const size = { width: plot.clientWidth, height: layout.height, scale: format === "png" ? 3 : 1 };
-  return Plotly.downloadImage({ data: plot.data, layout }, { format, filename: section.id, ...size });
-}
-
 function controlHeights(section, plot) {
   const [slider, fade] = section.querySelectorAll(".tools input");
   const drawn = plot.layout.meta.stretch;
@@ -54,11 +30,14 @@ function placeScaleBar(plot) {
   const across = (xaxis.range[1] - xaxis.range[0]) * meta.metres_in_x * Math.cos(latitude);
   const power = 10 ** Math.floor(Math.log10(across / 5));
   const metres = power * [5, 2, 1].find((digit) => digit * power <= across / 5);
-  const paper = { xref: "paper", yref: "paper" };
   const text = metres < 1000 ? `${+metres.toPrecision(1)} m` : `${metres / 1000} km`;
+  // In the map's own units, so that it stays true when the figure is saved at another width.
+  const along = (share) => xaxis.range[0] + share * (xaxis.range[1] - xaxis.range[0]);
+  const refs = { xref: "x", yref: "paper" };
   return Plotly.relayout(plot, {
-    shapes: [{ ...paper, type: "line", x0: 0.03, x1: 0.03 + metres / across, y0: 0.04, y1: 0.04, line: { width: 3, color: "#1f2933" } }],
-    annotations: [{ ...paper, text, x: 0.03, y: 0.05, xanchor: "left", yanchor: "bottom", showarrow: false, bgcolor: "white" }],
+    "xaxis.autorange": false,
+    shapes: [{ ...refs, type: "line", x0: along(0.03), x1: along(0.03 + metres / across), y0: 0.04, y1: 0.04, line: { width: 3, color: "#1f2933" } }],
+    annotations: [{ ...refs, text, x: along(0.03), y: 0.05, xanchor: "left", yanchor: "bottom", showarrow: false, bgcolor: "rgba(255,255,255,0.7)" }],
   });
 }
 
@@ -78,7 +57,7 @@ async function addControls(section, plot) {
   const meta = plot.layout.meta ?? {};
   const form = document.getElementById("selection");
   for (const button of section.querySelectorAll("[data-format]"))
-    button.onclick = () => download(section, plot, button.dataset.format);
+    button.onclick = () => saveFigure(section, plot, button.dataset.format);
   if (meta.stretch) controlHeights(section, plot);
   if (form && section.id === "timeline") plot.on("plotly_relayout", (change) => chooseStretch(form, plot, change));
   if (meta.metres_in_x) {

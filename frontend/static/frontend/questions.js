@@ -1,4 +1,4 @@
-// Whatever has been typed goes along to another tab in its address, and so comes back too.
+// Whatever has been typed goes along to another question in its address, and so comes back too.
 
 const choices = document.getElementById("choices");
 
@@ -14,6 +14,8 @@ function withTyped(address) {
   for (const field of choices.querySelectorAll("input:not([type=hidden]), select, textarea")) {
     const isReading = field.name.startsWith("read-");
     if (isReading && !isChanged(field) && !choices.dataset.sentBack) continue;
+    // The usual band belongs to its question, unless a person has asked for it.
+    if (field.name === "height_band" && !isChanged(field) && !query.has(field.name)) continue;
     const isOwn = choices.dataset.ownToAModel.split(" ").includes(field.name);
     const key = isOwn ? `${choices.dataset.model}.${field.name}` : field.name;
     const values = typed.getAll(field.name).filter(Boolean);
@@ -25,5 +27,8 @@ function withTyped(address) {
   return address;
 }
 
-for (const tab of choices.querySelectorAll(".tabs a"))
-  tab.addEventListener("click", () => (tab.href = withTyped(new URL(tab.href))));
+for (const card of choices.querySelectorAll(".questions a"))
+  card.addEventListener("click", () => (card.href = withTyped(new URL(card.href))));
+
+// A refusal may stand far down the page.
+if (choices.dataset.sentBack) choices.querySelector("[role=alert]:not([hidden])")?.scrollIntoView({ block: "center" });
