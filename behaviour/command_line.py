@@ -9,20 +9,11 @@ from pathlib import Path
 from django.core.management import execute_from_command_line
 
 from behaviour import data_folder
+from behaviour.command_help import COMMANDS, overview
 from behaviour.processes import collect_garbage_rarely
 
-_NEED_NO_DATA_FOLDER = {
-    "inspect",
-    "fit",
-    "apply",
-    "name",
-    "rerun",
-    "simulate",
-    "secret",
-    "help",
-    "--help",
-    "-h",
-}
+_HELP = {"help", "--help", "-h"}
+_NEED_NO_DATA_FOLDER = {*COMMANDS["Without a browser"], "secret"}
 
 
 def main() -> None:
@@ -35,12 +26,15 @@ def main() -> None:
     early = argparse.ArgumentParser("ethostate", add_help=False, allow_abbrev=False)
     early.add_argument("--data", type=Path)
     chosen, arguments = early.parse_known_args()
+    if set(arguments) <= _HELP:
+        print(overview())
+        return
     if chosen.data:
         os.environ["ETHOSTATE_DATA"] = str(chosen.data)
     # Child processes run in other folders, where a relative path would point elsewhere.
     os.environ["ETHOSTATE_DATA"] = str(data_folder.location())
     os.environ["DJANGO_SETTINGS_MODULE"] = "behaviour.settings"
-    if arguments and arguments[0] not in _NEED_NO_DATA_FOLDER:
+    if arguments[0] not in _NEED_NO_DATA_FOLDER and _HELP.isdisjoint(arguments):
         try:
             data_folder.create()
         except OSError as error:

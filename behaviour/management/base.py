@@ -3,7 +3,7 @@
 import argparse
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from behaviour.projects.models import User
 from tracks.importing import source_files
 from tracks.reading.options import parse_options
 from tracks.reading.sources import EXTRAS
-from tracks.settings import choices_of
+from tracks.settings import applies_to, choices_of
 
 
 class _StoreOnce(argparse.Action):
@@ -96,7 +96,7 @@ def chosen_user(name: str | None) -> User:
     return user
 
 
-def add_settings(group: Any, settings: dict[str, FieldInfo]) -> None:
+def add_settings(group: Any, settings: dict[str, FieldInfo], hidden: Collection[str] = ()) -> None:
     """An option for each field. Values stay text: their model is what checks them."""
     for name, field in settings.items():
         kind: dict[str, Any] = {"metavar": "|".join(choices_of(field)) or "X"}
@@ -104,7 +104,9 @@ def add_settings(group: Any, settings: dict[str, FieldInfo]) -> None:
             kind = {"action": "store_true"}
         elif field.default == ():
             kind["action"] = "append"
-        group.add_argument(flag(name), dest=name, default=None, help=field.description, **kind)
+        title = str(field.title) if str(field.title).endswith("?") else f"{field.title}."
+        words = argparse.SUPPRESS if name in hidden else f"{title} {field.description}"
+        group.add_argument(flag(name), dest=name, default=None, help=words, **kind)
 
 
 def flag(setting: str) -> str:
@@ -115,7 +117,8 @@ def given(options: dict[str, Any], settings: Iterable[str]) -> dict[str, Any]:
     return {name: options[name] for name in settings if options[name] is not None}
 
 
-def add_read_arguments(parser: CommandParser) -> None:
+def add_read_arguments(parser: CommandParser, kinds: Collection[str] | None = None) -> None:
+    """The help has those for some `kinds` of data, or else all."""
     parser.register("action", None, _StoreOnce)
     # Before Python 3.14, a value such as -5.73,-16.01 would be taken for an option.
     parser._negative_number_matcher = re.compile(r"-\.?\d")
@@ -137,7 +140,13 @@ def add_read_arguments(parser: CommandParser) -> None:
     group.add_argument(
         "--labels", type=Path, metavar="FILE", help="An ethogram that labels the data by time."
     )
-    add_settings(group, tracks.ReadOptions.settings())
+    settings = tracks.ReadOptions.settings()
+    hidden = [
+        name
+        for name, field in settings.items()
+        if kinds is not None and not any(applies_to(field, kind) for kind in kinds)
+    ]
+    add_settings(group, settings, hidden)
 
 
 def read_files(options: dict[str, Any]) -> tracks.Dataset:

@@ -2,6 +2,7 @@ from pathlib import Path
 
 from django.core.management.base import CommandParser
 
+from analysis.models.hidden_states.record import APPLY
 from frontend.management.commands import fit
 
 
@@ -11,4 +12,4 @@ class Command(fit.Command):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("earlier", type=Path, metavar="FIT_DIR")
         parser.set_defaults(model="apply")
-        self._add_shared(parser, ["apply"])
+        self._add_shared(parser, [APPLY])

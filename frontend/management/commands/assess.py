@@ -6,7 +6,7 @@ from django.core.management.base import CommandError, CommandParser
 from analysis import assess
 from behaviour.management.base import FileCommand
 from frontend.exports.folders import read_results, read_tables, replace_results
-from frontend.notebook import findings
+from frontend.management.terminal import write_answer
 
 # These are large, and no band changes them. The report needs the second two, and so they wait.
 _UNCHANGED, _DRAWN = ("fixes", "bouts"), ("states", "track")
@@ -39,4 +39,5 @@ class Command(FileCommand):
         lacking = [name for name in _DRAWN if name not in result.tables]
         result.tables.update(read_tables(folder, result.summary["model"], lacking))
         replace_results(result, folder, _UNCHANGED)
-        self.stdout.write("\n".join([*findings(result), f"The results in {folder} are changed."]))
+        write_answer(self.stdout, result)
+        self.stdout.write(f"The results in {folder} are changed.")

@@ -1,19 +1,17 @@
-import copy
+import argparse
 import json
-import time
+import textwrap
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
-from pydantic.fields import FieldInfo
 
 import analysis
 from analysis.core.geopackages import geopackages_among
 from analysis.core.geotiffs import RANGES_TIFF
-from analysis.core.progress import Progress
+from analysis.core.record import Analysis
 from analysis.core.results import MODEL_FILE, opened_summary
 from analysis.core.saved_models import Reusable, is_classifier, read_saved_model
-from analysis.core.suitability import verdicts
 from analysis.fitting import check, plan
 from analysis.models.hidden_states.saved.choices import with_recorded_choices
 from analysis.registry import ANALYSES
@@ -31,32 +29,15 @@ from frontend.dashboards.parts import Findings
 from frontend.exports.archive import write_archive
 from frontend.exports.journal import DOCUMENT, WORKBOOK
 from frontend.exports.report import title_of, write_results
-from frontend.notebook import findings
+from frontend.management.terminal import shown_progress, write_answer
 from frontend.templatetags.wording import duration
 from tracks import Dataset
 from tracks.importing import source_files
 from tracks.reading.sources import EXTRAS
 
-_REMIND_EVERY_S = 15
 
-
-def _settings_of(models: list[str]) -> dict[str, FieldInfo]:
-    """One option serves all models with a setting of its name, and says what it means to each."""
-    settings = {
-        name: copy.copy(field)
-        for model in models
-        for name, field in ANALYSES[model].spec.settings().items()
-    }
-    for name, field in settings.items():
-        users: dict[str, list[str]] = {}
-        for model in models:
-            if own := ANALYSES[model].spec.settings().get(name):
-                question = f"{own.title} " if "?" in str(own.title) else ""
-                users.setdefault(f"{question}{own.description}", []).append(model)
-        field.description = " ".join(
-            f"[{', '.join(names)}] {text}" for text, names in users.items()
-        )
-    return settings
+def _models() -> dict[str, Analysis]:
+    return {name: it for name, it in ANALYSES.items() if it.earlier != "required"}
 
 
 def _read_model(folder: Path, out: Path) -> Reusable:
@@ -81,20 +62,46 @@ def _read_model(folder: Path, out: Path) -> Reusable:
 class Command(FileCommand):
     help = "Fit a model to files, and write its tables, posterior and report to a folder."
 
+    # The model that the arguments name, whose help is then its own.
+    _named: Analysis | None = None
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        self._named = next(map(_models().get, argv[2:3]), None)
+        super().run_from_argv(argv)
+
     def add_arguments(self, parser: CommandParser) -> None:
-        models = [name for name, it in ANALYSES.items() if it.earlier != "required"]
-        parser.add_argument("model", choices=models)
+        named, models = self._named, _models()
+        parser.usage = f"%(prog)s {named.name if named else 'MODEL'} FILE... --out DIR [OPTIONS]"
+        if named:
+            parser.description = f"{named.title}. It {named.purpose}."
+        else:
+            parser.format_help = lambda: self._overview(parser)  # type: ignore[method-assign]
+        parser.add_argument("model", choices=list(models), help=argparse.SUPPRESS)
+        takes_states = named is None or named.earlier == "optional"
+        about = "A flight, movement or classifier fit, to give the tracks their states."
         parser.add_argument(
             "--states-from",
             dest="earlier",
             type=Path,
             metavar="DIR",
-            help="A flight, movement or classifier fit, to give the tracks their states.",
+            help=about if takes_states else argparse.SUPPRESS,
         )
-        self._add_shared(parser, models)
+        self._add_shared(parser, [*models.values(), *filter(None, [named])])
 
-    def _add_shared(self, parser: CommandParser, models: list[str]) -> None:
-        parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+    def _overview(self, parser: CommandParser) -> str:
+        models = [
+            textwrap.fill(f"  {name:12}It {it.purpose}.", 80, subsequent_indent=" " * 14)
+            for name, it in _models().items()
+        ]
+        closing = "For a model's options, run: ethostate fit MODEL --help\n"
+        return "\n".join([parser.format_usage(), self.help, "", "MODEL:", *models, "", closing])
+
+    def _add_shared(self, parser: CommandParser, models: list[Analysis]) -> None:
+        """Every model's options are taken, so that a stray one is refused by name. The help has
+        the last one's."""
+        parser.add_argument(
+            "--out", type=Path, required=True, metavar="DIR", help="the folder for the results"
+        )
         parser.add_argument(
             "--zip",
             type=Path,
@@ -106,9 +113,10 @@ class Command(FileCommand):
             action="store_true",
             help="write nothing that says where the animals were",
         )
-        add_read_arguments(parser)
-        self._settings = _settings_of(models)
-        add_settings(parser.add_argument_group("model"), self._settings)
+        self._settings = {name: own for it in models for name, own in it.spec.settings().items()}
+        hidden = set(self._settings) - set(models[-1].spec.settings())
+        add_settings(parser.add_argument_group("model"), self._settings, hidden)
+        add_read_arguments(parser, [part.kind for part in models[-1].accepts])
 
     def handle(self, *, model: str, out: Path, earlier: Path | None, **options: Any) -> None:
         chosen = given(options, self._settings)
@@ -131,8 +139,8 @@ class Command(FileCommand):
         # Before the fit, so that a folder that cannot be made costs no time.
         out.mkdir(parents=True, exist_ok=True)
 
-        self._shown = ("", 0.0)
-        result = analysis.fit(dataset, spec, self._show, earlier=saved)
+        with shown_progress(self.stdout) as report:
+            result = analysis.fit(dataset, spec, report, earlier=saved)
         if options["no_coordinates"]:
             result = without_places(result, dataset)
         packages = [out / f"{name}.gpkg" for name in geopackages_among(result.tables)]
@@ -151,11 +159,7 @@ class Command(FileCommand):
                 others,
                 coordinates=not options["no_coordinates"],
             )
-        summary = result.summary
-        design = [] if set(summary.get("design", [])) <= set(said) else summary["design"]
-        notes = [note for note in summary["notes"] if note not in said]
-        judged = verdicts(summary) if "suits_data" in summary else []
-        self.stdout.write("\n".join([*design, *findings(result), *notes, *judged]))
+        write_answer(self.stdout, result, said)
         self.stdout.write(f"The results are in {out}; start with report.html.")
 
     def _say_plan(self, dataset: Dataset, spec: analysis.Spec, *, reuses: bool) -> list[str]:
@@ -168,13 +172,3 @@ class Command(FileCommand):
         for line in lines:
             self.stdout.write(line)
         return lines
-
-    def _show(self, progress: Progress) -> None:
-        stage, when = self._shown
-        if progress.stage != stage or time.monotonic() - when > _REMIND_EVERY_S:
-            left = (
-                "" if progress.seconds_left is None else f": {duration(progress.seconds_left)} left"
-            )
-            self.stdout.write(f"{progress.fraction:4.0%} {progress.stage}{left}")
-            self.stdout.flush()
-            self._shown = (progress.stage, time.monotonic())
