@@ -31,13 +31,67 @@ def fit(page, button="Fit"):
     return drawn_charts(page)
 
 
-def drawn_charts(page):
+def press(page, role, name):
+    page.get_by_role(role, name=name, exact=True).click()
+
+
+def ask(page, question):
+    with page.expect_navigation():
+        page.get_by_role("navigation", name="Questions").get_by_role("link", name=question).click()
+
+
+def open_section(page, name):
+    tab = page.locator("#sections").get_by_role("link", name=name, exact=True)
+    tab.click()
+    expect(tab).to_have_attribute("aria-current", "page")
+
+
+def field(page, label, *, exact=True):
+    """After unfolding the group that it is in."""
+    found = page.get_by_label(label, exact=exact)
+    found.wait_for(state="attached")
+    for summary in page.locator("details:not([open])", has=found).locator("> summary").all():
+        summary.click()
+    return found
+
+
+def tick(page, question, column):
+    page.get_by_role("group", name=question).get_by_label(column, exact=True).check()
+
+
+def charts_in_view(page):
+    """Those of the open section, once they are drawn."""
     page.wait_for_load_state()
-    for plot in page.locator(".plot").all():
+    for plot in page.locator(".chart:visible .plot").all():
         plot.scroll_into_view_if_needed()
         expect(plot).to_have_attribute("aria-busy", "false", timeout=60_000)
     expect(page.get_by_role("alert")).to_have_count(0)
-    return page.locator(".chart:has(.main-svg)").evaluate_all("all => all.map(each => each.id)")
+    drawn = page.locator(".chart:visible:has(.main-svg)")
+    return drawn.evaluate_all("all => all.map(each => each.id)")
+
+
+def sections(page):
+    """Opens each in turn, and then the one that was open. A page with none counts as one."""
+    page.wait_for_load_state()
+    if not (names := page.locator("#sections a").all_text_contents()):
+        yield ""
+        return
+    before = page.locator("#sections [aria-current]").text_content()
+    for name in names:
+        open_section(page, name)
+        yield name
+    open_section(page, before)
+    charts_in_view(page)
+
+
+def drawn_charts(page):
+    for summary in page.locator(".appendix:not([open]) > summary").all()[::-1]:
+        summary.click()
+    return list(dict.fromkeys(it for _ in sections(page) for it in charts_in_view(page)))
+
+
+def plotted(page, chart, expression):
+    return page.locator(f"#{chart} .plot").evaluate(f"plot => {expression}")
 
 
 def coloured_pixels_in_3d(page):
@@ -46,6 +100,9 @@ def coloured_pixels_in_3d(page):
 
 def download(within, name, folder):
     """`name` is that of a link or a button."""
+    if hasattr(within, "goto") and within.locator("#sections").count():
+        open_section(within, "Downloads")
+        within = within.locator("#downloads")
     with getattr(within, "page", within).expect_download() as started:
         within.get_by_text(name, exact=True).click()
     started.value.save_as(path := folder / started.value.suggested_filename)

@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.steps import ask, field
+
 pytestmark = pytest.mark.browser
 
 
@@ -12,15 +14,15 @@ def test_ticks_and_typed_choices_are_never_lost(server, page, example_files):
     page.get_by_label("Does the previous behaviour matter?").check()
     expect(page.locator("#plan code").first).to_contain_text("previous")
 
-    page.get_by_label("Formula", exact=True).fill("0 + transition + previous")
+    field(page, "Formula").fill("0 + transition + previous")
     page.get_by_role("group", name="What is the treatment?").get_by_label("diet").check()
     expect(page.locator("#plan")).to_contain_text("it lacks 'diet'")
-    page.get_by_label("Time zone").fill("Europe/Oslo")
-    page.get_by_role("link", name="Compare groups").click()
+    field(page, "Time zone", exact=False).fill("Europe/Oslo")
+    ask(page, "Compare groups")
     expect(page.get_by_label("Formula", exact=True)).to_have_value("")
     treatment = page.get_by_role("group", name="What is the treatment?")
     expect(treatment.get_by_label("diet")).to_be_checked()
-    page.get_by_role("link", name="Stays and sequences").click()
+    ask(page, "Stays and sequences")
     expect(page.get_by_label("Formula", exact=True)).to_have_value("0 + transition + previous")
     expect(page.get_by_label("Does the previous behaviour matter?")).to_be_checked()
     expect(page.get_by_label("Time zone")).to_have_value("Europe/Oslo")

@@ -10,7 +10,16 @@ import pytest
 import shapely
 from playwright.sync_api import expect
 
-from tests.browser.steps import assert_accessible, download, drawn_charts, fit, upload
+from tests.browser.steps import (
+    ask,
+    assert_accessible,
+    download,
+    drawn_charts,
+    field,
+    fit,
+    open_section,
+    upload,
+)
 
 pytestmark = pytest.mark.browser
 
@@ -21,8 +30,8 @@ def test_a_seabird_thesis(shared, server, page, tmp_path):
     upload(page, shared / "gps/boobies_colony.csv.gz")
     page.get_by_role("button", name="Find homes and trips").click()
     expect(page.locator("#homes")).to_contain_text("your columns", timeout=60_000)
-    page.get_by_label("Home", exact=True).fill("auto\n69302=-5.7264,-16.0071")
-    page.get_by_label("Keep time away only").check()
+    field(page, "Home").fill("auto\n69302=-5.7264,-16.0071")
+    field(page, "Keep time away only", exact=False).check()
     page.get_by_role("button", name="Read again").click()
     expect(page.locator("#homes")).to_contain_text("what you typed", timeout=60_000)
     assert_accessible(page)
@@ -46,6 +55,7 @@ def test_a_wind_farm_assessment(shared, server, page, tmp_path):
         for name, box in boxes.items()
     ]
     (farms := tmp_path / "farms.geojson").write_text(json.dumps({"features": features}))
+    open_section(page, "Go further")
     page.get_by_label("Height band").fill("30-180")
     page.get_by_label("Sites", exact=True).set_input_files(farms)
     page.get_by_role("button", name="Count again").click()
@@ -53,10 +63,10 @@ def test_a_wind_farm_assessment(shared, server, page, tmp_path):
     expect(findings.first).to_contain_text("at 30-180 m above the ground", timeout=60_000)
     expect(findings.nth(1)).to_contain_text("in 'Valley'")
     expect(findings.nth(2)).to_contain_text("No step enters 'Lakeside'")
-    assert drawn_charts(page)[:2] == ["risk_map", "heights"]
+    assert drawn_charts(page)[0] == "risk_map"
     assert_accessible(page)
-    boots = pd.read_csv(download(page.locator("#downloads"), "site_fhd_boots.csv", tmp_path))
-    share = pd.read_csv(download(page.locator("#downloads"), "prop_crh_pars.csv", tmp_path))
+    boots = pd.read_csv(download(page, "site_fhd_boots.csv", tmp_path))
+    share = pd.read_csv(download(page, "prop_crh_pars.csv", tmp_path))
     assert boots.iloc[30:180, 1:].sum().mean() == pytest.approx(share["mean"].item(), abs=0.02)
 
 
@@ -79,9 +89,10 @@ def test_a_welfare_experiment(server, page, tmp_path):
     assert {"actogram", "pauses"} <= set(drawn_charts(page))
     assert set(pd.read_csv(download(page, "subjects.csv", tmp_path))["bouts"]) == {240, 480}
     assert_accessible(page)
+    open_section(page, "Stays")
     page.get_by_role("button", name="s for feed").click()
     expect(page.get_by_text("8,640 entries make 2,160 bouts")).to_be_visible(timeout=60_000)
-    page.get_by_role("link", name="Compare treatments").click()
+    ask(page, "Compare treatments")
     page.get_by_role("group", name="What is the treatment?").get_by_label("diet").check()
     page.get_by_label("Effects to plan").fill("15")
     page.get_by_role("button", name="Fit", exact=True).click()

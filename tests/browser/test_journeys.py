@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from analysis.models.movement.simulation import MovementTruth, simulate_walks
-from tests.browser.steps import download, drawn_charts, fit, upload
+from tests.browser.steps import ask, download, drawn_charts, field, fit, open_section, upload
 
 pytestmark = pytest.mark.browser
 
@@ -23,19 +23,19 @@ def test_from_an_ethogram_with_an_unknown_column_to_a_dashboard(
     page.goto(server.link)
     upload(page, tmp_path / "hens.csv")
     expect(page.get_by_role("alert")).to_contain_text("the behaviour", timeout=60_000)
-    page.get_by_label("Behaviour", exact=True).select_option("Ort")
+    field(page, "Behaviour").select_option("Ort")
     page.get_by_role("button", name="Read again").click()
-    page.get_by_role("link", name="Compare groups").click()
+    ask(page, "Compare groups")
     page.get_by_role("group", name="What is the treatment?").get_by_label("diet").check()
     expect(page.locator("#plan")).to_contain_text("3 replicates of each", timeout=30_000)
-    page.get_by_role("link", name="Stays and sequences").click()
+    ask(page, "Stays and sequences")
     page.get_by_role("group", name="What is the treatment?").get_by_label("diet").check()
     expect(page.locator("#plan")).to_contain_text("transition * diet + (1|pen)", timeout=30_000)
     page.get_by_role("button", name="Edit it").click()
     expect(page.get_by_label("Formula", exact=True)).to_have_value(
         re.compile(r"^transition \* diet")
     )
-    page.get_by_label("Formula", exact=True).fill("transition + diet + (1|pen)")
+    field(page, "Formula").fill("transition + diet + (1|pen)")
     assert set(fit(page)) > SURVIVAL_CHARTS | {"stays_by", "frailties"}
 
 
@@ -44,8 +44,9 @@ def test_from_an_ethogram_with_an_unknown_column_to_a_dashboard(
 def test_real_vultures_and_flies_converge_with_default_settings(shared, server, page, tmp_path):
     page.goto(server.link)
     upload(page, shared / "gps/vultures.csv")
-    assert fit(page) == FLIGHT_CHARTS
-    expect(page.locator("#methods").get_by_text("about 120 s later")).to_be_visible()
+    assert set(fit(page)) == set(FLIGHT_CHARTS)
+    open_section(page, "Methods")
+    expect(page.locator("#methods").get_by_text("about 2 min later")).to_be_visible()
     parameters = pd.read_csv(download(page, "parameters.csv", tmp_path))
     scales = parameters.query("parameter == 'step_scale_m'").set_index("level")["median"]
     assert scales["perching"] < 60
@@ -53,7 +54,7 @@ def test_real_vultures_and_flies_converge_with_default_settings(shared, server, 
 
     page.goto(server.address)
     upload(page, shared / "ethograms/flies.csv")
-    page.get_by_label("Time unit").select_option("milliseconds")
+    field(page, "Time unit", exact=False).select_option("milliseconds")
     page.get_by_role("button", name="Read again").click()
     assert set(fit(page)) > SURVIVAL_CHARTS
     transitions = pd.read_csv(download(page, "transitions.csv", tmp_path), index_col=[0, 1])
@@ -82,17 +83,18 @@ def test_a_preview_is_tidied_saved_and_added_to(server, page, tmp_path):
     page.get_by_label("GPS tracks or an ethogram").set_input_files(tmp_path / "june.csv")
     page.get_by_role("button", name="Add", exact=True).click()
     page.get_by_role("heading", name="Ethogram of 2 animals").wait_for()
-    expect(page.get_by_role("row", name="walk 2 7.0")).to_be_visible()
+    expect(page.get_by_role("row", name="walk 2 7 s")).to_be_visible()
 
 
 @pytest.mark.thorough
 def test_groups_are_compared_from_the_form(server, page):
     page.goto(server.link)
     page.get_by_role("button", name="Example ethogram").click()
-    page.get_by_role("link", name="Compare groups").click()
-    page.get_by_label("Formula", exact=True).fill("diet + (1|pen) + (1|hen)")
+    ask(page, "Compare groups")
+    field(page, "Formula").fill("diet + (1|pen) + (1|hen)")
     page.get_by_label("Leave out states").fill("nest\nwintergarden")
-    assert fit(page) == ["estimates", "random_effects", "budget", "budget_by", "timeline", "chains"]
+    assert fit(page) == ["estimates", "budget", "budget_by", "timeline", "random_effects", "chains"]
+    open_section(page, "Effects")
     expect(page.get_by_role("cell", name="diet: scatter less mash")).to_have_count(3)
 
 
@@ -107,7 +109,9 @@ def test_the_wind_test_takes_a_few_clicks_and_its_states_go_further(server, page
     page.get_by_label("Number of states").fill("2")
     page.get_by_role("group", name="What may drive switching?").get_by_label("wind").check()
     assert {"map", "switching", "long_run"} < set(fit(page))
+    open_section(page, "Go further")
     page.get_by_label("Other data in this project").select_option(label="2.csv")
     assert "map" in fit(page, "Apply this fit to them")
     expect(page.get_by_text("those of the fit to 1.csv")).to_be_attached()
+    open_section(page, "Go further")
     assert set(fit(page, "Model the stays")) > SURVIVAL_CHARTS

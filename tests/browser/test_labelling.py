@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from analysis.models.movement.simulation import MovementTruth, simulate_walks
-from tests.browser.steps import assert_accessible, download, upload
+from tests.browser.steps import assert_accessible, download, open_section, upload
 
 pytestmark = pytest.mark.browser
 
@@ -100,6 +100,7 @@ def test_from_dragging_and_keys_to_a_classifier_and_its_stays(server, page, tmp_
 
     page.get_by_role("button", name="Train").click()
     await_results(page)
+    open_section(page, "Go further")
     page.get_by_role("link", name="Label more").click()
     settle(page)
     assert_accessible(page)
@@ -115,8 +116,9 @@ def test_from_dragging_and_keys_to_a_classifier_and_its_stays(server, page, tmp_
     states = pd.read_csv(download(page, "states.csv", tmp_path), parse_dates=["start"])
     unseen = states[["start", "state"]].merge(fixes[295:], left_on="start", right_on="time")
     assert (unseen["state"] == unseen["label"]).mean() > 0.9
+    open_section(page, "Go further")
     page.get_by_role("button", name="Model the stays").click()
     await_results(page)
-    expect(page.get_by_role("heading", level=1)).to_contain_text("Survival model")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Stays and sequences")
     expect(page.locator("#stays")).to_be_attached()
     expect(page.locator(".findings")).to_contain_text("a &lt; b")

@@ -43,7 +43,7 @@ def test_names_stay_text_in_pages_figures_file_names_and_exports(
             policy = page.goto(f"{server.address}/{path}").headers["content-security-policy"]
             assert policy.startswith("default-src 'self';")
             assert_all_text(page, SCRIPT, LINK, name)
-        assert LINK in page.locator("#budget_by .xaxislayer-above text").all_text_contents()
+        assert FORMULA in page.locator("#budget_by .xaxislayer-above text").all_text_contents()
         report = download(page, "The report", tmp_path)
 
         original = server.session.get(dataset["files"][0]["url"]).headers

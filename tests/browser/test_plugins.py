@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import steps
+from tests.browser.steps import field
 from tests.product import ROOT, Laptop, ethostate
 
 pytestmark = pytest.mark.browser
@@ -64,7 +65,7 @@ def test_by_page_and_by_api(files, page):
         expect(page.get_by_role("heading", name="Temperatures of 2 animals")).to_be_visible(
             timeout=60_000
         )
-        page.get_by_label("Too warm above").fill("39")
+        field(page, "Too warm above", exact=False).fill("39")
         page.get_by_role("button", name="Fit", exact=True).click()
         expect(page.get_by_text(FINDING)).to_be_visible(timeout=60_000)
         expect(page.get_by_role("columnheader", name="Peak (°C)")).to_be_visible()
@@ -80,7 +81,7 @@ def test_by_page_and_by_api(files, page):
         walk = server.upload(files / "walk.csv")
         page.goto(f"{server.address}/datasets/{walk['id']}/?model=movement")
         page.get_by_label("Number of states").fill("2")
-        page.locator("select[name=family]").select_option("wald")
+        field(page, "Family of steps").select_option("wald")
         steps.fit(page)
         expect(page.locator("#methods")).to_contain_text("inverse Gaussian")
         fit = server.submit(walk, model="movement", states=2, family="wald")
