@@ -23,12 +23,9 @@ from frontend.dashboards.shared.classifier_methods import describe_classifier
 from frontend.dashboards.shared.data_methods import describe_data
 from frontend.dashboards.shared.state_methods import WALK, describe_states
 from frontend.dashboards.shared.surroundings import place_methods
-from frontend.figures.style import draw_message, drawn_at, label, with_note
+from frontend.figures.style import USUAL_WIDTH, draw_message, drawn_at, label, with_note
 from frontend.figures.words import in_words
 from tracks.clock import describe_clock, zone_name
-
-# In pixels.
-NARROWEST, USUAL_WIDTH = 240, 1000
 
 
 class Shown(TypedDict):

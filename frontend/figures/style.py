@@ -38,7 +38,8 @@ RARE_SHARE = 0.02
 SHADES = ((0, "#f4f6f8"), (1, "#0b3d64"))
 # In pixels.
 _LETTER, _LINE_HEIGHT, _TOP, _NARROWEST_PANEL, _NAMES = 6.6, 16, 34, 200, 60
-_WIDTH = ContextVar("width", default=1000)
+NARROWEST, USUAL_WIDTH = 240, 1000
+_WIDTH = ContextVar("width", default=USUAL_WIDTH)
 _AXIS = {
     "gridcolor": "#e9edf1",
     "linecolor": FAINT,

@@ -17,9 +17,9 @@ from behaviour.fits.models import Fit
 from behaviour.labels.current import with_label_role
 from behaviour.labels.records import can_be_labelled
 from behaviour.projects.access import signed_in
-from frontend.dashboards.contents import NARROWEST, USUAL_WIDTH, describe
+from frontend.dashboards.contents import describe
 from frontend.figures.sketch import draw_sketch
-from frontend.figures.style import drawn_at, with_note
+from frontend.figures.style import NARROWEST, USUAL_WIDTH, drawn_at, with_note
 from frontend.forms.model_settings import ModelSettingsForm
 from frontend.forms.questions import Question, question_of, questions_for
 from frontend.forms.reading import ReadingForm
@@ -105,14 +105,9 @@ def _settings_form(request: HttpRequest, summary: ReadingSummary) -> ModelSettin
         return None
     # A copied fit may be of an analysis whose question is not offered.
     questions = [*questions_for(summary), *map(question_of, offered)]
-    alike = [it for it in questions if it.analysis.name == request.GET.get("model")]
-    wanted = (
-        it
-        for name in (request.GET.get("question"), request.GET.get("model"))
-        for it in alike
-        if it.name == name
-    )
-    question = next(wanted, questions[0])
+    by_names = {(it.analysis.name, it.name): it for it in questions}
+    model, asked = request.GET.get("model", ""), request.GET.get("question", "")
+    question = by_names.get((model, asked)) or by_names.get((model, model), questions[0])
     typed = typed_settings(request.GET, question.analysis.name)
     return ModelSettingsForm(request.POST or None, question, summary, typed)
 

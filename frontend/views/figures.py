@@ -24,8 +24,9 @@ from behaviour.datasets.models import Dataset, Reading
 from behaviour.fits.models import Fit
 from behaviour.projects.access import signed_in
 from behaviour.stored_tables import ParquetTable, StoredTable
-from frontend.dashboards.contents import NARROWEST, USUAL_WIDTH, charts_of, draw, rows_shown
+from frontend.dashboards.contents import charts_of, draw, rows_shown
 from frontend.dashboards.parts import Chart, Findings
+from frontend.figures.style import NARROWEST, USUAL_WIDTH
 from frontend.views.findings import findings_of, overview_of
 
 

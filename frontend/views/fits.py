@@ -20,7 +20,7 @@ from behaviour.projects.access import signed_in
 from frontend.dashboards import side_by_side
 from frontend.dashboards.contents import describe
 from frontend.dashboards.parts import Section
-from frontend.dashboards.shared.playback import frames_of, player_of
+from frontend.dashboards.shared.playback import can_be_played, frames_of, player_of
 from frontend.dashboards.shared.stretches import stretches
 from frontend.forms.assessment import AssessmentForm
 from frontend.forms.follow_ups import FollowUpForm
@@ -157,7 +157,7 @@ def assess(request: HttpRequest, fit_id: UUID) -> HttpResponse:
 
 def send_playback(request: HttpRequest, fit_id: UUID) -> HttpResponse:
     findings = selected(request, findings_of(_fit(request, fit_id), {}))
-    offered = stretches(findings) if player_of(findings) else []
+    offered = stretches(findings) if can_be_played(findings) else []
     by_place = {str(at): it for at, it in enumerate(offered)}
     if (stretch := by_place.get(request.GET.get("choice", "0"))) is None:
         raise Http404("There is no such stretch.")

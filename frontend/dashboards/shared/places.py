@@ -55,10 +55,8 @@ def _track_3d(findings: Findings, choice: int) -> go.Figure:
 def _map(findings: Findings, choice: int) -> go.Figure:
     steps, is_one = findings.selected("track"), len(whole_tracks(findings)) == 1
     relief = _relief(findings, *steps[["animal", "track"]].iloc[0] if is_one else ())
-    backdrop, steps = (
-        backdrop_of(findings)._replace(relief=relief),
-        with_between_fixes(findings, steps),
-    )
+    backdrop = backdrop_of(findings)._replace(relief=relief)
+    steps = with_between_fixes(findings, steps)
     return draw_map(steps, None if choice else findings.colours, backdrop)
 
 

@@ -23,8 +23,12 @@ class Player(TypedDict):
     switches: list[tuple[str, str, str]]
 
 
+def can_be_played(findings: Findings) -> bool:
+    return findings.has("track") and has_places(findings)
+
+
 def player_of(findings: Findings) -> Player | None:
-    if not findings.has("track") or not has_places(findings):
+    if not can_be_played(findings):
         return None
     if not (names := [it.name for it in stretches(findings)]):
         return None
