@@ -28,7 +28,10 @@ services:
       postgres: { condition: service_healthy }
   web:
     <<: *ethostate
-    command: gunicorn behaviour.wsgi --bind 0.0.0.0:8000 --workers 2 --threads 16 --no-control-socket
+    # Idle connections outlast a proxy's, so that none is closed just as a request is sent on it.
+    command: >-
+      gunicorn behaviour.wsgi --bind 0.0.0.0:8000 --workers 2 --threads 16 --keep-alive 130
+      --no-control-socket
     ports: ["127.0.0.1:8000:8000"]
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/alive')"]
