@@ -1,13 +1,8 @@
 """The sentences that open a result: what was seen, and which effects survive the search."""
 
-import re
-
 from analysis.core.record import Outputs
 from analysis.core.results import Contents
 from analysis.core.summaries import Summary
-
-_OUTCOME = re.compile(r"(No effect is|One effect is|[\d,]+ effects are) clear, ")
-_DESCRIPTION = re.compile(r"(The|Of .*, the) most time went to |The levels of ")
 
 
 def count_searched(contents: Contents) -> int:
@@ -18,8 +13,8 @@ def count_searched(contents: Contents) -> int:
 
 
 def write_findings(contents: Contents, outputs: Outputs) -> Summary:
-    """The summary's `findings` and `effects_named`."""
-    sentences, effects = list(outputs.describe(contents)), []
+    """The summary's `findings`, with what was asked before the description, and `effects_named`."""
+    sentences, effects = list(outputs.opening(contents)), []
     if count := count_searched(contents):
         contrasts = contents.table("contrasts")
         effects = list(outputs.effects(contrasts[contrasts["clear"]]))
@@ -28,12 +23,12 @@ def write_findings(contents: Contents, outputs: Outputs) -> Summary:
     if effects:
         sentences += effects + contents.summary.get("confounded", [])
     sentences += contents.summary.get("unjudged", [])
-    # Trips have a search of their own, whose outcome `describe` tells.
+    sentences += [*outputs.advise(contents), *outputs.describe(contents)]
+    # Trips have a search of their own, whose outcome stands with them.
     of_trips = (
         contents.table("trip_contrasts")["clear"].sum() if contents.has("trip_contrasts") else 0
     )
-    named = len(effects) + int(of_trips)
-    return {"findings": [*sentences, *outputs.advise(contents)], "effects_named": named}
+    return {"findings": sentences, "effects_named": len(effects) + int(of_trips)}
 
 
 def outcome_of_search(searched: str, named: int) -> str:
@@ -45,23 +40,3 @@ def outcome_of_search(searched: str, named: int) -> str:
         )
     amount = "One effect is" if named == 1 else f"{named:,} effects are"
     return f"{amount} clear, with chance allowed for across {searched}."
-
-
-def _first(pattern: re.Pattern[str], findings: list[str], start: int = 0) -> int | None:
-    return next((at for at in range(start, len(findings)) if pattern.match(findings[at])), None)
-
-
-def answer_first(findings: list[str]) -> list[str]:
-    """With the search for effects moved before the description, which begins with the budget.
-
-    Warnings, the time at risk and trips come before both, and stay there.
-    """
-    described = _first(_DESCRIPTION, findings) or 0
-    searched = _first(_OUTCOME, findings, described) or described
-    return findings[:described] + findings[searched:] + findings[described:searched]
-
-
-def headline(findings: list[str]) -> str:
-    """The first of the answer or, where that counts the effects, the first of those."""
-    first, *rest = answer_first(findings) or [""]
-    return rest[0] if _OUTCOME.match(first) and rest and not first.startswith("No") else first

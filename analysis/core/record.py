@@ -39,11 +39,13 @@ class Outputs:
     Attributes
     ----------
     describe
-        The sentences that open a result.
+        The sentences that describe a result. They follow its effects, if any were sought.
     effects, compared
         A sentence for each effect among the clear rows of `contrasts`, and what those compare.
     advise
-        The sentences that come after the effects.
+        The sentences that come straight after the effects.
+    opening
+        Those that come even before them.
     """
 
     tables: tuple[Table, ...]
@@ -52,6 +54,7 @@ class Outputs:
     effects: Callable[[pd.DataFrame], Iterable[str]] = lambda clear: ()
     compared: str = ""
     advise: Callable[[Contents], Iterable[str]] = lambda contents: ()
+    opening: Callable[[Contents], Iterable[str]] = lambda contents: ()
 
     def table(self, name: str) -> Table | None:
         return next((table for table in self.tables if table.name == name), None)

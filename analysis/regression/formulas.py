@@ -4,11 +4,14 @@ import itertools
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Protocol, cast
+from typing import Annotated, NamedTuple, Protocol, cast
+
+from pydantic import AfterValidator
 
 from tracks import InputError, Outline
 from tracks.errors import quoted
 from tracks.reading.names import named
+from tracks.settings import Texts
 
 FUNCTIONS = ("log", "log1p", "sqrt", "square", "cube", "scale", "center", "factor", "cyclic")
 _MAX_LENGTH = 2000
@@ -17,6 +20,13 @@ _MAX_PRODUCTS = 8
 _SMOOTH_SIZES, _USUAL_SIZES = range(4, 31), {"s": 10, "drift": 16}
 _INNER = r"(?:`[^`]*`|\([^()|]*\)|[^()|`])+"
 _GROUP_TERM = re.compile(rf"(?:^|\+)\s*\(({_INNER})(\|\|?)({_INNER})\)\s*(?=[-+]|$)")
+# For specs, which keep a formula in its tidied form.
+FormulaText = Annotated[
+    str | None, AfterValidator(lambda text: None if text is None else parse_formula(text).text)
+]
+FormulaTexts = Annotated[
+    Texts, AfterValidator(lambda texts: tuple(parse_formula(it).text for it in texts))
+]
 
 
 class Variable(NamedTuple):

@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.core.citations import JOHNSON, LANGROCK, MCCLINTOCK
-from analysis.core.findings import answer_first, count_searched
+from analysis.core.findings import count_searched
 from analysis.core.summaries import Summary
 from analysis.models.classifier.summary import ClassifierSummary
 from analysis.models.hidden_states.summary import StatesSummary
@@ -148,7 +148,7 @@ def describe(findings: Findings) -> Shown:
     leads = (it for name in dashboard.leads(findings) for it in charts if it.chart.name == name)
     return {
         "summary": findings.summary,
-        "sentences": [in_words(it, states) for it in answer_first(sentences_of(findings))],
+        "sentences": [in_words(it, states) for it in sentences_of(findings)],
         "searched": count_searched(findings),
         "misfits": [it["check"] for it in findings.summary.get("checks", []) if it["misfit"]],
         "description": dashboard.methods,

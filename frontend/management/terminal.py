@@ -10,7 +10,6 @@ from typing import TextIO, cast
 from django.core.management.base import OutputWrapper
 
 from analysis import Result
-from analysis.core.findings import answer_first
 from analysis.core.progress import Progress, Report
 from analysis.core.suitability import verdicts
 from frontend.notebook import findings
@@ -63,7 +62,7 @@ def write_answer(out: OutputWrapper, result: Result, said: Iterable[str] = ()) -
     summary, known = result.summary, set(said)
     remarks = [it for it in (*summary.get("design", []), *summary["notes"]) if it not in known]
     parts = {
-        "What was found": answer_first(findings(result)),
+        "What was found": findings(result),
         "Bear in mind": remarks,
         "Whether to trust it": verdicts(summary) if "suits_data" in summary else [],
     }

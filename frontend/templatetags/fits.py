@@ -3,7 +3,6 @@
 from django import template
 from pydantic.fields import FieldInfo
 
-from analysis.core import findings
 from analysis.core.wording import length_of_time, listed
 from analysis.registry import ANALYSES
 from behaviour.fits.models import Fit
@@ -59,5 +58,6 @@ def heading(fit: Fit) -> str:
 
 
 @register.filter
-def headline(sentences: list[str] | None) -> str:
-    return in_words(findings.headline(sentences or []))
+def headline(sentences: list[str], effects_named: int) -> str:
+    """The first finding. Where that counts the effects, the next is the first of them."""
+    return in_words(" ".join(sentences[: 2 if effects_named else 1]))

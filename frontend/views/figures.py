@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from uuid import UUID
 
-from django.http import HttpResponse, QueryDict, StreamingHttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -72,23 +72,27 @@ def _observed_table(reading: Reading, name: str) -> StoredTable:
     return ParquetTable(reading.stored_name(f"{name}.parquet"))
 
 
-def _view(query: QueryDict) -> dict[str, int]:
-    view = ViewSerializer(data=query)
+def _view(request: Request) -> dict[str, int]:
+    view = ViewSerializer(data=request.query_params)
     view.is_valid(raise_exception=True)
     return {name: view.validated_data[name] for name in ("choice", "width")}
 
 
-def _chosen(request: Request, findings: Findings, name: str) -> tuple[Chart, int]:
-    choice = _view(request.query_params)["choice"]
+def _chart(findings: Findings, name: str, choice: int) -> Chart:
     for chart in charts_of(findings, name):
         if not choice or choice < len(chart.choices(findings)):
-            return chart, choice
+            return chart
     raise exceptions.NotFound("There is no such figure.")
 
 
+def _chosen(request: Request, findings: Findings, name: str) -> tuple[Chart, int]:
+    choice = _view(request)["choice"]
+    return _chart(findings, name, choice), choice
+
+
 def _figure(request: Request, findings: Findings, name: str) -> HttpResponse:
-    chart, choice = _chosen(request, findings, name)
-    figure = draw(chart, findings, choice, _view(request.query_params)["width"])
+    view = _view(request)
+    figure = draw(_chart(findings, name, view["choice"]), findings, **view)
     return HttpResponse(figure.to_json(), content_type="application/json")
 
 

@@ -26,5 +26,9 @@ def page_of_fits(request: HttpRequest, **conditions: Any) -> "Page[Fit]":
         status=Status.DONE,
         draft=False,
     )
-    fits = fits.annotate(findings=F("summary__findings"), superseded=Exists(later))
+    fits = fits.annotate(
+        findings=F("summary__findings"),
+        effects_named=F("summary__effects_named"),
+        superseded=Exists(later),
+    )
     return page_of(request, fits.defer("summary", "tables", "files"), "fits")

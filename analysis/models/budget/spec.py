@@ -2,10 +2,15 @@
 
 from typing import Literal
 
-from pydantic import field_validator
-
 from analysis.models.hidden_states.base_specs import Decoding
-from analysis.regression.formulas import check_against, columns_of, parse_formula, written
+from analysis.regression.formulas import (
+    FormulaText,
+    FormulaTexts,
+    check_against,
+    columns_of,
+    parse_formula,
+    written,
+)
 from analysis.regression.study.drift import STUDY_DAY
 from tracks import InputError, Outline
 from tracks.outline import unit_of
@@ -29,13 +34,13 @@ class BudgetSpec(Decoding):
         "Columns such as pen or date, that animals share. Most are found without being named.",
         (),
     )
-    formula: str | None = setting(
+    formula: FormulaText = setting(
         "Formula",
         "In lme4's syntax, such as season * age + (1|animal) + (1|year). It replaces the answers "
         "to the questions.",
     )
     without: Texts = setting("Leave out states", "Shares are then of the remaining time.", ())
-    candidate: Texts = setting(
+    candidate: FormulaTexts = setting(
         "Other formulas to rank",
         f"By cross-validation. Write {SIMPLER} to drop each term in turn.",
         (),
@@ -53,16 +58,6 @@ class BudgetSpec(Decoding):
         gt=0,
         le=100,
     )
-
-    @field_validator("formula")
-    @classmethod
-    def _check_formula(cls, text: str | None) -> str | None:
-        return None if text is None else parse_formula(text).text
-
-    @field_validator("candidate")
-    @classmethod
-    def _check_candidates(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(parse_formula(text).text for text in texts)
 
     def treatments(self) -> tuple[str, ...]:
         """The columns whose effects are asked for."""

@@ -16,13 +16,17 @@ from analysis.sequences.risk.findings import describe_risk
 from analysis.sequences.trip_findings import describe_trips
 
 
-def describe(contents: Contents) -> Iterator[str]:
-    """The budget, the steps' lengths and the stays, then any ranking and agreement with labels."""
+def opening(contents: Contents) -> Iterator[str]:
+    """A warning that touches all the rest, the time at risk, and the trips."""
     for check in checks_in(contents.summary):
         if check.name == SURENESS and check.suits == "no":
             yield check.sentence
     yield from describe_risk(contents)
     yield from describe_trips(contents)
+
+
+def describe(contents: Contents) -> Iterator[str]:
+    """The budget, the steps' lengths and the stays, then any ranking and agreement with labels."""
     yield from describe_budget(contents)
     if missed := _missed(contents, "share"):
         yield f"The shares are as observed; the model's switching misses {listed(list(missed))}."

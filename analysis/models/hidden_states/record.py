@@ -8,7 +8,14 @@ from analysis.models.hidden_states.summary import TracksSummary
 from analysis.models.hidden_states.tables import TABLES
 from tracks.parts import Acceleration, Fixes
 
-_OUTPUTS = Outputs(TABLES, findings.describe, TracksSummary, findings.effects, "the states")
+_OUTPUTS = Outputs(
+    TABLES,
+    findings.describe,
+    TracksSummary,
+    findings.effects,
+    "the states",
+    opening=findings.opening,
+)
 _SWITCHING = ("switching_by", "daily_cycle", "own_switching", "dwell")
 
 FLIGHT = Analysis(

@@ -13,7 +13,13 @@ from analysis.hmm.families.registry import names_for
 from analysis.models.flight.priors import FlightPriors
 from analysis.models.flight.states import ALL_STATES
 from analysis.models.hidden_states.base_specs import Counts, Reporting, StepSettings
-from analysis.regression.formulas import check_against, parse_formula, written
+from analysis.regression.formulas import (
+    FormulaText,
+    FormulaTexts,
+    check_against,
+    parse_formula,
+    written,
+)
 from analysis.sequences.naming import check_state_names
 from tracks import InputError
 from tracks.errors import quoted
@@ -47,12 +53,12 @@ class HiddenSpec(Reporting, StepSettings):
         "If not, the chance of leaving never changes. This takes longer.",
         False,
     )
-    formula: str | None = setting(
+    formula: FormulaText = setting(
         "Formula",
         "For the log odds of each switch, such as wind + cyclic(time_of_day) + (1|animal). It "
         "replaces the first three answers, and is fitted as typed.",
     )
-    candidate: Texts = setting(
+    candidate: FormulaTexts = setting(
         "Other formulas to rank", "By how well they predict held-out stretches.", (), max_length=8
     )
     anchor: bool = setting(
@@ -61,16 +67,6 @@ class HiddenSpec(Reporting, StepSettings):
         False,
     )
     prior: Texts = setting("Change priors", "NAME=VALUE, as in a fit's table of priors.", ())
-
-    @field_validator("formula")
-    @classmethod
-    def _check_formula(cls, text: str | None) -> str | None:
-        return None if text is None else parse_formula(text).text
-
-    @field_validator("candidate")
-    @classmethod
-    def _check_candidates(cls, texts: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(parse_formula(text).text for text in texts)
 
     def switching_formula(self) -> str:
         """As it was asked for. Unless it was typed, `planning` adds what the design needs."""

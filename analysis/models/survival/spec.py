@@ -6,7 +6,7 @@ from typing import Literal, Self, get_args
 from pydantic import field_validator, model_validator
 
 from analysis.models.hidden_states.base_specs import Decoding
-from analysis.regression.formulas import check_against, parse_formula, written
+from analysis.regression.formulas import FormulaText, check_against, parse_formula, written
 from analysis.regression.study.drift import STUDY_DAY
 from tracks import InputError, Outline
 from tracks.outline import has_no_times
@@ -46,7 +46,7 @@ class SurvivalSpec(Decoding):
     memory: bool = setting(
         "Does the previous behaviour matter?", "For how long a stay lasts, and how it ends.", False
     )
-    formula: str | None = setting(
+    formula: FormulaText = setting(
         "Formula",
         "For how late each exit comes, in lme4's syntax. It replaces the answers to the questions.",
     )
@@ -89,11 +89,6 @@ class SurvivalSpec(Decoding):
         ge=2,
         le=20,
     )
-
-    @field_validator("formula")
-    @classmethod
-    def _check_formula(cls, text: str | None) -> str | None:
-        return None if text is None else parse_formula(text).text
 
     @field_validator("shape_formula")
     @classmethod

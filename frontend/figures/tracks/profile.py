@@ -5,12 +5,11 @@ from urllib.parse import quote
 import pandas as pd
 import plotly.graph_objects as go
 
+from analysis.core.wording import unit_of_time
 from frontend.figures.style import FAINT, INK, label, new_figure, translucent
 from frontend.figures.tracks.paths import broken_line, by_evidence, with_dotted_note
 
 _MOST_STEPS = 5000
-_UNITS_S = {"days": 86400, "h": 3600, "min": 60}
-_FEWEST_UNITS = 3
 
 
 def draw_profile(segment: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
@@ -18,10 +17,10 @@ def draw_profile(segment: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
     start_s, end_s = (
         (steps[it] - steps["start"].iloc[0]).dt.total_seconds() for it in ("start", "end")
     )
-    unit = next((it for it in _UNITS_S if end_s.max() >= _FEWEST_UNITS * _UNITS_S[it]), "min")
+    unit, unit_s = unit_of_time(end_s.max())
     steps = steps.assign(
-        x=start_s / _UNITS_S[unit],
-        end_x=end_s / _UNITS_S[unit],
+        x=start_s / unit_s,
+        end_x=end_s / unit_s,
         y=steps["altitude_m"],
         end_y=steps["end_altitude_m"],
     )
@@ -40,7 +39,7 @@ def draw_profile(segment: pd.DataFrame, colours: dict[str, str]) -> go.Figure:
         yaxis={"title": "Altitude (m)", "range": [low, high]},
         meta={
             "since_s": steps["start"].iloc[0].timestamp(),
-            "unit_s": _UNITS_S[unit],
+            "unit_s": unit_s,
             "animals": [quote(steps["animal"].iloc[0])],
         },
     )

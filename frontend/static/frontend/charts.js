@@ -7,7 +7,7 @@ const config = {
   showSendToCloud: false,
   modeBarButtonsToRemove: ["toImage", "select2d", "lasso2d"],
 };
-const NARROWEST = 240;
+const [NARROWEST, WIDEST] = [240, 4000];
 
 // This runs before Plotly, which is slow to start, so that the first figure is fetched meanwhile.
 const plotlyLoaded = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
@@ -22,7 +22,7 @@ const choiceOf = (section) => section.querySelector("select")?.value ?? 0;
 
 async function loadFigure(section, choice, width) {
   if (embedded) return structuredClone(embedded[section.id][choice]);
-  const response = await fetch(withQuery(section.dataset.url, { choice, width: Math.max(width, NARROWEST) }));
+  const response = await fetch(withQuery(section.dataset.url, { choice, width: Math.min(Math.max(width, NARROWEST), WIDEST) }));
   if (!response.ok || response.redirected) {
     const refusal = await response.json().catch(() => ({ detail: `The server said ${response.status}.` }));
     throw new Error(refusal.detail);

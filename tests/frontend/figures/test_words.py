@@ -1,6 +1,5 @@
 import pytest
 
-from analysis.core.findings import answer_first, headline, outcome_of_search
 from analysis.core.wording import estimate, length_of_time, plain, time_estimate
 from frontend.figures.words import in_words, term_in_words
 
@@ -34,13 +33,3 @@ def test_numbers_have_no_exponents_and_no_rows_of_zeros():
         time_estimate({"median": 36_000, "lower": 28_800, "upper": 46_800})
         == "10.0 h (8.0 to 13.0)"
     )
-
-
-@pytest.mark.parametrize("effects", [[], ["Stays are longer."]])
-def test_the_outcome_of_a_search_comes_before_the_description(effects):
-    outcome = outcome_of_search("9 comparisons", len(effects))
-    findings = ["The most time went to rest.", outcome, *effects]
-    assert answer_first(findings) == [outcome, *effects, findings[0]]
-    warned = ["The states cannot be told apart.", *findings]
-    assert answer_first(warned)[:2] == [warned[0], outcome]
-    assert headline(findings) == [outcome, *effects][-1]

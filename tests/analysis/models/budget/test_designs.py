@@ -59,7 +59,7 @@ def test_pens_that_differ_by_chance_are_no_effect_of_their_diet(scanned):
     typed = compare(dataset, formula="diet")
     assert (typed.tables["contrasts"].eval("lower * upper") > 0).all()
     assert not typed.tables["contrasts"]["searched"].any()
-    assert "No effect of diet is named" in typed.summary["findings"][-1]
+    assert "No effect of diet is named" in typed.summary["findings"][0]
 
 
 def test_estimates_are_the_means_of_animals_that_vary_widely(scanned):
@@ -78,7 +78,7 @@ def test_estimates_are_the_means_of_animals_that_vary_widely(scanned):
     assert abs(rest["share"].iloc[0] - truth) < abs(rest["share"].iloc[0] - typical) / 2
     assert len(result.tables["own_shares"]) == 2 * 80
     assert result.summary["suits_data"] == "yes"
-    sentence = result.summary["findings"][-1]
+    [sentence] = [it for it in result.summary["findings"] if it.startswith("The share of rest")]
     assert sentence.startswith("The share of rest is higher at diet=2 than at diet=1")
     assert sentence.endswith("on 40 animals against 40.")
 

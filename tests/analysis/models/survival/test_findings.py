@@ -69,10 +69,13 @@ def test_a_formula_that_ignores_the_animals_names_no_effect(passing, tmp_path):
         0,
         False,
     )
-    assert "No effect of diet is named" in ignoring.summary["findings"][-1]
+    assert "No effect of diet is named" in ignoring.summary["findings"][0]
 
     findings = fit(table, tmp_path, treatment=["diet"]).summary["findings"]
     [sentence] = [it for it in findings if it.startswith("Stays in top")]
+    [budget] = [it for it in findings if "most time went to" in it]
+    assert "clear, with chance allowed for" in findings[0]
+    assert findings.index(sentence) < findings.index(budget)
     assert "longer at diet=rich than at diet=plain" in sentence
     assert sentence.endswith("on 4 animals against 4.")
 
