@@ -46,6 +46,8 @@ services:
   fits:
     <<: *ethostate
     command: ethostate worker fits
+    # A tenth of the others' weight, so that pages come first. It has all the time that they leave.
+    cpu_shares: 100
     healthcheck:
       test: [CMD, ethostate, alive, fits]
       start_period: 30s

@@ -21,8 +21,9 @@ def spawn(module: str, *arguments: str, folder: Path, capture: bool) -> subproce
         env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE if capture else None,
-        # Ctrl-C reaches only the parent, which then ends its children in order.
-        start_new_session=True,
+        # Ctrl-C reaches only the parent, which then ends its children in order. Linux would give a
+        # new session an equal share of the processors, however low its priority.
+        process_group=0,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
 

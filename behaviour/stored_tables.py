@@ -1,6 +1,7 @@
 """Tables that are read a piece at a time, so that no download needs memory for a whole one."""
 
 import abc
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypedDict
 
@@ -37,8 +38,8 @@ class StoredTable(abc.ABC):
     def pieces(self, columns: list[str] | None = None, first: int = 0) -> Iterator[pd.DataFrame]:
         """From the piece that holds row `first`, indexed by the rows' positions in the table."""
 
-    def whole(self) -> pd.DataFrame:
-        return pd.concat(self.pieces()) if self.rows else self.empty
+    @abc.abstractmethod
+    def whole(self) -> pd.DataFrame: ...
 
     def subsecond_columns(self) -> set[str]:
         times = list(self.empty.select_dtypes(["datetime", "datetimetz"]))
@@ -95,7 +96,11 @@ class RowsTable(StoredTable):
 
     def __init__(self, queryset: Any, layout: Layout) -> None:
         self._queryset, self._layout = queryset, layout
-        self.empty, self.rows = from_records([], layout), layout["rows"]
+        self.rows = layout["rows"]
+
+    @functools.cached_property
+    def empty(self) -> pd.DataFrame:
+        return from_records([], self._layout)
 
     def pieces(self, columns: list[str] | None = None, first: int = 0) -> Iterator[pd.DataFrame]:
         for start in range(first, self.rows, PIECE_ROWS):
@@ -105,7 +110,11 @@ class RowsTable(StoredTable):
                 columns or list(piece)
             ]
 
+    def whole(self) -> pd.DataFrame:
+        return from_records(list(self._queryset.values_list("values", flat=True)), self._layout)
+
 
 def from_records(records: list[dict[str, JsonValue]], layout: Layout) -> pd.DataFrame:
-    types = dict(zip(layout["columns"], layout["types"], strict=True))
-    return pd.DataFrame(records, columns=layout["columns"]).astype(types)
+    types = zip(layout["columns"], layout["types"], strict=True)
+    columns = {name: pd.Series([it[name] for it in records], dtype=kind) for name, kind in types}
+    return pd.DataFrame(columns, copy=False)

@@ -2,6 +2,9 @@ import os
 
 import django
 
+from behaviour.processes import collect_garbage_rarely
+
+collect_garbage_rarely()
 os.environ["DJANGO_SETTINGS_MODULE"] = "behaviour.settings"
 django.setup(set_prefix=False)
 

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import settings
 
@@ -8,6 +10,12 @@ pytest_plugins = ["tests.service", "tests.labelled", "tests.three_states"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # Jobs give way to all else in their session, which must not hold the other worker's tests.
+    if hasattr(config, "workerinput") and hasattr(os, "setsid"):
+        os.setsid()
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,6 @@
 """A choice of kind for each covariate."""
 
-from django import forms
-
+from frontend.forms.fields import ListField
 from tracks.columns.kinds import kind_by_role
 from tracks.parts import COLUMN_KINDS
 from tracks.reading.names import find_column
@@ -12,7 +11,7 @@ PREFIX = "kind_of_"
 
 def kind_fields(
     kinds: dict[str, str], corrections: list[str], roles: dict[str, str]
-) -> dict[str, forms.ChoiceField]:
+) -> dict[str, ListField]:
     """Left blank, a column is guessed. One that the data lack is offered, so that it can go."""
     chosen = {
         find_column(name, list(kinds)) or name: kind
@@ -22,11 +21,11 @@ def kind_fields(
     fields = {}
     for at, name in enumerate(dict.fromkeys([*names, *chosen])):
         guess = "automatic" if name in chosen else f"{kinds[name]} (guessed)"
-        fields[PREFIX + name] = forms.ChoiceField(
+        fields[PREFIX + name] = ListField(
             label=name,
             choices=[("", guess), *((kind, kind) for kind in COLUMN_KINDS)],
             initial=chosen.get(name, ""),
             required=False,
-            widget=forms.Select({"id": f"column-kind-{at}"}),
+            widget=ListField.Options({"id": f"column-kind-{at}"}),
         )
     return fields

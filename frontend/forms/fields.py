@@ -26,6 +26,15 @@ _WORDS = {
 }
 
 
+class ListField(forms.ChoiceField):
+    """Django's own list renders two templates for each option, which a page of them feels."""
+
+    class Options(forms.Select):
+        template_name = "frontend/parts/options.html"
+
+    widget = Options
+
+
 class _LinesField(forms.CharField):
     widget = forms.Textarea({"rows": 2, "placeholder": "one on each line", "spellcheck": "false"})
 
@@ -53,7 +62,7 @@ def field_for(setting: FieldInfo) -> forms.Field:
     if values := choices_of(setting):
         choices = [("", "automatic")] if setting.default is None else []
         choices += [(value, _WORDS.get(value, value.replace("_", " "))) for value in values]
-        return forms.ChoiceField(required=False, choices=choices, **words)
+        return ListField(required=False, choices=choices, **words)
     hint = "" if setting.default is None else setting.default
     widget = forms.TextInput({"placeholder": hint, "spellcheck": "false"})
     return _TextField(required=False, widget=widget, **words)

@@ -6,7 +6,7 @@ from typing import Any, cast
 from django import forms
 
 from frontend.forms.column_kinds import PREFIX, kind_fields
-from frontend.forms.fields import field_for
+from frontend.forms.fields import ListField, field_for
 from frontend.forms.manual_places import link_to_the_manual
 from tracks import InputError, ReadOptions
 from tracks.readers import READERS
@@ -50,9 +50,7 @@ class ReadingForm(forms.Form):
         columns = [("", "(none)"), *((name, name) for name in preview["columns"])]
         self._labels = _role_labels(self._kind)
         for role, label in self._labels.items():
-            self.fields[f"role_{role}"] = forms.ChoiceField(
-                label=label, choices=columns, required=False
-            )
+            self.fields[f"role_{role}"] = ListField(label=label, choices=columns, required=False)
         by_column = kind_fields(kinds, options.get("column_kind", []), preview["roles"])
         self._by_column = by_column if len(by_column) <= _MOST_SELECTS else {}
         self.fields.update(self._by_column)

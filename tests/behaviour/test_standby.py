@@ -1,4 +1,5 @@
 import json
+import os
 
 import psutil
 import pytest
@@ -47,3 +48,12 @@ def test_a_waiting_child_ends_with_its_parent(standby):
     child = psutil.Process(standby._waiting[MODULE].pid)
     standby._waiting[MODULE].stdin.close()
     wait_for(lambda: not is_alive(child))
+
+
+def test_a_child_gives_way_to_pages_and_is_spared_ctrl_c(standby):
+    standby.keep(MODULE)
+    pid = standby._waiting[MODULE].pid
+    assert psutil.Process(pid).nice() >= 10
+    # Linux weighs priorities only within a session.
+    assert os.getsid(pid) == os.getsid(0)
+    assert os.getpgid(pid) != os.getpgid(0)

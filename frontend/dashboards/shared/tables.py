@@ -1,6 +1,6 @@
 """Tables that several analyses have."""
 
-import itertools
+from collections import defaultdict
 from collections.abc import Iterator
 
 from analysis.core.wording import estimate, length_of_time
@@ -83,17 +83,16 @@ def step_transitions(findings: Findings) -> Iterator[Table]:
     caption = f"{opening}, averaged {whom}, in the conditions that they met, with 95% intervals."
     yield transition_matrix(findings, "")._replace(caption=caption)
 
-    own = findings.table("animal_transitions").groupby(["animal", "from"], sort=False)
+    cells, count = findings.table("animal_transitions"), len(findings.summary["states"])
+    own = defaultdict(list)
+    for cell in cells.head(_MOST_ROWS * count).to_dict("records"):
+        own[f"{cell['animal']}\nfrom {cell['from']}"].append(cell)
     rows = [
-        [
-            f"{animal}\nfrom {state}",
-            *(estimate(row, "probability", "\n") for row in cells.to_dict("records")),
-            f"{cells['steps'].iloc[0]:,.0f}",
-        ]
-        for (animal, state), cells in itertools.islice(own, _MOST_ROWS)
+        [name, *(estimate(it, "probability", "\n") for it in row), f"{row[0]['steps']:,.0f}"]
+        for name, row in own.items()
     ]
     caption = "The same from each animal's own steps, with 95% intervals."
-    if len(own) > _MOST_ROWS:
+    if len(cells) > _MOST_ROWS * count:
         caption += f" These are the first {_MOST_ROWS}; animal_transitions.csv has all."
     header = ["", *(f"to {state}" for state in findings.summary["states"]), "Steps"]
     yield Table(
