@@ -9,6 +9,8 @@ from typing_extensions import TypedDict
 from tracks.dataset import Dataset
 from tracks.readers import reader_for
 
+_FIRST_ROWS = 1000
+
 
 class Account(TypedDict):
     """What became of the files' rows, and by which choices."""
@@ -27,6 +29,7 @@ def summarise(dataset: Dataset) -> dict[str, Any]:
         **dataset.outline(),
         **account(dataset),
         "animals": sorted(dataset.table["animal"].unique()),
+        "constant": [name for name, it in dataset.covariates.items() if _is_constant(it)],
     }
     for part in dataset.parts:
         summary |= reader_for(part.kind).summarise(dataset)
@@ -34,6 +37,11 @@ def summarise(dataset: Dataset) -> dict[str, Any]:
         summary["first"], summary["last"] = (time.isoformat() for time in reader.span(dataset))
         summary["clock"] = dataset.clock_summary()
     return summary
+
+
+def _is_constant(values: pd.Series) -> bool:
+    """Most columns change within their first rows, and need not be searched further."""
+    return bool(values.head(_FIRST_ROWS).nunique() < 2 and values.nunique() < 2)
 
 
 def account(dataset: Dataset) -> Account:

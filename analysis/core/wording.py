@@ -1,6 +1,7 @@
 """Numbers as a reader wants them. Ranges in brackets are 95% intervals."""
 
 import math
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -52,12 +53,42 @@ def with_unit(row: Row, centre: str, unit: str, factor: float = 1) -> str:
     return text.replace(" (", f" {unit} (", 1) if " (" in text else f"{text} {unit}"
 
 
+def _values_in(setting: str) -> dict[str, str]:
+    return dict(it.partition("=")[::2] for it in re.split(r", (?=[^,=]+=)", setting))
+
+
+def _said(values: Mapping[str, str]) -> str:
+    return " and ".join(f"{name} is {value}" for name, value in values.items())
+
+
+def where(setting: str) -> str:
+    """`drug=b, sex=f` becomes: where drug is b and sex is f."""
+    return f"where {_said(_values_in(setting))}"
+
+
+def one_than_another(setting: str, versus: str) -> str:
+    """Such as: where drug is b than where it is a, given that sex is f."""
+    own, other = _values_in(setting), _values_in(versus)
+    shared = {name: value for name, value in own.items() if other.get(name) == value}
+    if own.keys() != other.keys() or len(own) - len(shared) != 1:
+        return f"{where(setting)} than {where(versus)}"
+    [name] = own.keys() - shared.keys()
+    given = f", given that {_said(shared)}" if shared else ""
+    return f"where {name} is {own[name]} than where it is {other[name]}{given}"
+
+
+def levels_compared(row: Row) -> str:
+    """Of a contrast with a `variable`, its `level` and `versus`, and perhaps `within`."""
+    within = row.get("within", "all")
+    given = "" if within == "all" else f", given that {_said(_values_in(within))}"
+    return f"where {row['variable']} is {row['level']} than where it is {row['versus']}{given}"
+
+
 def effect_on(subject: str, row: Row, difference: str) -> str:
     """The sentence for a contrast of two levels' means."""
-    level, versus = (f"{row['variable']}={row[side]}" for side in ("level", "versus"))
     return (
-        f"{subject} is {'greater' if row['difference'] > 0 else 'smaller'} at {level} than at "
-        f"{versus}: it differs by {difference}, on {row['replicates']}."
+        f"{subject} is {'greater' if row['difference'] > 0 else 'smaller'} {levels_compared(row)}: "
+        f"it differs by {difference}, on {row['replicates']}."
     )
 
 

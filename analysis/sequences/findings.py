@@ -56,7 +56,5 @@ def _describe_coverage(coverage: pd.DataFrame) -> str:
     if whole["between_fixes"] >= _MUCH_BETWEEN_FIXES:
         sentence += " Short stays go unseen in the longer intervals, so mean stays may be too long."
     if whole["covered"] < _WELL_COVERED:
-        sentence += (
-            " Budgets say nothing about the rest, such as nights or the time between bursts."
-        )
+        sentence += " Budgets say nothing about the rest, when fixes were too few or too far apart."
     return sentence

@@ -17,6 +17,7 @@ class ReadingSummary(Outline, total=False):
 
     rows: int
     animals: list[str]
+    constant: list[str]
     channels: dict[str, list[str]]
     clock: ClockSummary
 

@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError
@@ -99,7 +99,7 @@ def chosen_user(name: str | None) -> User:
 def add_settings(group: Any, settings: dict[str, FieldInfo], hidden: Collection[str] = ()) -> None:
     """An option for each field. Values stay text: their model is what checks them."""
     for name, field in settings.items():
-        kind: dict[str, Any] = {"metavar": "|".join(choices_of(field)) or "X"}
+        kind: dict[str, Any] = {"metavar": "|".join(choices_of(field)) or _placeholder(name, field)}
         if field.annotation is bool:
             kind = {"action": "store_true"}
         elif field.default == ():
@@ -107,6 +107,14 @@ def add_settings(group: Any, settings: dict[str, FieldInfo], hidden: Collection[
         title = str(field.title) if str(field.title).endswith("?") else f"{field.title}."
         words = argparse.SUPPRESS if name in hidden else f"{title} {field.description}"
         group.add_argument(flag(name), dest=name, default=None, help=words, **kind)
+
+
+def _placeholder(name: str, field: FieldInfo) -> str:
+    if name.endswith("_s"):
+        return "TIME"
+    if name == "treatment" or name.endswith("_by"):
+        return "COLUMN"
+    return "NUMBER" if {int, float} & {field.annotation, *get_args(field.annotation)} else "TEXT"
 
 
 def flag(setting: str) -> str:
@@ -124,7 +132,14 @@ def add_read_arguments(parser: CommandParser, kinds: Collection[str] | None = No
     parser._negative_number_matcher = re.compile(r"-\.?\d")
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
     group = parser.add_argument_group("reading; repeat an option to give several")
-    group.add_argument("--column", action="append", type=_role, default=[], metavar="ROLE=NAME")
+    group.add_argument(
+        "--column",
+        action="append",
+        type=_role,
+        default=[],
+        metavar="ROLE=NAME",
+        help="Which column holds what, such as animal=tag or time=date_gmt.",
+    )
     group.add_argument("--animals", type=Path, metavar="FILE", help="A sheet of covariates.")
     group.add_argument("--dem", type=Path, metavar="FILE", help="A GeoTIFF of elevations.")
     group.add_argument(

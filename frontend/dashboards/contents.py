@@ -23,7 +23,14 @@ from frontend.dashboards.shared.classifier_methods import describe_classifier
 from frontend.dashboards.shared.data_methods import describe_data
 from frontend.dashboards.shared.state_methods import WALK, describe_states
 from frontend.dashboards.shared.surroundings import place_methods
-from frontend.figures.style import USUAL_WIDTH, draw_message, drawn_at, label, with_note
+from frontend.figures.style import (
+    USUAL_WIDTH,
+    draw_message,
+    drawn_at,
+    label,
+    with_note,
+    with_short_titles,
+)
 from frontend.figures.words import in_words
 from tracks.clock import describe_clock, zone_name
 
@@ -67,7 +74,12 @@ def charts_of(findings: Findings, name: str | None = None) -> list[Chart]:
 def draw(chart: Chart, findings: Findings, choice: int, width: int = USUAL_WIDTH) -> go.Figure:
     """Laid out for so many pixels."""
     with drawn_at(width):
-        return _draw_with_note(chart, findings, choice)
+        figure = with_short_titles(_draw_with_note(chart, findings, choice))
+    names = {label(state): label(name) for state, name in findings.described.items()}
+    for trace in figure.data:
+        if trace.name in names:
+            trace.name = names[trace.name]
+    return figure
 
 
 def _draw_with_note(chart: Chart, findings: Findings, choice: int) -> go.Figure:

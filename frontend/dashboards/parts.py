@@ -87,6 +87,15 @@ class Findings(Contents):
         return {state: palette[state] for state in self.summary["states"]}
 
     @property
+    def described(self) -> dict[str, str]:
+        """For legends: a state that is only numbered so far, with how it moves."""
+        if not self.has("state_profiles"):
+            return {}
+        rows = self.table("state_profiles")
+        rows = rows[rows["state"].str.fullmatch(r"state_\d")]
+        return {it.state: f"{it.state} ({it.suggested_name})" for it in rows.itertuples()}
+
+    @property
     def part_colours(self) -> dict[str, str]:
         """For what is of the model's own states. The parts of a merged one have its shades."""
         naming, colours, shades = naming_of(self.summary), self.colours, {}

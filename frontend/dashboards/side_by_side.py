@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analysis.core.wording import estimate
+from analysis.core.wording import estimate, plain
 from analysis.models.hidden_states.summary import StatesSummary
 from analysis.registry import analysis_named
 from frontend.dashboards.parts import Findings, Table
@@ -12,6 +12,12 @@ from frontend.dashboards.shared.parameters import parameter_in_words
 from tracks import ReadOptions
 
 CHARTS = ("scores", "budget", "transitions", "survival", "densities", "switching", "estimates")
+_WORDS = {
+    "True": "yes",
+    "auto": "automatic",
+    "von_mises": "von Mises",
+    "wrapped_cauchy": "wrapped Cauchy",
+}
 
 
 def tables(names: list[str], both: list[Findings]) -> Iterator[Table]:
@@ -34,11 +40,10 @@ def tables(names: list[str], both: list[Findings]) -> Iterator[Table]:
         else {}
         for each in both
     ]
-    rows = [
-        [name, *(own.get(name, "") for own in estimates)] for name in estimates[0] | estimates[1]
-    ]
-    if rows:
-        yield Table("Parameters", "Posterior medians with 95% intervals.", ["", *names], rows)
+    left, right = estimates
+    if rows := [[name, left[name], right[name]] for name in left if name in right]:
+        caption = "Those that both fits have, as posterior medians with 95% intervals."
+        yield Table("Parameters", caption, ["", *names], rows)
 
 
 def _settings(summary: StatesSummary) -> dict[str, object]:
@@ -60,4 +65,8 @@ def _typed(value: object) -> str:
         value = [f"{name}={it}" for name, it in value.items() if it]
     if isinstance(value, list):
         return "\n".join(value)
-    return "" if pd.isna(value) or value is False else str(value)
+    if pd.isna(value) or value is False:
+        return ""
+    if isinstance(value, float):
+        return plain(value, 6)
+    return _WORDS.get(str(value), str(value))

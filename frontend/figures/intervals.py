@@ -1,12 +1,15 @@
 """Estimates as dots with whiskers, in small plots side by side."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.core.wording import significant
-from frontend.figures.style import FAINT, INK, label, new_panels
+from frontend.figures.style import FAINT, INK, figure_width, label, new_panels, wrapped_label
+
+# In pixels.
+_LETTER, _WIDEST_NAME = 7, 240
 
 
 def draw_intervals(
@@ -28,8 +31,14 @@ def draw_intervals(
         list(own["name"]) == list(rows["name"].unique()) for own in by_panel.values()
     )
     columns = side_by_side if shared_names else 2
+    variable, ticks = _ticks(rows["name"].unique())
+    lines = [line for tick in ticks.values() for line in tick.split("<br>")]
+    tallest = max(tick.count("<br>") for tick in ticks.values())
     figure, panels = new_panels(
-        list(by_panel), 120 + (34 if longest <= 8 else 22) * longest, columns
+        list(by_panel),
+        120 + max(34 if longest <= 8 else 22, 16 * tallest + 20) * longest,
+        columns,
+        _LETTER * max(map(len, lines)) + 20,
     )
     for panel, own in zip(panels, by_panel.values(), strict=True):
         names = own["name"].map(label)
@@ -79,8 +88,26 @@ def draw_intervals(
                 **panel,
             )
         named = panel["col"] == 1 or not shared_names
-        figure.update_yaxes(showticklabels=named, range=[len(own) - 0.5, -0.5], **panel)
+        figure.update_yaxes(
+            showticklabels=named,
+            tickvals=names,
+            ticktext=own["name"].map(ticks),
+            range=[len(own) - 0.5, -0.5],
+            **panel,
+        )
         if reference is not None:
             figure.add_vline(reference, line={"color": FAINT, "width": 1}, layer="below", **panel)
+    if variable:
+        figure.update_layout(title=f"By {label(variable)}")
     figure.update_xaxes(axis).update_xaxes(title_standoff=4)
-    return figure.update_yaxes(type="category", dtick=1).update_layout(showlegend=False)
+    return figure.update_yaxes(type="category").update_layout(showlegend=False)
+
+
+def _ticks(names: Sequence[str]) -> tuple[str, dict[str, str]]:
+    """If all are levels of one variable, as in `diet=mash`, its name is said only once."""
+    variable = str(names[0]).partition("=")[0]
+    if not all(str(it).startswith(f"{variable}=") and str(it).count("=") == 1 for it in names):
+        variable = ""
+    pixels = min(figure_width() / 3, _WIDEST_NAME)
+    levels = {it: str(it).removeprefix(f"{variable}=" if variable else "") for it in names}
+    return variable, {name: wrapped_label(level, pixels) for name, level in levels.items()}

@@ -38,7 +38,8 @@ RARE_SHARE = 0.02
 SHADES = ((0, "#f4f6f8"), (1, "#0b3d64"))
 # In pixels.
 _LETTER, _LINE_HEIGHT, _TOP, _NARROWEST_PANEL, _NAMES = 6.6, 16, 34, 200, 60
-NARROWEST, USUAL_WIDTH = 240, 1000
+_LARGE_LETTER, _FEWEST_LETTERS = 7.6, 10
+NARROWEST, PHONE, USUAL_WIDTH = 240, 450, 1000
 _WIDTH = ContextVar("width", default=USUAL_WIDTH)
 _AXIS = {
     "gridcolor": "#e9edf1",
@@ -101,6 +102,13 @@ def label(text: object) -> str:
     return html.escape(in_words(str(text)), quote=False).replace("%{", "%&#123;")
 
 
+def wrapped_label(text: object, pixels: float) -> str:
+    """On as many lines as it takes."""
+    letters = max(int(pixels / _LARGE_LETTER), _FEWEST_LETTERS)
+    lines = textwrap.wrap(in_words(str(text)), letters, break_long_words=False)
+    return "<br>".join(map(label, lines))
+
+
 @contextlib.contextmanager
 def drawn_at(width: int) -> Iterator[None]:
     """Figures that are made within this lay out their panels and notes for so many pixels."""
@@ -115,8 +123,8 @@ def figure_width() -> int:
     return _WIDTH.get()
 
 
-def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(text, int(figure_width() / _LETTER), break_long_words=False)
+def _wrapped(text: str, share: float = 1) -> list[str]:
+    return textwrap.wrap(text, int(share * figure_width() / _LETTER), break_long_words=False)
 
 
 def new_figure(height: int, **layout: object) -> go.Figure:
@@ -133,26 +141,39 @@ def with_note(figure: go.Figure, note: str = "") -> go.Figure:
     return figure.update_layout(title=title, margin_t=top, height=height)
 
 
+def with_short_titles(figure: go.Figure) -> go.Figure:
+    """On a phone, the names beside a plot may leave half of the width for its axis's title."""
+    if figure_width() <= PHONE:
+        for axis in figure.select_xaxes(lambda it: it.title.text):
+            axis.title.text = "<br>".join(_wrapped(axis.title.text, 0.5))
+    return figure
+
+
 def draw_message(text: str) -> go.Figure:
     hidden, text = {"visible": False}, "<br>".join(_wrapped(text))
     return new_figure(90, xaxis=hidden, yaxis=hidden).add_annotation(text=text, showarrow=False)
 
 
 def new_panels(
-    titles: Sequence[str], row_height: int = 0, most_columns: int = 3
+    titles: Sequence[str], row_height: int = 0, most_columns: int = 3, names: float = _NAMES
 ) -> tuple[go.Figure, list[dict[str, int]]]:
-    """A small plot for each title, and the `row` and `col` of each. Narrow ones are less high."""
+    """A small plot for each title, and the `row` and `col` of each. Narrow ones are less high.
+
+    The `names` on their left take so many pixels.
+    """
     narrowest = _NARROWEST_PANEL * (1 if most_columns > 2 else 1.3)
-    columns = max(1, min(len(titles), most_columns, int((figure_width() - _NAMES) / narrowest)))
+    columns = max(1, min(len(titles), most_columns, int((figure_width() - names) / narrowest)))
     rows = -(-len(titles) // columns)
-    height = (row_height or min(270, figure_width() // columns)) * rows + 70
+    headings = [wrapped_label(it, (figure_width() - names) / columns - 15) for it in titles]
+    taller = _LINE_HEIGHT * max(it.count("<br>") for it in headings)
+    height = ((row_height or min(270, figure_width() // columns)) + taller) * rows + 70
     figure = make_subplots(
         rows,
         columns,
-        subplot_titles=[label(title) for title in titles],
+        subplot_titles=headings,
         horizontal_spacing=(55 if most_columns > 2 else 130) / figure_width(),
-        vertical_spacing=90 / height,
-        figure=new_figure(height),
+        vertical_spacing=(90 + taller) / height,
+        figure=new_figure(height, margin={"t": _TOP + taller}),
     )
     figure.update_annotations(font_size=14)
     return figure, [{"row": n // columns + 1, "col": n % columns + 1} for n in range(len(titles))]

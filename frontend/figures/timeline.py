@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from analysis.core.arrays import Floats
-from frontend.figures.style import FAINT, RARE_SHARE, figure_width, label, new_figure
+from analysis.core.arrays import Floats, Integers
+from frontend.figures.style import FAINT, RARE_SHARE, figure_width, label, new_figure, translucent
 from frontend.figures.time_axes import ROUND_S, even_times, ticks
 from tracks.runs import run_starts
 from tracks.settings import DAY_S
@@ -35,7 +35,7 @@ def draw_timeline(bouts: pd.DataFrame, colours: dict[str, str], clock: str = "")
         notes.append("Choose a stretch to see the nights.")
         dark = dark.head(0)
     if len(bouts) > _MOST_BARS:
-        notes.append("Thinned: each sliver shows its commonest state. Choose a stretch to see all.")
+        notes.append("Thinned: each sliver shows one of its states. Choose a stretch to see all.")
         bouts = _coarsened(bouts, breaks)
     animals = bouts.drop_duplicates("line").set_index("line").get("animal", pd.Series())
     figure = new_figure(
@@ -50,6 +50,7 @@ def draw_timeline(bouts: pd.DataFrame, colours: dict[str, str], clock: str = "")
         },
         margin={"t": 12},
         barmode="overlay",
+        bargap=0,
         showlegend=True,
         meta={"animals": [quote(animals.get(line, "")) for line in lines]},
     )
@@ -62,7 +63,6 @@ def draw_timeline(bouts: pd.DataFrame, colours: dict[str, str], clock: str = "")
             "legendrank": list(colours).index(state) + 1,
             "y": pd.Index(lines).get_indexer(own["line"]),
             "name": label(state),
-            "marker_color": colour,
             "hoverinfo": "name",
         }
         starts = own["start_s"].to_numpy() * unit
@@ -71,8 +71,11 @@ def draw_timeline(bouts: pd.DataFrame, colours: dict[str, str], clock: str = "")
             # An outline saves a brief bout from vanishing, but among many it hides the others.
             is_few = len(own if state in rare else bouts) <= _OUTLINED_UP_TO
             outline = {"color": colour, "width": 0.4 if is_few else 0}
+            # Plotly widens each opaque bar to a whole pixel, so the last state would bury the rest.
+            # Others it rounds to the nearest pixels, if there is no `bargap`.
+            marker = {"color": translucent(colour, 0.99), "line": outline}
             figure.add_bar(
-                **trace, base=starts, x=lengths, orientation="h", width=width, marker_line=outline
+                **trace, base=starts, x=lengths, orientation="h", width=width, marker=marker
             )
         elif len(own):
             figure.add_scatter(
@@ -167,7 +170,7 @@ def _clock_axis(bouts: pd.DataFrame, breaks: Floats, clock: str) -> dict[str, ob
 
 
 def _coarsened(bouts: pd.DataFrame, breaks: Floats) -> pd.DataFrame:
-    """Time is cut into slivers. Each goes to the state with most of it, and neighbours merge."""
+    """Time is cut into slivers. Each goes to one of its states, and neighbours merge."""
     bins = min(_BINS, 2 * _MOST_BARS // bouts["line"].nunique())
     edges, parts = _evenly_shown(bouts, breaks, bins + 1), []
     for line, own in bouts.sort_values("start_s").groupby("line", sort=False):
@@ -180,8 +183,7 @@ def _coarsened(bouts: pd.DataFrame, breaks: Floats) -> pd.DataFrame:
             amounts[state] = np.diff(
                 np.interp(edges, knots, np.c_[totals - lengths, totals].ravel())
             )
-        table = np.array(list(amounts.values()))
-        winners = np.where(table.any(axis=0), table.argmax(axis=0), -1)
+        winners = _in_proportion(np.array(list(amounts.values())).T)
         firsts = np.flatnonzero(np.diff(winners, prepend=-2))
         runs = {"start_s": edges[firsts], "duration_s": np.diff(edges[np.append(firsts, bins)])}
         part = pd.DataFrame(runs | {"state": np.array(list(amounts))[winners[firsts]]})[
@@ -189,3 +191,16 @@ def _coarsened(bouts: pd.DataFrame, breaks: Floats) -> pd.DataFrame:
         ]
         parts.append(part.assign(line=line, animal=own["animal"].iloc[0]))
     return pd.concat(parts)
+
+
+def _in_proportion(amounts: Floats) -> Integers:
+    """For each sliver, the state in it that is owed the most; -1 if it is empty.
+
+    The commonest one would win them all, wherever states alternate quickly.
+    """
+    winners, owed = np.full(len(amounts), -1), np.zeros(amounts.shape[1])
+    for at in np.flatnonzero(amounts.any(axis=1)):
+        owed += amounts[at] / amounts[at].sum()
+        winners[at] = np.where(amounts[at] > 0, owed, -np.inf).argmax()
+        owed[winners[at]] -= 1
+    return winners

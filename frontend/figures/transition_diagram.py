@@ -4,7 +4,14 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from frontend.figures.style import figure_width, label, new_figure, translucent
+from frontend.figures.style import (
+    PHONE,
+    figure_width,
+    label,
+    new_figure,
+    translucent,
+    wrapped_label,
+)
 
 _ALONG = np.linspace(0, 1, 41)
 _NODE_RADIUS = 0.16
@@ -14,11 +21,12 @@ def draw_transition_diagram(
     transitions: pd.DataFrame, budget: pd.DataFrame, colours: dict[str, str]
 ) -> go.Figure:
     hidden = {"visible": False, "fixedrange": True}
+    reach = 1.75 if figure_width() > PHONE else 2
     figure = new_figure(
         min(460, figure_width()),
         showlegend=False,
-        xaxis=hidden | {"range": [-1.6, 1.6]},
-        yaxis=hidden | {"range": [-1.3, 1.3], "scaleanchor": "x"},
+        xaxis=hidden | {"range": [-reach, reach]},
+        yaxis=hidden | {"range": [-1.4, 1.4], "scaleanchor": "x"},
     )
     modelled = {*transitions["from"], *transitions["to"]}
     colours = {state: colour for state, colour in colours.items() if state in modelled}
@@ -40,9 +48,9 @@ def draw_transition_diagram(
         y=circle.imag,
         mode="markers+text",
         name="",
-        text=[label(state) for state in colours],
+        text=[wrapped_label(state, figure_width() / 6) for state in colours],
         textposition=[f"{level} {side}" for level, side in zip(levels, sides, strict=True)],
-        textfont_size=14 if figure_width() > 450 else 11,
+        textfont_size=14 if figure_width() > PHONE else 11,
         marker={"color": list(colours.values()), "size": 12 + 44 * np.sqrt(shares), "opacity": 1},
         customdata=shares,
         hovertemplate="%{customdata:.1%} of the time",

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 
+from behaviour.datasets.actions import require_read
 from behaviour.fits.assessing import Changes
 from behaviour.fits.models import Fit
 from frontend.figures.words import in_words
@@ -31,6 +32,8 @@ class AssessmentForm(forms.Form):
         initial = {"height_band": summary.get("height_band"), "flight": list(flown)}
         super().__init__(data, files, initial=initial, prefix="assess")
         self.fields["flight"].choices = [(it, in_words(it)) for it in summary["states"]]  # type: ignore[attr-defined]
+        if not require_read(fit.reading)["has_ground"]:
+            del self.fields["height_band"]
         if not summary.get("area"):
             del self.fields["no_area"]
             self.fields["area"].label = "Sites"
@@ -38,7 +41,7 @@ class AssessmentForm(forms.Form):
     def changes(self) -> Changes:
         given = self.cleaned_data
         return Changes(
-            given["height_band"],
+            given.get("height_band"),
             given["area"] or ([] if given.get("no_area") else None),
             given["flight"] if "flight" in self.changed_data else None,
         )

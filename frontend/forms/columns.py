@@ -35,11 +35,11 @@ def column_choices(
 ) -> list[tuple[str, str]]:
     """The columns whose kind suits a question, and any that an earlier fit has `chosen`."""
     kinds, roles = summary.get("column_kinds", {}), summary.get("columns", {})
-    measured = {roles.get(role) for role in ("animal", "behaviour")}
+    useless = {roles.get("animal"), roles.get("behaviour"), *summary.get("constant", [])}
     names = [
         name
         for name in summary.get("covariates", [])
-        if name not in measured and kinds.get(name, "category") in COLUMN_QUESTIONS[question]
+        if name not in useless and kinds.get(name, "category") in COLUMN_QUESTIONS[question]
     ]
     if question != "grouped_by" and len(summary.get("animals", ())) > 1:
         names.append("animal")

@@ -19,7 +19,11 @@ def _wishes() -> list[tuple[str, str]]:
 
 class FollowUpForm(forms.Form):
     wish = forms.ChoiceField(choices=_wishes)
-    groups = ColumnsField(label="Compare by (optional)", required=False)
+    groups = ColumnsField(
+        label="Compare by",
+        help_text="Bouts and trips can be compared only by one of these.",
+        required=False,
+    )
     dataset = forms.ModelChoiceField(
         Dataset.objects.none(), label="Other data in this project", required=False
     )

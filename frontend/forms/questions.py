@@ -30,7 +30,13 @@ def _has_groups(summary: ReadingSummary) -> bool:
 
 
 def _has_treatments(summary: ReadingSummary) -> bool:
-    return any(name != "animal" for name, _ in column_choices(summary, "treatment"))
+    """Tracks always have times and measures, and the light, but nobody gave those."""
+    names = {name for name, _ in column_choices(summary, "treatment")} - {"animal"}
+    if summary["kind"] != Fixes.kind:
+        return bool(names)
+    if "clock" in summary:
+        names -= set(summary["clock"]["columns"])
+    return any(summary.get("column_kinds", {}).get(it, "category") == "category" for it in names)
 
 
 def _always(summary: ReadingSummary) -> bool:

@@ -4,6 +4,7 @@ from uuid import UUID
 from django import forms
 from django.conf import settings
 from django.contrib import messages
+from django.db.models import Case, When
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -26,6 +27,7 @@ from frontend.forms.assessment import AssessmentForm
 from frontend.forms.follow_ups import FollowUpForm
 from frontend.forms.names import NameForm
 from frontend.forms.state_names import StateNamesForm
+from frontend.templatetags.fits import heading
 from frontend.views.findings import findings_of
 from frontend.views.progress import show_progress
 from frontend.views.queries import selected, uuid_in
@@ -42,8 +44,10 @@ def _show(
     request: HttpRequest, fit: Fit, refused: Mapping[str, forms.Form] | None = None
 ) -> HttpResponse:
     dataset, user = fit.reading.dataset, signed_in(request)
-    others = Fit.objects.visible_to(user).filter(
-        reading__dataset__project=dataset.project, status=Status.DONE
+    others = (
+        Fit.objects.visible_to(user)
+        .filter(reading__dataset__project=dataset.project, status=Status.DONE)
+        .order_by(Case(When(reading__dataset=dataset, then=0), default=1), "-created")
     )
     context = {
         "job": fit,
@@ -101,7 +105,8 @@ def show_side_by_side(request: HttpRequest, fit_id: UUID) -> HttpResponse:
         charts = [it for it in shown["charts"] if it.chart.name in side_by_side.CHARTS]
         base = reverse("api:fit-detail", args=[fit.pk])
         sides.append({**shown, "job": fit, "base": base, "charts": charts})
-    context = {"sides": sides, "tables": list(side_by_side.tables(["Left", "Right"], both))}
+    names = [f"{side}: {heading(fit)}" for side, fit in zip(("Left", "Right"), fits, strict=True)]
+    context = {"sides": sides, "tables": list(side_by_side.tables(names, both))}
     return render(request, "frontend/fits/side_by_side.html", context)
 
 

@@ -159,7 +159,9 @@ def test_exploring_copying_and_comparing_fits(server, page):
     tick(page, "What is the treatment?", "diet")
     expect(page.locator("#plan")).to_contain_text("3 replicates of each", timeout=30_000)
     assert "stays_by" in fit(page)
-    expect(page.locator(".findings")).to_contain_text("Stays in litter are longer at diet=scatter")
+    expect(page.locator(".findings")).to_contain_text(
+        "Stays in litter are longer where diet is scatter"
+    )
     expect(page.locator("#suits")).to_contain_text("Suits the data")
     open_section(page, "Use of time")
     page.get_by_label("Group", exact=True).select_option("diet=scatter")

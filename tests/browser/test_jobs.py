@@ -97,7 +97,9 @@ def test_a_welfare_experiment(server, page, tmp_path):
     page.get_by_label("Effects to plan").fill("15")
     page.get_by_role("button", name="Fit", exact=True).click()
     findings = page.locator(".findings")
-    expect(findings).to_contain_text("For feed, the rate is greater at diet=B", timeout=120_000)
+    expect(findings).to_contain_text(
+        "For feed, the rate is greater where diet is B", timeout=120_000
+    )
     expect(findings).to_contain_text("To find a change of 15%")
     assert drawn_charts(page)[:2] == ["means", "power"]
     assert_accessible(page)

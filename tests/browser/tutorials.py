@@ -48,7 +48,7 @@ def ethogram(page, seen):
     expect(page.locator("#plan")).to_contain_text("3 replicates of each", timeout=30_000)
     seen("ethogram-question", page.locator("section:has(.questions)"))
     fit(page)
-    _finds(page, "Stays in litter are longer at diet=scatter")
+    _finds(page, "Stays in litter are longer where diet is scatter")
     expect(page.locator("#stays_by option:checked")).to_have_text("litter")
     seen("ethogram")
     open_section(page, "Stays")
@@ -72,7 +72,7 @@ def foraging(page, seen):
     ask(page, "Where do they forage?")
     tick(page, "Also give budgets by", "sex")
     fit(page)
-    _finds(page, "10 animals made 30 trips", "reach is")
+    _finds(page, "10 animals made 30 trips", "reach is", "The tracks wind in state 2")
     open_section(page, "Go further")
     for state, name in enumerate(["sitting", "searching", "travelling"], 1):
         page.get_by_role("textbox", name=f"state {state}").fill(name)

@@ -127,3 +127,16 @@ def test_correcting_one_choice_leaves_the_guesses_open_to_their_checks(lab, owne
     owner.post(url, as_shown(owner, url) | {"read-crs": "planar", "wish": "read"})
     run_reading()
     assert "several animals at once" in dataset.reading.question["doubt"]
+
+
+@pytest.mark.parametrize(("sexes", "offered"), [("ff", False), ("fm", True)])
+def test_a_treatment_is_offered_only_where_a_class_varies(lab, owner, sexes, offered):
+    rows = [
+        f"{bird},2024-05-01 10:{n:02},8.{n:03},47.{at},{n % 7}.5,{sex}\n"
+        for at, (bird, sex) in enumerate(zip("ab", sexes, strict=True))
+        for n in range(40)
+    ]
+    dataset = stored(lab, "bird,time,lon,lat,wind,sex\n" + "".join(rows))
+    page = owner.get(f"/datasets/{dataset.id}/").text
+    assert ("Did the treatment change anything?" in page) == offered
+    assert ('name="budget_by" value="sex"' in page) == offered

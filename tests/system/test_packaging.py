@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import site
 import subprocess
 import sys
@@ -46,7 +47,9 @@ def installed(route, folder):
     (study := folder / "study").mkdir()
     for name in ("analysis", "tracks", "behaviour", "frontend"):
         (study / f"{name}.py").write_text("raise SystemExit('The wrong module was imported.')")
-    # With only the environment's own programs at hand, no C compiler can be used.
+    # With only the environment's own programs at hand, no C compiler can be used. joblib counts
+    # the cores with `cat`.
+    (folder / "venv/bin/cat").symlink_to(shutil.which("cat"))
     return command, study, {"PATH": str(Path(command[0]).parent)}
 
 

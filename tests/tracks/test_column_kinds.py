@@ -183,3 +183,16 @@ def test_what_truly_varies_is_left_alone(read_table, hens):
     columns = ["limping", "comment", "temperature", "diet", "day"]
     pd.testing.assert_frame_equal(dataset.covariates[columns], hens[columns])
     assert "but for 'enriched' (file.csv rows 20, 21). These may be meant" in said(dataset)
+
+
+@pytest.mark.parametrize("last", ["f", "m"])
+def test_an_animal_whose_sex_differs_in_one_observation_is_pointed_out(read_table, last):
+    rows = [
+        (bee, f"{bee}{trial}", sex, "ab"[at % 2], 10 * at, 10 * at + 10)
+        for bee, sexes in {"x": "mmm", "y": f"ff{last}"}.items()
+        for trial, sex in enumerate(sexes)
+        for at in range(20)
+    ]
+    columns = ["animal", "observation", "sex", "behaviour", "start", "end"]
+    said = " ".join(read_table(pd.DataFrame(rows, columns=columns)).assumptions)
+    assert ("'sex' changes within an animal, from 'm'" in said) == (last == "m")

@@ -79,6 +79,23 @@ def mend_levels(
     ]
 
 
+def note_two_sexes(values: pd.Series, units: pd.DataFrame, origin: pd.DataFrame) -> list[str]:
+    """Another class may differ between an animal's observations, but her sex is then a slip."""
+    if name_parts(str(values.name)) != ["sex"]:
+        return []
+    cells = values.loc[units.index]
+    cells = cells[~is_missing(cells)]
+    animal = units["animal"].loc[cells.index]
+    strays = cells != _usual(cells, animal)
+    if not strays.any():
+        return []
+    firsts = cells[strays][~animal[strays].duplicated()]
+    return [
+        f"'{values.name}' changes within an animal, from {list_cells(firsts, origin)}. That is "
+        "kept, so the animal counts for both sexes. If it is mistyped, correct it."
+    ]
+
+
 def _usual(cells: pd.Series, unit: pd.Series) -> pd.Series:
     counts = pd.DataFrame({"unit": unit, "cell": cells}).value_counts().reset_index()
     return unit.map(counts.drop_duplicates("unit").set_index("unit")["cell"])

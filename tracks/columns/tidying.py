@@ -6,7 +6,7 @@ import pandas as pd
 
 from tracks.columns.cells import list_cells
 from tracks.columns.kinds import guess_column_kind, kind_by_role, known_levels, numbers_enclosures
-from tracks.columns.stray_levels import fill_down, mend_levels
+from tracks.columns.stray_levels import fill_down, mend_levels, note_two_sexes
 from tracks.columns.stray_text import mend_numbers, note_mixture, stray_text
 from tracks.dataset import LIGHT, Dataset
 from tracks.errors import InputError, quoted
@@ -55,7 +55,7 @@ def _tidy(
     if plain(str(values.name)) not in _DERIVED:
         values, filled = fill_down(values, kind, units, origin)
         values, notes = mend_levels(values, kind, units, origin)
-        notes = filled + notes
+        notes = filled + (notes or note_two_sexes(values, units, origin))
     if len(strays) and chosen != "category":
         values, more = mend_numbers(values, kind, origin)
         notes += more

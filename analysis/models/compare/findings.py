@@ -17,6 +17,7 @@ MEASURES: dict[str, tuple[str, str, str, float]] = {
     "bout_s": ("bout length", "s", "s", 1),
     "latency_s": ("latency", "s", "s", 1),
 }
+_NONE = 1e-9
 
 
 def describe(contents: Contents) -> Iterator[str]:
@@ -38,6 +39,22 @@ def describe(contents: Contents) -> Iterator[str]:
 
 
 def advise(contents: Contents) -> Iterator[str]:
+    yield from _absences(contents)
+    yield from _next_study(contents)
+
+
+def _absences(contents: Contents) -> Iterator[str]:
+    """Behind a clear effect, since a latency there is only the cut-off."""
+    if not contents.has("contrasts"):
+        return
+    clear = contents.table("contrasts").query("clear")[["state", "variable"]].drop_duplicates()
+    means = contents.table("means").merge(clear).query("measure in ['share', 'bouts_an_hour']")
+    most = means.groupby(["state", "variable", "level"], sort=False)["mean"].max()
+    for state, variable, level in most.index[most < _NONE]:
+        yield f"No animal was seen in {state} where {variable} is {level}."
+
+
+def _next_study(contents: Contents) -> Iterator[str]:
     """For the middle one of the effects, and as many animals in a replicate as there were."""
     if not contents.has("sample_sizes"):
         return
@@ -71,4 +88,5 @@ def effects(clear: pd.DataFrame) -> Iterator[str]:
             unit, size_s = unit_of_time(row["difference"])
             factor = 1 / size_s
         difference = f"{estimate(row, 'difference', factor=factor)} {unit}"
-        yield effect_on(f"For {row['state']}, the {name}", row, difference)
+        cut_off = ", up to its cut-off," if row["measure"] == "latency_s" else ""
+        yield effect_on(f"For {row['state']}, the {name}{cut_off}", row, difference)

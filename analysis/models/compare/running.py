@@ -8,7 +8,7 @@ from analysis.core.arrays import Integers
 from analysis.core.progress import SUMMARISING, Report
 from analysis.core.results import Result
 from analysis.core.saved_models import Reusable
-from analysis.core.wording import listed
+from analysis.core.wording import length_of_time, listed
 from analysis.models.compare import measures, power
 from analysis.models.compare.planning import Plan, make_plan, plan_of_bouts
 from analysis.models.compare.spec import CompareSpec
@@ -86,9 +86,20 @@ def _of_an_ethogram(dataset: Dataset, spec: CompareSpec) -> Result:
         else:
             summary["latency_limit_s"] = limit_s = measures.latency_limit_s(spans)
             result.tables["means"] = _capped(result.tables["means"], measures.LATENCY, limit_s)
+            summary["notes"].append(_about_latencies(spans, limit_s))
     return Result(
         summary, result.tables | {name: it for name, it in tables.items() if len(it)}, None
     )
+
+
+def _about_latencies(spans: pd.DataFrame, limit_s: float) -> str:
+    note = (
+        f"Latencies are cut off at {length_of_time(limit_s)}. Where a behaviour comes later or "
+        "never, its latency counts as that long."
+    )
+    if short := int((spans["watched_s"] < limit_s).sum()):
+        note += f" Shorter observations ({short:,} of {len(spans):,}) have none."
+    return note
 
 
 def _occasions(design: StudyDesign, spec: CompareSpec) -> Integers:

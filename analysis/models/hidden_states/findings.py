@@ -6,10 +6,20 @@ import pandas as pd
 
 from analysis.core.results import Contents
 from analysis.core.suitability import checks_in
-from analysis.core.wording import AS_OBSERVED, distance, estimate, length_of_time, listed
+from analysis.core.wording import (
+    AS_OBSERVED,
+    Row,
+    distance,
+    estimate,
+    length_of_time,
+    listed,
+    one_than_another,
+    significant,
+)
 from analysis.models.hidden_states.inputs.scoring import describe_agreement
 from analysis.models.hidden_states.summary import SURENESS, TracksSummary
 from analysis.models.hidden_states.tables import MEAN_OF
+from analysis.models.movement.turning import WINDING
 from analysis.regression.study.design import FEWEST_LEVELS
 from analysis.sequences.findings import describe_budget
 from analysis.sequences.risk.findings import describe_risk
@@ -17,12 +27,14 @@ from analysis.sequences.trip_findings import describe_trips
 
 
 def opening(contents: Contents) -> Iterator[str]:
-    """A warning that touches all the rest, the time at risk, and the trips."""
+    """A warning that touches all the rest, the time at risk, and where trips go."""
     for check in checks_in(contents.summary):
         if check.name == SURENESS and check.suits == "no":
             yield check.sentence
     yield from describe_risk(contents)
     yield from describe_trips(contents)
+    if contents.has("trips"):
+        yield from _winding(contents)
 
 
 def describe(contents: Contents) -> Iterator[str]:
@@ -31,6 +43,8 @@ def describe(contents: Contents) -> Iterator[str]:
     if missed := _missed(contents, "share"):
         yield f"The shares are as observed; the model's switching misses {listed(list(missed))}."
     yield from _steps(contents)
+    if not contents.has("trips"):
+        yield from _winding(contents)
     if contents.has("state_counts"):
         yield _how_many(contents.table("state_counts"))
     yield from _stays(contents)
@@ -59,6 +73,27 @@ def _steps(contents: Contents) -> Iterator[str]:
         step = length_of_time(contents.summary_as(TracksSummary)["step_s"])
         lengths = listed([f"{distance(it)} in {state}" for state, it in means.items()])
         yield f"An average step of {step} covers {lengths}."
+
+
+def winding_state(contents: Contents) -> str | None:
+    """Of the states that move and wind, and have a range, the one with the most time."""
+    if not (contents.has("state_profiles") and contents.has("ranges")):
+        return None
+    profiles, budget = contents.table("state_profiles"), contents.table("budget")
+    winding = profiles["state"][profiles["suggested_name"].str.endswith(WINDING)]
+    ranged = contents.table("ranges").query("group == 'all'")["state"]
+    shares = budget[(budget["group"] == "all") & budget["state"].isin(set(winding) & set(ranged))]
+    return str(shares.nlargest(1, "share")["state"].item()) if len(shares) else None
+
+
+def _winding(contents: Contents) -> Iterator[str]:
+    if (state := winding_state(contents)) is not None:
+        ranges = contents.table("ranges").query("group == 'all' and state == @state")
+        core, whole = ranges.sort_values("percent")["area_km2"].map(significant)
+        yield (
+            f"The tracks wind in {state}, which may mean foraging, but is no proof of it. Half of "
+            f"that time lies within {core} km², and 95% within {whole} km²."
+        )
 
 
 def _how_many(counts: pd.DataFrame) -> str:
@@ -99,6 +134,9 @@ def _stays(contents: Contents) -> Iterator[str]:
         yield f"An average stay lasts {listed(stays)}."
     elif len(stays) > 1:
         yield f"An average stay lasts from {stays[0]} to {stays[-1]}."
+    uneven = [it for it, sd_s in _missed(contents, "sd_s").items() if sd_s > means.get(it, sd_s)]
+    if len(stays) > 1 and uneven:
+        yield f"In {listed(uneven)}, a few long stays make that average, and most are shorter."
 
 
 def _best_model(candidates: pd.DataFrame) -> Iterator[str]:
@@ -109,6 +147,10 @@ def _best_model(candidates: pd.DataFrame) -> Iterator[str]:
         yield f"Of the models compared, this predicts best: {', '.join(alike.iloc[0, :2])}."
 
 
+def _sides(contrast: Row) -> str:
+    return one_than_another(contrast["setting"], contrast["versus"])
+
+
 def effects(clear: pd.DataFrame) -> Iterator[str]:
     """A sentence for each clear change in a switch's chance, a state's mean, or its long-run share.
 
@@ -117,16 +159,16 @@ def effects(clear: pd.DataFrame) -> Iterator[str]:
     for row in clear[clear["quantity"] == "probability"].to_dict("records"):
         yield (
             f"Animals switch from {row['from']} to {row['to']} "
-            f"{'more' if row['median'] > 0 else 'less'} readily at {row['setting']} than at "
-            f"{row['versus']}: the chance in a step changes by {estimate(row, factor=100)} "
-            f"percentage points, on {row['replicates']}."
+            f"{'more' if row['median'] > 0 else 'less'} readily {_sides(row)}: the chance in a "
+            f"step changes by {estimate(row, factor=100)} percentage points, on "
+            f"{row['replicates']}."
         )
     for row in clear[clear["quantity"].str.startswith(MEAN_OF)].to_dict("records"):
         measure, is_ratio = row["quantity"].removeprefix(MEAN_OF), row["measure"] == "ratio"
         yield (
             f"In {row['from']}, the mean {measure.removesuffix('_m')} is "
-            f"{'greater' if row['median'] > is_ratio else 'smaller'} at {row['setting']} than at "
-            f"{row['versus']}: {'their ratio is' if is_ratio else 'it changes by'} "
+            f"{'greater' if row['median'] > is_ratio else 'smaller'} {_sides(row)}: "
+            f"{'their ratio is' if is_ratio else 'it changes by'} "
             f"{estimate(row)}, on {row['replicates']}."
         )
     shares = clear[clear["quantity"] == "share"]
@@ -135,6 +177,6 @@ def effects(clear: pd.DataFrame) -> Iterator[str]:
     for row in shares.drop_duplicates(["setting", "versus", "size"]).to_dict("records"):
         yield (
             f"In the long run, {row['from']} takes {'more' if row['median'] > 0 else 'less'} of "
-            f"the time at {row['setting']} than at {row['versus']}: its share changes by "
-            f"{estimate(row, factor=100)} percentage points, on {row['replicates']}."
+            f"the time {_sides(row)}: its share changes by {estimate(row, factor=100)} "
+            f"percentage points, on {row['replicates']}."
         )

@@ -5,7 +5,16 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analysis.core.results import Contents
-from analysis.core.wording import AS_OBSERVED, Row, estimate, length_of_time, listed, percent, plain
+from analysis.core.wording import (
+    AS_OBSERVED,
+    Row,
+    estimate,
+    length_of_time,
+    listed,
+    one_than_another,
+    percent,
+    plain,
+)
 from analysis.sequences.findings import describe_budget
 
 _PAIR = ["setting", "versus", "from"]
@@ -49,16 +58,17 @@ def effects(clear: pd.DataFrame) -> Iterator[str]:
         "quantity", ascending=False, kind="stable"
     )
     for row in times.drop_duplicates([*_PAIR, "to"]).sort_index().to_dict("records"):
-        where = row["from"] if row["to"] == "any" else f"{row['from']} before {row['to']}"
+        stays = row["from"] if row["to"] == "any" else f"{row['from']} before {row['to']}"
         yield (
-            f"Stays in {where} are {'longer' if row['median'] > 1 else 'shorter'} at "
-            f"{row['setting']} than at {row['versus']}: their {row['quantity'].removesuffix('_s')} "
-            f"is {_size(row, 1, 'times as long')}, on {row['replicates']}."
+            f"Stays in {stays} are {'longer' if row['median'] > 1 else 'shorter'} "
+            f"{one_than_another(row['setting'], row['versus'])}: their "
+            f"{row['quantity'].removesuffix('_s')} is {_size(row, 1, 'times as long')}, on "
+            f"{row['replicates']}."
         )
     for row in clear[clear["quantity"] == "probability"].to_dict("records"):
         yield (
             f"Stays in {row['from']} lead to {row['to']} {'more' if row['median'] > 0 else 'less'} "
-            f"often at {row['setting']} than at {row['versus']}: the chance changes by "
+            f"often {one_than_another(row['setting'], row['versus'])}: the chance changes by "
             f"{_size(row, 100, 'percentage points')}, on {row['replicates']}."
         )
 

@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from analysis.core.wording import unit_of_time
+from analysis.core.wording import length_of_time, unit_of_time
 from analysis.models.compare.findings import MEASURES
 from analysis.models.compare.power import ENOUGH
 from analysis.models.compare.summary import CompareSummary
@@ -32,12 +32,14 @@ def heading(measure: str) -> str:
 
 
 def _views(findings: Findings, table: str, keys: list[str]) -> pd.DataFrame:
-    """The clearest effect comes first."""
+    """The clearest effect comes first, but a latency, which is cut off, after other clear ones."""
     views = findings.table(table)[keys].drop_duplicates()
     if not findings.has("contrasts"):
         return views
-    clearest = findings.table("contrasts").groupby(keys)["p_value"].min()
-    return views.join(clearest, on=keys).sort_values("p_value", kind="stable")[keys]
+    contrasts = findings.table("contrasts")
+    rank = contrasts["p_value"] - (contrasts["clear"] & (contrasts["measure"] != "latency_s"))
+    clearest = contrasts.assign(rank=rank).groupby(keys)["rank"].min()
+    return views.join(clearest, on=keys).sort_values("rank", kind="stable")[keys]
 
 
 def _in_view(rows: pd.DataFrame, view: pd.Series) -> pd.DataFrame:
@@ -86,9 +88,13 @@ def _means(findings: Findings, choice: int) -> go.Figure:
         dots = dots.rename(columns={"replicate": "animal"}).iloc[:: len(dots) // _MOST_DOTS + 1]
     axis = {"title": title, "rangemode": "tozero"}
     figure = draw_intervals(to_draw(rows, "mean"), axis, animals=dots)
+    notes = []
     if len(states) > _MOST_PANELS:
-        figure.update_layout(title=f"The first {_MOST_PANELS} behaviours; the table has all.")
-    return figure
+        notes.append(f"The first {_MOST_PANELS} behaviours; the table has all.")
+    if view["measure"] == "latency_s":
+        limit = length_of_time(findings.summary_as(CompareSummary)["latency_limit_s"])
+        notes.append(f"A behaviour that came later than {limit}, or never, counts as {limit}.")
+    return figure.update_layout(title=" ".join(notes))
 
 
 def _of_power(findings: Findings) -> pd.DataFrame:

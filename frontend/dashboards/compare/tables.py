@@ -66,12 +66,14 @@ def _difference(
     columns: Columns = {
         "Behaviour": "state",
         "Measure": lambda row: heading(row["measure"]),
-        f"{name}={versus}": lambda row: mean(row, versus),
-        f"{name}={level}": lambda row: mean(row, level),
+        f"At {versus}": lambda row: mean(row, versus),
+        f"At {level}": lambda row: mean(row, level),
         "Difference": lambda row: _measured(row, "difference"),
         **TESTED,
     }
-    caption = f"Means and their difference, with 95% intervals. {TESTED_CAPTION}"
+    caption = "Means and their difference, with 95% intervals, and the clear ones first. "
+    caption += TESTED_CAPTION
+    rows = rows.sort_values("clear", ascending=False, kind="stable")
     table = listing(f"{name}: {level} against {versus}", caption, rows, columns)
     has_many = findings.table("contrasts").groupby(["variable", "level", "versus"]).ngroups > 1
     return table._replace(

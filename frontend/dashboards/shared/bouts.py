@@ -17,6 +17,7 @@ from frontend.dashboards.parts import (
     formatted,
     listing,
 )
+from frontend.dashboards.shared.clearest import place_of_first
 from frontend.figures.bouts.actogram import draw_actogram
 from frontend.figures.bouts.pauses import draw_pauses
 from frontend.figures.style import draw_message
@@ -29,6 +30,11 @@ _MOST_ROWS, _CHANGES = 400, "changes of behaviour"
 def _rhythms(findings: Findings) -> list[str]:
     shown = set(findings.table("timeline")["state"].unique())
     return [*(it for it in findings.palette if it in shown), _CHANGES]
+
+
+def _commonest(findings: Findings) -> int:
+    totals_s = findings.table("timeline").groupby("state")["duration_s"].sum()
+    return place_of_first(list(totals_s.sort_values(ascending=False).index), _rhythms(findings))
 
 
 def _spans_days(findings: Findings) -> bool:
@@ -68,6 +74,7 @@ ACTOGRAM = Chart(
     in_report=6,
     follows=True,
     rows=_days,
+    opens_on=_commonest,
     section=Section.TIME,
 )
 

@@ -32,7 +32,9 @@ def player_of(findings: Findings) -> Player | None:
         return None
     if not (names := [it.name for it in stretches(findings)]):
         return None
-    switches = [(in_words(it), label(it), colour) for it, colour in findings.colours.items()]
+    described = findings.described
+    colours = {described.get(state, state): it for state, it in findings.colours.items()}
+    switches = [(in_words(name), label(name), colour) for name, colour in colours.items()]
     return {"stretches": names, "switches": switches}
 
 

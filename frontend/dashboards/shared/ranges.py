@@ -6,12 +6,13 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.core.wording import distance, significant
+from analysis.models.hidden_states.findings import winding_state
 from frontend.dashboards.parts import Chart, Columns, Findings, Section, Table, formatted, listing
 from frontend.dashboards.shared.places import backdrop_of
 from frontend.figures.style import colours_of
 from frontend.figures.tracks.ranges import draw_ranges
 
-_ANY = "any"
+_ANY, _MOST_TOGETHER = "any", 3
 
 
 def _views(findings: Findings) -> dict[str, tuple[str, str]]:
@@ -51,6 +52,14 @@ def _draw(findings: Findings, choice: int) -> go.Figure:
     return draw_ranges(rows, colours, steps, backdrop_of(findings))
 
 
+def _first_view(findings: Findings) -> int:
+    """Many states would hide each other, and then the one that may be foraging is shown alone."""
+    views = list(_views(findings).values())
+    states = {state for state, _ in views} - {"", _ANY}
+    wanted = (winding_state(findings), "all")
+    return views.index(wanted) if len(states) > _MOST_TOGETHER and wanted in views else 0
+
+
 def _about_home(findings: Findings) -> str:
     return "Only the time on trips from home counts." if findings.has("trips") else ""
 
@@ -68,6 +77,7 @@ RANGES = Chart(
     in_report=7,
     rows=_rows,
     remark=_about_home,
+    opens_on=_first_view,
     section=Section.PLACES,
 )
 

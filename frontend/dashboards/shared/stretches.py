@@ -53,6 +53,8 @@ def flights(findings: Findings) -> list[Stretch]:
     parts = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
     firsts = np.repeat(starts, counts) + parts * np.repeat(lengths // counts, counts)
     climbs = (steps["end_altitude_m"] - steps["altitude_m"]).clip(lower=0).fillna(0).to_numpy()
+    # One wild altitude makes no flight.
+    climbs = climbs.clip(max=np.quantile(climbs[climbs > 0], 0.95) if climbs.any() else 0)
     best = np.argsort(-np.add.reduceat(climbs, firsts), kind="stable")[:_FLIGHTS_OFFERED]
     zone, clock = (it["zone"], zone_name(it)) if (it := findings.clock) else ("UTC", "UTC")
     openings = steps.iloc[firsts[best]]

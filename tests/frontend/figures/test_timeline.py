@@ -18,3 +18,13 @@ def test_an_empty_year_is_skipped_and_thinning_keeps_the_order_of_states_on_both
     drawn = np.array([bar.base[0] for bar in figure.data]) / 1000
     np.testing.assert_allclose(drawn, [0, 2000, YEAR_S, YEAR_S + 2000], atol=15)
     assert "Thinned" in figure.layout.title.text
+
+
+def test_thinning_keeps_the_shares_of_states_that_alternate_quickly():
+    lengths = np.tile([6.0, 4.0], 5000)
+    bouts = pd.DataFrame(
+        {"state": ["rest", "walk"] * 5000, "start_s": lengths.cumsum() - lengths}
+    ).assign(line="a", animal="a", duration_s=lengths)
+    figure = draw_timeline(bouts, {"rest": "#000000", "walk": "#ffffff"})
+    drawn = np.array([bar.x.sum() for bar in figure.data])
+    np.testing.assert_allclose(drawn / drawn.sum(), [0.6, 0.4], atol=0.01)

@@ -1,6 +1,6 @@
 import pytest
 
-from analysis.core.wording import estimate, length_of_time, plain, time_estimate
+from analysis.core.wording import estimate, length_of_time, one_than_another, plain, time_estimate
 from frontend.figures.words import in_words, term_in_words
 
 
@@ -33,3 +33,15 @@ def test_numbers_have_no_exponents_and_no_rows_of_zeros():
         time_estimate({"median": 36_000, "lower": 28_800, "upper": 46_800})
         == "10.0 h (8.0 to 13.0)"
     )
+
+
+@pytest.mark.parametrize(
+    ("setting", "versus", "words"),
+    [
+        ("size=<=5, wet", "size=>5", "where size is <=5, wet than where it is >5"),
+        ("d=b, s=f", "d=a, s=f", "where d is b than where it is a, given that s is f"),
+        ("d=b, s=m", "d=a, s=f", "where d is b and s is m than where d is a and s is f"),
+    ],
+)
+def test_two_settings_are_compared_in_words(setting, versus, words):
+    assert one_than_another(setting, versus) == words

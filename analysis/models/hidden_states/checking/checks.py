@@ -30,6 +30,13 @@ _TAIL = 0.01
 _MATTERS = {"budget": 0.03, "stays": 0.1, "switches": 0.1, "autocorrelation": 0.1}
 # The statistics that the findings quote.
 _HEADLINES = ("share", "mean_s")
+_STATISTICS = {
+    "share": "the share of time in {}",
+    "mean_s": "the average stay in {}",
+    "sd_s": "how much stays differ in length, in {}",
+    "mean": "how often a segment switches",
+    "sd": "how much segments differ in their switching",
+}
 _MEANINGS = {
     "budget": "A misfit means that the switching probabilities alone would not give this budget, "
     "as when tags record more in some states, or animals differ.",
@@ -195,14 +202,19 @@ def _compare(labels: pd.DataFrame, real: Floats, simulated: Floats) -> pd.DataFr
 def _finding(check: str, misfits: pd.DataFrame, unsupported: list[str]) -> Check:
     if misfits.empty:
         return Check(check, "yes", f"No misfit was found. {_MEANINGS[check]}")
-    names = misfits["statistic" if check in ("autocorrelation", "switches") else "state"].unique()
     headlines = misfits["statistic"].isin(_HEADLINES) & ~misfits["state"].isin(unsupported)
     suits: Suits = "no" if headlines.any() else "partly"
     reach = (
         "That touches the findings, so the decoded numbers stand in place of the model's."
         if headlines.any()
-        else "The findings do not quote that."
+        else "The findings give no number for that."
     )
-    return Check(
-        check, suits, f"The model misses the data for {quoted(names)}. {reach} {_MEANINGS[check]}"
-    )
+    return Check(check, suits, f"The model misses {_missed(misfits)}. {reach} {_MEANINGS[check]}")
+
+
+def _missed(misfits: pd.DataFrame) -> str:
+    parts = []
+    for statistic, own in misfits.groupby("statistic", sort=False):
+        words = _STATISTICS.get(statistic, "how much {statistic} resembles the last one, in {}")
+        parts.append(words.format(quoted(own["state"].unique()), statistic=f"'{statistic}'"))
+    return "; and ".join(parts)

@@ -98,7 +98,7 @@ def named_summary(summary: StatesSummary, naming: Naming) -> StatesSummary:
     unsupported = set(summary.get("unsupported_states", []))
     remarks = cast(StatesSummary, relabel_remarks(summary, naming.labels))
     remarks["notes"] += [
-        f"'{name}' merges the model's states {listed(parts)}. What is said of a part of it, "
+        f"'{name}' merges {listed(parts)}. What is said of a part of it, "
         "such as a parameter or a check, holds for that part alone."
         for name in naming.states
         if len(parts := naming.parts_of(name)) > 1

@@ -79,7 +79,7 @@ def test_estimates_are_the_means_of_animals_that_vary_widely(scanned):
     assert len(result.tables["own_shares"]) == 2 * 80
     assert result.summary["suits_data"] == "yes"
     [sentence] = [it for it in result.summary["findings"] if it.startswith("The share of rest")]
-    assert sentence.startswith("The share of rest is higher at diet=2 than at diet=1")
+    assert sentence.startswith("The share of rest is higher where diet is 2 than where it is 1")
     assert sentence.endswith("on 40 animals against 40.")
 
 

@@ -171,3 +171,14 @@ def test_a_crossover_in_an_uneven_order_holds_its_periods_equal(fit, column, nam
     rate = result.tables["contrasts"].query("state == 'feed' and measure == 'bouts_an_hour'")
     assert rate["lower"].item() < 0 < rate["upper"].item() < 3
     assert f"The levels of diet are compared at equal {column}." in result.summary["notes"]
+
+
+def test_a_behaviour_that_one_level_never_showed_is_named_and_so_is_the_cut_off(fit):
+    fed = [watch(f"b{n}", "B", [100 + n, 700, 1000, 1200][: 3 + n % 2]) for n in range(6)]
+    unfed = [watch(f"a{n}", "A", []) for n in range(6)]
+    result = fit(pd.concat([*fed, *unfed, watch("a6", "A", [], length_s=600)]))
+    assert "No animal was seen in feed where diet is A." in result.summary["findings"]
+    [note] = [it for it in result.summary["notes"] if it.startswith("Latencies")]
+    assert "cut off at 30 min" in note
+    assert "(1 of 13)" in note
+    assert not notebook.figures(result)["means"][0].startswith("latency")

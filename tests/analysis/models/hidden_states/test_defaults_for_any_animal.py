@@ -106,7 +106,9 @@ def test_a_difference_in_one_states_mean_is_named_and_judged_against_the_animals
     assert ((contrasts["lower"] < ratios) & (contrasts["upper"] > ratios)).all()
     # Ten animals with an SD of 0.2 leave a standard error of 0.13 on the log scale.
     assert np.log(contrasts["upper"] / contrasts["lower"]).between(0.3, 1.1).all()
-    assert "In state_2, the mean step is greater at sex=m" in " ".join(result.summary["findings"])
+    assert "In state_2, the mean step is greater where sex is m" in " ".join(
+        result.summary["findings"]
+    )
 
 
 def test_scatter_at_a_nest_takes_one_state_however_uneven_it_is(tmp_path):

@@ -81,7 +81,7 @@ def test_a_wind_effect_is_recovered_and_named(windy):
     assert effects["lower"].iloc[0] > 0.4
     contrasts = windy.tables["contrasts"].query("quantity == 'probability'")
     assert contrasts["clear"].tolist() == [True, False]
-    assert "from resting to travelling more readily at wind=5." in " ".join(
+    assert "from resting to travelling more readily where wind is 5." in " ".join(
         windy.summary["findings"]
     )
     curves = (

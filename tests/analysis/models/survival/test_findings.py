@@ -76,7 +76,7 @@ def test_a_formula_that_ignores_the_animals_names_no_effect(passing, tmp_path):
     [budget] = [it for it in findings if "most time went to" in it]
     assert "clear, with chance allowed for" in findings[0]
     assert findings.index(sentence) < findings.index(budget)
-    assert "longer at diet=rich than at diet=plain" in sentence
+    assert "longer where diet is rich than where it is plain" in sentence
     assert sentence.endswith("on 4 animals against 4.")
 
 
@@ -121,8 +121,8 @@ def test_crossed_treatments_may_interact(tmp_path):
         animals, lambda it: 60 if (it["drug"] == "a") == (it["sex"] == "f") else 20, lambda it: 0.3
     )
     findings = " ".join(fit(table, tmp_path, treatment=["drug", "sex"]).summary["findings"])
-    assert "rest are shorter at drug=b, sex=f than at drug=a, sex=f" in findings
-    assert "rest are longer at drug=b, sex=m than at drug=a, sex=m" in findings
+    assert "rest are shorter where drug is b than where it is a, given that sex is f" in findings
+    assert "rest are longer where drug is b than where it is a, given that sex is m" in findings
     assert "on 4 animals against 4" in findings
 
 
@@ -135,4 +135,4 @@ def test_a_behaviour_that_only_one_group_shows_is_found(tmp_path):
         population(result, f"diet={it}")["median"]["walk", "pace", "probability"] for it in "AB"
     ]
     assert chances == pytest.approx([0, 0.3], abs=0.07)
-    assert any("lead to pace more often at diet=B" in it for it in result.summary["findings"])
+    assert any("lead to pace more often where diet is B" in it for it in result.summary["findings"])
