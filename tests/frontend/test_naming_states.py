@@ -117,6 +117,7 @@ def test_of_two_at_once_the_later_is_told_unless_it_wants_the_same(lab, fit):
     assert (damaged_files(stored_files()), list(incomplete_fits())) == ({}, [])
 
 
+@pytest.mark.slow
 def test_a_follow_up_has_the_names_of_when_it_was_asked_for_and_its_zip_reruns(lab, fit, tmp_path):
     spec = {"match_label": ["run=quick"]}
     unnamed, _ = submit_fit(lab.owner, fit.reading, spec, fit)

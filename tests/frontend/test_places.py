@@ -7,6 +7,7 @@ import zipfile
 
 import numpy as np
 import pandas as pd
+import pytest
 from django.core.files.base import ContentFile
 
 from behaviour.datasets.actions import create_dataset
@@ -78,6 +79,7 @@ def test_a_stored_fit_leaves_without_the_sheets_places(lab, monkeypatch):
     assert fit.exports.filter(name="fixes.csv", status="done").exists()
 
 
+@pytest.mark.slow
 def test_a_latitude_that_drives_switching_stays_behind_and_the_rest_reruns(tmp_path):
     (tmp_path / "walks.csv").write_text(walks())
     (tmp_path / "animals.csv").write_text(ANIMALS)

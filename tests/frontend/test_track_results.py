@@ -52,7 +52,7 @@ def points(drawn, axis, keep):
 
 def test_only_fixes_are_drawn_as_fixes_and_the_rest_is_dotted(folder, result):
     def is_state(trace):
-        return trace.name in ("state 1", "state 2")
+        return (trace.name or "").startswith(("state 1 (", "state 2 ("))
 
     fixes, on_map = pd.read_csv(folder / "walk.csv"), figure(result, "map")
     firm = points(on_map, "y", lambda it: is_state(it) and not it.line.dash)

@@ -143,6 +143,7 @@ def test_an_applied_fit_is_made_again_with_the_same_states(server, released):
         "track_survival",
     ],
 )
+@pytest.mark.slow
 def test_a_zip_downloaded_today_is_an_old_one_and_reruns(server, released, name, tmp_path):
     url = f"{server.address}/api/v1/fits/{recorded(released, name)['id']}/study.zip"
     (path := tmp_path / "study.zip").write_bytes(get(server.session, url).content)
@@ -152,6 +153,7 @@ def test_a_zip_downloaded_today_is_an_old_one_and_reruns(server, released, name,
     assert "parameters agree" in run.stdout, run.stderr
 
 
+@pytest.mark.slow
 def test_the_backup_restores_with_the_same_numbers(released, tmp_path):
     backup, data = released / "backup.zip", ("--data", tmp_path / "data")
     assert "are whole" in ethostate("verify", backup, *data).stdout

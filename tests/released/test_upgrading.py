@@ -94,6 +94,7 @@ def test_what_was_suspended_has_ended(released, tmp_path, suspend):
     assert query(data, "SELECT times_ended FROM projects_user") == [(1,)]
 
 
+@pytest.mark.slow
 def test_the_rest_is_backed_up_and_what_was_damaged_is_explained(released, data, tmp_path):
     ethostate("upgrade", "--data", data)
     fit = json.loads((released / "served/survival/fit.json").read_text())

@@ -3,11 +3,13 @@
 import signal
 
 import psutil
+import pytest
 import requests
 
 from tests.product import Laptop, descendants, is_alive, wait_for
 
 
+@pytest.mark.slow
 def test_ctrl_c_leaves_no_process_and_a_restart_finishes_the_fit(tmp_path, example_files):
     with Laptop(tmp_path) as server:
         listening = psutil.Process(server.process.pid).net_connections()

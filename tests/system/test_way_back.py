@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.product import MANAGE, Laptop, new_session, wait_for
 
 LOSE_HER = """
@@ -11,6 +13,7 @@ User.objects.filter(username="researcher").update(is_active=False)
 """
 
 
+@pytest.mark.slow
 def test_nobody_elses_account_is_offered_and_there_is_a_way_back(tmp_path):
     server = Laptop(tmp_path)
     server.run("upgrade")

@@ -84,7 +84,7 @@ def test_the_checks_pass_the_true_model_and_catch_steps_that_drift(result, fixes
     assert [finding["misfit"] for finding in result.summary["checks"]] == [False] * 4
     drifting = fixes.assign(terrain=fixes["terrain"].rolling(4, min_periods=1).mean()).head(1500)
     findings = fit(drifting, tmp_path, sampling_limit_s=3).summary["checks"]
-    assert "misses the data for 'terrain'" in findings[-1]["sentence"]
+    assert "misses how much 'terrain' resembles" in findings[-1]["sentence"]
 
 
 @pytest.mark.parametrize(
