@@ -13,13 +13,15 @@ def count_searched(contents: Contents) -> int:
 
 
 def write_findings(contents: Contents, outputs: Outputs) -> Summary:
-    """The summary's `findings`, with what was asked before the description, and `effects_named`."""
+    """The summary's `findings`, with what was asked before the description, and their counts."""
     sentences, effects = list(outputs.opening(contents)), []
     if count := count_searched(contents):
         contrasts = contents.table("contrasts")
         effects = list(outputs.effects(contrasts[contrasts["clear"]]))
         searched = f"{count:,} comparison{'s' * (count != 1)} of {outputs.compared}"
         sentences.append(outcome_of_search(searched, len(effects)))
+    # A mere count of the effects would make a poor headline.
+    leading = 2 if effects and len(sentences) == 1 else 1
     if effects:
         sentences += effects + contents.summary.get("confounded", [])
     sentences += contents.summary.get("unjudged", [])
@@ -28,7 +30,8 @@ def write_findings(contents: Contents, outputs: Outputs) -> Summary:
     of_trips = (
         contents.table("trip_contrasts")["clear"].sum() if contents.has("trip_contrasts") else 0
     )
-    return {"findings": sentences, "effects_named": len(effects) + int(of_trips)}
+    named = len(effects) + int(of_trips)
+    return {"findings": sentences, "effects_named": named, "leading_findings": leading}
 
 
 def outcome_of_search(searched: str, named: int) -> str:

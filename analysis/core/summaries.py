@@ -81,6 +81,8 @@ class Summary(SamplerSummary, SuitabilitySummary, DesignSummary, total=False):
     versions: dict[str, str]
     findings: list[str]
     effects_named: int
+    # How many of the first findings make the headline.
+    leading_findings: int
     # The outline of the user's area, as well-known text.
     area: str | None
     withheld_columns: list[str]

@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 
 from analysis import Result
 from analysis.core.cores import side_by_side
+from analysis.core.wording import listed
 from analysis.registry import kind_of_fit
 from frontend.dashboards.contents import describe, draw
 from frontend.dashboards.layout import Offered, arrange
@@ -19,6 +20,7 @@ from frontend.exports.workbook import as_workbook
 _STATIC = Path(__file__).parents[1] / "static" / "frontend"
 # 180 mm, which is a journal's two columns.
 _WIDTH = 680
+_MOST_NAMED = 2
 
 
 def _kept(offered: Offered) -> list[int]:
@@ -70,7 +72,10 @@ def journal_files(title: str, findings: Findings) -> dict[str, bytes]:
 
 
 def title_of(result: Result) -> str:
-    return f"{kind_of_fit(result.summary['model'])} of {', '.join(result.summary['inputs'])}"
+    names = list(result.summary["inputs"])
+    if len(names) > _MOST_NAMED:
+        names[1:] = [f"{len(names) - 1:,} more"]
+    return f"{kind_of_fit(result.summary['model'])} of {listed(names)}"
 
 
 def write_results(result: Result, folder: Path) -> None:

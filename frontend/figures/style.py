@@ -37,7 +37,7 @@ RARE_SHARE = 0.02
 # For a grid, from nothing to all.
 SHADES = ((0, "#f4f6f8"), (1, "#0b3d64"))
 # In pixels.
-_LETTER, _LINE_HEIGHT, _TOP, _NARROWEST_PANEL, _NAMES = 6.6, 16, 34, 200, 60
+_LETTER, _LINE_HEIGHT, _TOP, _NARROWEST_PANEL, _NAMES = 6.6, 16, 34, 190, 60
 _LARGE_LETTER, _FEWEST_LETTERS = 7.6, 10
 NARROWEST, PHONE, USUAL_WIDTH = 240, 450, 1000
 _WIDTH = ContextVar("width", default=USUAL_WIDTH)

@@ -58,6 +58,5 @@ def heading(fit: Fit) -> str:
 
 
 @register.filter
-def headline(sentences: list[str], effects_named: int) -> str:
-    """The first finding. Where that counts the effects, the next is the first of them."""
-    return in_words(" ".join(sentences[: 2 if effects_named else 1]))
+def headline(sentences: list[str], leading: int | None) -> str:
+    return in_words(" ".join(sentences[: leading or 1]))

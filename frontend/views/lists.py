@@ -28,7 +28,7 @@ def page_of_fits(request: HttpRequest, **conditions: Any) -> "Page[Fit]":
     )
     fits = fits.annotate(
         findings=F("summary__findings"),
-        effects_named=F("summary__effects_named"),
+        leading=F("summary__leading_findings"),
         superseded=Exists(later),
     )
     return page_of(request, fits.defer("summary", "tables", "files"), "fits")

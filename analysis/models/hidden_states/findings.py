@@ -19,11 +19,14 @@ from analysis.core.wording import (
 from analysis.models.hidden_states.inputs.scoring import describe_agreement
 from analysis.models.hidden_states.summary import SURENESS, TracksSummary
 from analysis.models.hidden_states.tables import MEAN_OF
-from analysis.models.movement.turning import WINDING
+from analysis.models.movement.profiles import STAYING_PUT
 from analysis.regression.study.design import FEWEST_LEVELS
 from analysis.sequences.findings import describe_budget
 from analysis.sequences.risk.findings import describe_risk
 from analysis.sequences.trip_findings import describe_trips
+
+# Steps that double back more than this are errors of the fixes.
+_WINDING_COSINES = (-0.25, 0.5)
 
 
 def opening(contents: Contents) -> Iterator[str]:
@@ -80,7 +83,8 @@ def winding_state(contents: Contents) -> str | None:
     if not (contents.has("state_profiles") and contents.has("ranges")):
         return None
     profiles, budget = contents.table("state_profiles"), contents.table("budget")
-    winding = profiles["state"][profiles["suggested_name"].str.endswith(WINDING)]
+    moving = profiles[profiles["suggested_name"] != STAYING_PUT]
+    winding = moving["state"][moving["straightness"].between(*_WINDING_COSINES)]
     ranged = contents.table("ranges").query("group == 'all'")["state"]
     shares = budget[(budget["group"] == "all") & budget["state"].isin(set(winding) & set(ranged))]
     return str(shares.nlargest(1, "share")["state"].item()) if len(shares) else None

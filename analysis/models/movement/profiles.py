@@ -7,7 +7,6 @@ import pandas as pd
 import scipy.ndimage
 
 from analysis.core.arrays import Floats
-from analysis.models.movement.turning import turning_in_words
 from tracks.gps.steps.table import REACH_STEPS
 
 STAYING_PUT = "staying put"
@@ -23,6 +22,7 @@ _SPEEDS = {
     5: ["very slow", "slow", "medium", "fast", "very fast"],
     6: ["slowest", "very slow", "slow", "medium", "fast", "very fast"],
 }
+_TURNING_EDGES, _TURNING = [-0.25, 0.35, 0.75], ["doubling back", "winding", "curving", "straight"]
 # Two states are unlike if one goes this many times as far, or its turns spread this many times as
 # wide, or if their mean cosines differ this much.
 _UNLIKE_STEPS, _UNLIKE_SPREADS, _UNLIKE_COSINES = 1.5, 2, 0.25
@@ -105,5 +105,6 @@ def suggested_names(profiles: pd.DataFrame) -> list[str]:
     for speed, (state, cosine) in zip(
         _SPEEDS.get(len(moving), []), moving["straightness"].items(), strict=True
     ):
-        names[state] = speed if np.isnan(cosine) else f"{speed} and {turning_in_words(cosine)}"
+        turning = _TURNING[np.searchsorted(_TURNING_EDGES, cosine)]
+        names[state] = speed if np.isnan(cosine) else f"{speed} and {turning}"
     return list(names)

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.ndimage import median_filter
 
 from frontend.dashboards.parts import Findings
 from tracks.clock import Clock, zone_name
 from tracks.runs import run_starts
 
-_FLIGHTS_OFFERED = 12
+_FLIGHTS_OFFERED, _SMOOTHED_OVER = 12, 7
 # More would hide a thermal's circles.
 _MOST_STEPS_IN_A_FLIGHT = 250
 
@@ -52,9 +53,10 @@ def flights(findings: Findings) -> list[Stretch]:
     counts = -(-lengths // _MOST_STEPS_IN_A_FLIGHT)
     parts = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
     firsts = np.repeat(starts, counts) + parts * np.repeat(lengths // counts, counts)
-    climbs = (steps["end_altitude_m"] - steps["altitude_m"]).clip(lower=0).fillna(0).to_numpy()
-    # One wild altitude makes no flight.
-    climbs = climbs.clip(max=np.quantile(climbs[climbs > 0], 0.95) if climbs.any() else 0)
+    # A wild altitude or two make no climb.
+    altitudes = median_filter(steps["altitude_m"].ffill().bfill().fillna(0), _SMOOTHED_OVER)
+    climbs = np.diff(altitudes, prepend=0).clip(0)
+    climbs[starts] = 0
     best = np.argsort(-np.add.reduceat(climbs, firsts), kind="stable")[:_FLIGHTS_OFFERED]
     zone, clock = (it["zone"], zone_name(it)) if (it := findings.clock) else ("UTC", "UTC")
     openings = steps.iloc[firsts[best]]

@@ -7,7 +7,6 @@ Each `NAME_R.dat` holds points as pairs of 32-bit floats, one line after another
 import base64
 import functools
 import warnings
-from contextlib import AbstractContextManager
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +23,9 @@ _FINEST = 0.0002
 _DETAIL = 1 / 100
 _LAKES = (2, 4)
 _PIXELS_IN_A_DEGREE, _MOST_PIXELS, _BELT_DEGREES, _STRIDES = 30, 900, 10, (1, 2, 4, 6, 12)
+
+# The relief's pictures need none. A passing filter would be undone by other threads that draw.
+warnings.filterwarnings("ignore", "Dataset has no geotransform")
 
 
 class Window(NamedTuple):
@@ -162,20 +164,13 @@ def courses(name: str, window: Window, detail: Detail) -> Floats:
     return _joined(list(_apart(_points(_lines(name, "i"), window, detail)).values()))
 
 
-def _without_a_place() -> AbstractContextManager[object]:
-    """Rasterio warns of every picture that has no coordinates of its own."""
-    from rasterio.errors import NotGeoreferencedWarning
-
-    return warnings.catch_warnings(action="ignore", category=NotGeoreferencedWarning)
-
-
 @functools.lru_cache(2)
 def _relief_belt(top: int, bottom: int, stride: int) -> np.typing.NDArray[np.uint8]:
     """These rows of pixels, all round the Earth. A JPEG is decoded from its top, which is slow."""
     import rasterio  # Slow to import, and only wide maps need it.
 
     shape = (3, (bottom - top) // stride, 360 * _PIXELS_IN_A_DEGREE // stride)
-    with _without_a_place(), rasterio.open(_file("shadedrelief.jpg")) as earth:
+    with rasterio.open(_file("shadedrelief.jpg")) as earth:
         return np.asarray(earth.read(window=((top, bottom), (0, earth.width)), out_shape=shape))
 
 
@@ -194,7 +189,7 @@ def relief_picture(window: Window) -> tuple[str, Window]:
     top, bottom = (round((edge - it) / pixel) for it in (window.north, window.south))
     pixels = belt[:, top:bottom].take(range(left, right), axis=2, mode="wrap")
     sizes = dict(zip(("count", "height", "width"), pixels.shape, strict=True))
-    with _without_a_place(), rasterio.MemoryFile() as picture:
+    with rasterio.MemoryFile() as picture:
         with picture.open(driver="JPEG", dtype="uint8", **sizes) as drawn:
             drawn.write(pixels)
         encoded = base64.b64encode(picture.read()).decode()

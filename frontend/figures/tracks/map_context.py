@@ -17,7 +17,7 @@ _COURSES = {
     "countries": {"color": "#a8a29a", "width": 0.8, "dash": "dot"},
 }
 # In degrees. Nearer than these, the rivers and borders are off, and the Earth's relief is a blur.
-_COURSES_FROM, _RELIEF_FROM = 0.5, 1.5
+_COURSES_FROM, _RELIEF_FROM = 0.5, 1
 _LEAST_AROUND, _CELLS_ACROSS, _MOST_FOCI = 0.3, 500, 3
 _MARK = "mark"
 

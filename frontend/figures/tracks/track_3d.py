@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from analysis.core.arrays import Floats
-from frontend.figures.style import figure_width, label, new_figure
+from frontend.figures.style import PHONE, figure_width, label, new_figure
 from frontend.figures.tracks.paths import (
     broken_line,
     by_evidence,
@@ -23,10 +23,8 @@ from tracks.gps.geodesy import local_projection
 _LEAST_HEIGHT, _LEAST_WIDTH = 0.42, 0.5
 # Plotly's camera sees 45 degrees from top to bottom.
 _HALF_VIEW, _DISTANCE = np.tan(np.pi / 8), 3.5
-# In pixels: for the axes' names across and up, and for the legend.
-_NAMES, _LEGEND = (130, 30), 45
-# In a narrower frame, the axes' names would collide.
-_NAMED_FROM = 450
+# In pixels: across and up, for the axes' names or for their ticks alone; and for the legend.
+_NAMES, _TICKS, _LEGEND = (130, 30), (85, 30), 45
 SURE_FROM = 0.8
 _SHADOW = "#98a2ad"
 
@@ -36,7 +34,7 @@ def draw_track_3d(
 ) -> go.Figure:
     steps, note = thinned(track)
     steps = in_kilometres(steps, track)
-    frame_height = int(np.clip(0.8 * figure_width(), 380, 520))
+    frame_height = int(np.clip(0.8 * figure_width(), 300, 520))
     figure = new_figure(frame_height, margin={"l": 0, "r": 0, "t": 1, "b": 0})
     whole = pd.DataFrame(broken_line(steps))
     low, high = whole[["x", "y"]].min(), whole[["x", "y"]].max()
@@ -81,7 +79,10 @@ def draw_track_3d(
     shares = np.array([*2 * halves / side_km, height])
     # The longer side lies across the view.
     eye = np.array([0.38, -0.84, 0.39] if shares[0] >= shares[1] else [0.84, -0.38, 0.39])
-    shares *= _to_fill(shares, eye, np.array([figure_width(), frame_height - _LEGEND]))
+    # In a narrower frame, the axes' names would collide.
+    is_named = figure_width() > PHONE
+    frame = np.array([figure_width(), frame_height - _LEGEND])
+    shares *= _to_fill(shares, eye, (frame - (_NAMES if is_named else _TICKS)) / frame[1])
     camera = {"eye": dict(zip("xyz", _DISTANCE * eye, strict=True)), "center": {"z": -0.2}}
     scene = {
         "aspectratio": dict(zip("xyz", shares, strict=True)),
@@ -91,18 +92,21 @@ def draw_track_3d(
         "zaxis": {"title": "Altitude (m)", "range": [floor_m - 1, ceiling_m + 1]},
     }
     figure.update_layout(scene=scene, title=note, meta={"stretch": round(height / true_height, 1)})
-    if figure_width() < _NAMED_FROM:
+    if not is_named:
         for axis, unit in {"xaxis": " km", "yaxis": " km", "zaxis": " m"}.items():
             figure.layout.scene[axis].update(title="", ticksuffix=unit, nticks=4)
     return figure
 
 
-def _to_fill(sides: Floats, eye: Floats, frame: Floats) -> float:
-    """The greatest factor on a box's sides at which the camera still sees all its corners."""
+def _to_fill(sides: Floats, eye: Floats, room: Floats) -> float:
+    """The greatest factor on a box's sides at which the camera still sees all its corners.
+
+    The `room` across and up is in heights of the frame.
+    """
     corners = np.array(list(itertools.product((-0.5, 0.5), repeat=3))) * sides
     right = np.cross([0, 0, 1], eye) / np.hypot(*eye[:2])
     reaches = np.abs(corners @ np.array([right, np.cross(eye, right)]).T)
-    limits = _HALF_VIEW * (frame - _NAMES) / frame[1]
+    limits = _HALF_VIEW * room
     return float(_DISTANCE / (reaches / limits + (corners @ eye)[:, None]).max())
 
 

@@ -82,7 +82,9 @@ const resizing = new ResizeObserver((entries) => {
   for (const { target: plot } of entries) {
     const width = plot.clientWidth;
     if (!width || !plot.layout || width === plot.layout.width) continue;
-    if (!embedded && Math.abs(Math.log(width / plot.laidOutFor)) > 0.2) draw(plot.closest(".chart"));
+    // A 3D view does not shrink with its frame, and would lose its axes.
+    const leeway = plot.layout.scene ? 0.04 : 0.2;
+    if (!embedded && Math.abs(Math.log(width / plot.laidOutFor)) > leeway) draw(plot.closest(".chart"));
     else Plotly.relayout(plot, { width });
   }
 });

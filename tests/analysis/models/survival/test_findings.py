@@ -71,7 +71,9 @@ def test_a_formula_that_ignores_the_animals_names_no_effect(passing, tmp_path):
     )
     assert "No effect of diet is named" in ignoring.summary["findings"][0]
 
-    findings = fit(table, tmp_path, treatment=["diet"]).summary["findings"]
+    summary = fit(table, tmp_path, treatment=["diet"]).summary
+    findings = summary["findings"]
+    assert summary["leading_findings"] == 2
     [sentence] = [it for it in findings if it.startswith("Stays in top")]
     [budget] = [it for it in findings if "most time went to" in it]
     assert "clear, with chance allowed for" in findings[0]
