@@ -142,10 +142,10 @@ def with_note(figure: go.Figure, note: str = "") -> go.Figure:
 
 
 def with_short_titles(figure: go.Figure) -> go.Figure:
-    """On a phone, the names beside a plot may leave half of the width for its axis's title."""
+    """On a phone, the names beside a plot may leave little of the width for its axis's title."""
     if figure_width() <= PHONE:
         for axis in figure.select_xaxes(lambda it: it.title.text):
-            axis.title.text = "<br>".join(_wrapped(axis.title.text, 0.5))
+            axis.title.text = "<br>".join(_wrapped(axis.title.text, 0.38))
     return figure
 
 

@@ -8,6 +8,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from frontend.figures.style import translucent
 from tests.browser.steps import (
     assert_accessible,
     charts_in_view,
@@ -147,7 +148,8 @@ def test_exploring_copying_and_comparing_fits(server, page):
     explored = plotted(page, "timeline", colours)
     press(page, "link", "Go back to fit a model")
     fit(page)
-    assert plotted(page, "budget_by", colours) == explored
+    fitted = plotted(page, "budget_by", colours)
+    assert {state: translucent(it, 0.99) for state, it in fitted.items()} == explored
     assert_accessible(page)
     open_section(page, "Go further")
     page.get_by_label("Name", exact=True).fill("Plain")
