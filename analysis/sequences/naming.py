@@ -11,6 +11,8 @@ from analysis.core.arrays import Floats, Integers
 from analysis.sequences.state_sequences import StateSequences
 from tracks.errors import quoted
 
+# What is suggested for a state that goes nowhere.
+STAYING_PUT = "staying put"
 _TAKEN = {"all", "any", "any_flight", "observed", "(long run)"}
 
 

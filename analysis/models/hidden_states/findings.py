@@ -19,9 +19,9 @@ from analysis.core.wording import (
 from analysis.models.hidden_states.inputs.scoring import describe_agreement
 from analysis.models.hidden_states.summary import SURENESS, TracksSummary
 from analysis.models.hidden_states.tables import MEAN_OF
-from analysis.models.movement.profiles import STAYING_PUT
 from analysis.regression.study.design import FEWEST_LEVELS
 from analysis.sequences.findings import describe_budget
+from analysis.sequences.naming import STAYING_PUT
 from analysis.sequences.risk.findings import describe_risk
 from analysis.sequences.trip_findings import describe_trips
 

@@ -7,9 +7,9 @@ import pandas as pd
 import scipy.ndimage
 
 from analysis.core.arrays import Floats
+from analysis.sequences.naming import STAYING_PUT
 from tracks.gps.steps.table import REACH_STEPS
 
-STAYING_PUT = "staying put"
 # Scatter leads no further in five steps than in one, where a random walk goes 2.2 times as far.
 _SCATTER_GROWTH, _LONGEST_SCATTER_M = 1.6, 25
 # Errors that drift do lead somewhere, but not beyond this.
