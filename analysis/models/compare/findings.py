@@ -48,8 +48,10 @@ def _absences(contents: Contents) -> Iterator[str]:
     if not contents.has("contrasts"):
         return
     clear = contents.table("contrasts").query("clear")[["state", "variable"]].drop_duplicates()
-    means = contents.table("means").merge(clear).query("measure in ['share', 'bouts_an_hour']")
-    most = means.groupby(["state", "variable", "level"], sort=False)["mean"].max()
+    # A mean that holds blocks equal may reach zero though the behaviour was seen.
+    values = contents.table("replicate_values").merge(clear)
+    values = values.query("measure in ['share', 'bouts_an_hour']")
+    most = values.groupby(["state", "variable", "level"], sort=False)["value"].max()
     for state, variable, level in most.index[most < _NONE]:
         yield f"No animal was seen in {state} where {variable} is {level}."
 
